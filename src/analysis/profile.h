@@ -1,0 +1,79 @@
+// The samples of one or more recordings, summed by event, thread and stack.
+//
+// Every list is in first-seen order, whatever the number of threads. Names, frames and threads
+// belong to the session, which must outlive the profile.
+#ifndef SC_ANALYSIS_PROFILE_H
+#define SC_ANALYSIS_PROFILE_H
+
+#include "base/arena.h"
+#include "samples/stream.h"
+
+typedef struct {
+    const sc_name *name;
+    uint32_t type;
+    uint64_t config;
+    uint64_t samples;
+    uint64_t weight;
+    bool is_time; // Weights are nanoseconds.
+    // Has no samples of its own to show: an added counter, a dummy, or merged into another event.
+    bool is_hidden;
+    bool is_added_counter;
+    bool has_call_chains;
+} sc_event;
+
+typedef struct {
+    const sc_frame_id *frames; // The sampled function first, then its callers.
+    const sc_thread *thread;
+    uint64_t weight;
+    uint64_t samples;
+    double squared_weights; // The sum over its samples, for the sampling error.
+    uint32_t depth;         // At least 1.
+    uint32_t event;
+    uint32_t flags; // SC_SAMPLE_OFF_CPU, _UNMAPPED_CALLER and _CUT_SHORT tell stacks apart.
+    uint32_t input; // 0 unless the request keeps inputs apart.
+} sc_stack;
+
+// One sample, in the order of delivery: not always that of time.
+typedef struct {
+    uint64_t time_ns;
+    uint64_t weight;
+    uint32_t stack;
+    uint32_t cpu;
+} sc_moment;
+
+// An input that was read. Its `info` has no attrs, build ids or files.
+typedef struct {
+    sc_recording_info info;
+    sc_stream_totals totals;
+} sc_input;
+
+typedef struct {
+    bool timeline;     // Keep every sample's moment.
+    bool inputs_apart; // Never merge the stacks of two inputs.
+} sc_profile_request;
+
+typedef struct {
+    const sc_session *session;
+    SC_ARRAY(sc_input) inputs;
+    SC_ARRAY(sc_event) events; // In attr order; those of later inputs are matched by name.
+    SC_ARRAY(sc_stack) stacks;
+    SC_ARRAY(sc_moment) timeline;
+    // With the `counters` rule: for each stack, the increase of each of the first `counter_count`
+    // events.
+    sc_u64_list counters;
+    size_t counter_count;
+    sc_arena arena;
+} sc_profile;
+
+// Reads and sums the inputs (samples/inputs.h). Among several, a bad one is reported and skipped.
+SC_MUST_USE sc_error *sc_profile_load(sc_session *session, const sc_text_list *paths,
+                                      sc_profile_request request, sc_profile **out);
+void sc_profile_destroy(sc_profile *profile);
+
+static inline const sc_frame *sc_stack_frame(const sc_profile *profile, const sc_stack *stack,
+                                             size_t level)
+{
+    return sc_frame_at(profile->session->frames, stack->frames[level]);
+}
+
+#endif

@@ -1,0 +1,24 @@
+// Opening and reading files whose names cannot be trusted.
+#ifndef SC_BASE_FILE_H
+#define SC_BASE_FILE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+// Opens a regular file for reading. Anything else, such as a FIFO or a device, is an error and is
+// never opened.
+SC_MUST_USE sc_error *sc_file_open(const char *path, int *out_fd, uint64_t *out_size);
+
+// Appends all of a file that the user named, which may be a pipe.
+SC_MUST_USE sc_error *sc_file_read(const char *path, sc_buffer *out);
+// The same for a path that came from a recording: it must be a regular file.
+SC_MUST_USE sc_error *sc_file_read_regular(const char *path, sc_buffer *out);
+
+// Maps a regular file privately: libelf may write to the pages, and the file never changes.
+SC_MUST_USE sc_error *sc_file_map(const char *path, sc_span *out);
+void sc_file_unmap(sc_span mapping);
+
+bool sc_file_is_regular(const char *path);
+bool sc_file_is_folder(const char *path);
+
+#endif

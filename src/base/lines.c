@@ -1,0 +1,19 @@
+#include "base/lines.h"
+
+sc_lines sc_lines_of(sc_span text)
+{
+    return (sc_lines){sc_span_skip(text, sc_span_starts_with(text, "\xef\xbb\xbf") ? 3 : 0), 0};
+}
+
+bool sc_lines_next(sc_lines *lines, sc_span *out)
+{
+    while (lines->rest.size) {
+        lines->number++;
+        sc_span line = sc_span_trim(sc_span_next_field(&lines->rest, '\n'));
+        if (line.size) {
+            *out = line;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,76 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+
+static _Thread_local sc_abandon_handler thread_handler;
+
+sc_abandon_handler sc_abandon_handler_swap(sc_abandon_handler handler)
+{
+    sc_abandon_handler previous = thread_handler;
+    thread_handler = handler;
+    return previous;
+}
+
+sc_abandon_handler sc_abandon_handler_get(void)
+{
+    return thread_handler;
+}
+
+void sc_abandon(const char *reason)
+{
+    if (thread_handler.run)
+        thread_handler.run(thread_handler.context, reason);
+    abort();
+}
+
+void sc_out_of_memory(void)
+{
+    sc_abandon("out of memory; allow more, or narrow the question with a filter");
+}
+
+// Never 0, for which the allocator may return NULL.
+static size_t total_size(size_t count, size_t size)
+{
+    if (size && count > PTRDIFF_MAX / size)
+        sc_out_of_memory();
+    return SC_MAX(count * size, 1);
+}
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        sc_out_of_memory();
+    return memory;
+}
+
+void *sc_alloc(size_t count, size_t size)
+{
+    return checked(malloc(total_size(count, size)));
+}
+
+void *sc_alloc_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(1, total_size(count, size)));
+}
+
+void *sc_realloc(void *memory, size_t count, size_t size)
+{
+    return checked(realloc(memory, total_size(count, size)));
+}
+
+char *sc_vformat(const char *format, va_list arguments)
+{
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        sc_out_of_memory();
+    return text;
+}
+
+char *sc_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sc_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}

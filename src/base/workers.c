@@ -1,0 +1,159 @@
+#include "base/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "base/memory.h"
+
+enum {
+    MOST_DEFAULT_JOBS = 8,
+    SLOTS_PER_JOB = 3,    // Lets others run ahead while one item is slow.
+    STACK_SIZE = 8 << 20, // The demangler recurses.
+};
+
+unsigned sc_default_jobs(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return 1;
+    return (unsigned)SC_MIN(CPU_COUNT(&allowed), MOST_DEFAULT_JOBS);
+}
+
+typedef struct {
+    void (*run)(void *context, unsigned thread);
+    void *context;
+    sc_abandon_handler abandon;
+    atomic_uint started;
+} team;
+
+static void *run_member(void *argument)
+{
+    team *members = argument;
+    sc_abandon_handler_swap(members->abandon);
+    members->run(members->context, ++members->started);
+    return NULL;
+}
+
+// If a thread cannot be started, the others do its share.
+static void run_team(size_t size, void (*run)(void *context, unsigned thread), void *context)
+{
+    team members = {run, context, sc_abandon_handler_get(), 0};
+    pthread_t threads[SC_MOST_JOBS];
+    size_t count = 0;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    while (count + 1 < SC_MIN(size, SC_COUNT(threads)) &&
+           pthread_create(&threads[count], &attributes, run_member, &members) == 0)
+        count++;
+    pthread_attr_destroy(&attributes);
+    run(context, 0);
+    for (size_t i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+}
+
+// No thread owns a step: each takes whichever is free, so none idles while another is slow.
+typedef struct {
+    const sc_pipeline *steps;
+    unsigned slots;
+    pthread_mutex_t lock; // Guards all below.
+    pthread_cond_t changed;
+    uint64_t produced;
+    uint64_t committed;
+    bool producing;
+    bool committing;
+    bool done;
+    sc_error *error;
+    bool processed[SC_MOST_JOBS * SLOTS_PER_JOB];
+} schedule;
+
+unsigned sc_pipeline_slots(unsigned jobs)
+{
+    return jobs <= 1 ? 1 : SC_MIN(jobs, SC_MOST_JOBS) * SLOTS_PER_JOB;
+}
+
+static void commit_next(schedule *state)
+{
+    unsigned slot = (unsigned)(state->committed % state->slots);
+    state->committing = true;
+    pthread_mutex_unlock(&state->lock);
+    sc_error *error =
+        state->steps->commit ? state->steps->commit(state->steps->context, slot) : NULL;
+    pthread_mutex_lock(&state->lock);
+    state->error = sc_error_first(state->error, error);
+    state->processed[slot] = false;
+    state->committing = false;
+    state->committed++;
+    pthread_cond_broadcast(&state->changed);
+}
+
+static void produce_and_process(schedule *state, unsigned thread)
+{
+    unsigned slot = (unsigned)(state->produced % state->slots);
+    state->producing = true;
+    pthread_mutex_unlock(&state->lock);
+    bool done = false;
+    sc_error *error = state->steps->produce(state->steps->context, slot, &done);
+    pthread_mutex_lock(&state->lock);
+    state->error = sc_error_first(state->error, error);
+    state->producing = false;
+    state->done = done;
+    pthread_cond_broadcast(&state->changed);
+    if (done || state->error)
+        return;
+    state->produced++;
+    pthread_mutex_unlock(&state->lock);
+    state->steps->process(state->steps->context, slot, thread);
+    pthread_mutex_lock(&state->lock);
+    state->processed[slot] = true;
+}
+
+static void follow_schedule(void *context, unsigned thread)
+{
+    schedule *state = context;
+    pthread_mutex_lock(&state->lock);
+    while (!state->error && !(state->done && state->committed == state->produced)) {
+        if (!state->committing && state->processed[state->committed % state->slots])
+            commit_next(state);
+        else if (!state->done && !state->producing &&
+                 state->produced - state->committed < state->slots)
+            produce_and_process(state, thread);
+        else
+            pthread_cond_wait(&state->changed, &state->lock);
+    }
+    pthread_mutex_unlock(&state->lock);
+}
+
+sc_error *sc_pipeline_run(const sc_pipeline *pipeline, unsigned jobs)
+{
+    schedule state = {
+        .steps = pipeline,
+        .slots = sc_pipeline_slots(jobs),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+    };
+    run_team(jobs, follow_schedule, &state);
+    return state.error;
+}
+
+typedef struct {
+    void (*task)(void *context, size_t index, unsigned thread);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+} task_list;
+
+static void take_tasks(void *context, unsigned thread)
+{
+    task_list *tasks = context;
+    for (size_t index; (index = tasks->next++) < tasks->count;)
+        tasks->task(tasks->context, index, thread);
+}
+
+void sc_parallel_for(unsigned jobs, size_t count,
+                     void (*task)(void *context, size_t index, unsigned thread), void *context)
+{
+    task_list tasks = {task, context, count, 0};
+    run_team(SC_MIN(jobs, count), take_tasks, &tasks);
+}

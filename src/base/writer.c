@@ -1,0 +1,127 @@
+#include "base/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DRAIN_SIZE = 128 << 10, NAMES_TO_TRY = 100, MOST_NAME_BYTES = 200 };
+
+// Returns the descriptor, or -1 with errno set.
+static int create_temporary(sc_writer *writer)
+{
+    sc_span path = sc_span_of(writer->final_path);
+    sc_span name = sc_span_base_name(path);
+    sc_span folder = sc_span_head(path, path.size - name.size);
+    name = sc_span_head(name, MOST_NAME_BYTES);
+    for (unsigned attempt = 0;; attempt++) {
+        char *temporary = sc_format("%.*s.%.*s.%ld-%u.tmp", SC_SPAN_ARGS(folder),
+                                    SC_SPAN_ARGS(name), (long)getpid(), attempt);
+        int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (fd >= 0) {
+            writer->temporary_path = temporary;
+            return fd;
+        }
+        free(temporary);
+        if (errno != EEXIST || attempt == NAMES_TO_TRY)
+            return -1;
+    }
+}
+
+static int open_destination(sc_writer *writer, const char *path)
+{
+    struct stat old;
+    if (stat(path, &old) != 0) {
+        writer->final_path = sc_format("%s", path);
+        return create_temporary(writer);
+    }
+    // /dev/stdout may stand for a regular file that the shell has opened for appending.
+    if (!S_ISREG(old.st_mode) || !strcmp(path, "/dev/stdout") || !strncmp(path, "/dev/fd/", 8))
+        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+    if (access(path, W_OK) != 0)
+        return -1;
+    writer->final_path = realpath(path, NULL);
+    int fd = writer->final_path ? create_temporary(writer) : -1;
+    if (fd >= 0)
+        fchmod(fd, old.st_mode & 0777); // Some file systems have no modes to keep.
+    return fd;
+}
+
+static void release(sc_writer *writer)
+{
+    sc_buffer_deinit(&writer->buffer);
+    free(writer->path);
+    free(writer->final_path);
+    char *temporary_path = writer->temporary_path;
+    *writer = (sc_writer){.fd = -1};
+    free(temporary_path); // Last, because a signal handler may read the field.
+}
+
+sc_error *sc_writer_open(sc_writer *writer, const char *path)
+{
+    bool standard = !path || !*path || !strcmp(path, "-");
+    *writer = (sc_writer){.path = sc_format("%s", standard ? "standard output" : path)};
+    writer->fd = standard ? STDOUT_FILENO : open_destination(writer, path);
+    if (writer->fd >= 0)
+        return NULL;
+    sc_error *error = sc_error_from_errno(errno, "%s: cannot write", path);
+    release(writer);
+    return error;
+}
+
+static void write_all(sc_writer *writer, sc_span bytes)
+{
+    while (bytes.size && !writer->failure) {
+        ssize_t written = write(writer->fd, bytes.data, bytes.size);
+        if (written >= 0)
+            bytes = sc_span_skip(bytes, (size_t)written);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = writer->fd, .events = POLLOUT}, 1, -1);
+        else if (errno != EINTR)
+            writer->failure = errno;
+    }
+}
+
+static void flush(sc_writer *writer)
+{
+    write_all(writer, sc_buffer_span(&writer->buffer));
+    writer->buffer.count = 0;
+}
+
+void sc_writer_drain(sc_writer *writer)
+{
+    if (writer->buffer.count >= DRAIN_SIZE)
+        flush(writer);
+}
+
+void sc_writer_write(sc_writer *writer, sc_span bytes)
+{
+    flush(writer);
+    write_all(writer, bytes);
+}
+
+sc_error *sc_writer_check(const sc_writer *writer)
+{
+    if (!writer->failure)
+        return NULL;
+    return sc_error_from_errno(writer->failure, "%s: cannot write", writer->path);
+}
+
+sc_error *sc_writer_close(sc_writer *writer, sc_error *outcome)
+{
+    if (!outcome)
+        flush(writer);
+    if (writer->fd != STDOUT_FILENO && close(writer->fd) != 0 && !writer->failure)
+        writer->failure = errno;
+    if (writer->temporary_path) {
+        if (!outcome && !writer->failure && rename(writer->temporary_path, writer->final_path) != 0)
+            writer->failure = errno;
+        if (outcome || writer->failure)
+            unlink(writer->temporary_path);
+    }
+    sc_error *error = outcome ? outcome : sc_writer_check(writer);
+    release(writer);
+    return error;
+}

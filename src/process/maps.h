@@ -1,0 +1,63 @@
+// Address spaces. A version of one never changes, so workers resolve samples against the version of
+// their time while the replay moves on. Versions share all the tree nodes that they can.
+//
+// Lookups are safe on any thread. Everything else belongs to the thread that replays.
+#ifndef SC_PROCESS_MAPS_H
+#define SC_PROCESS_MAPS_H
+
+#include "base/arena.h"
+
+typedef struct sc_module sc_module;
+
+// One mmap. Later ones may hide parts of it; it lasts as long as the recording.
+typedef struct {
+    uint64_t start;
+    uint64_t end;
+    uint64_t file_offset; // Of `start`.
+    sc_module *module;
+    uint32_t number; // Unique within the recording, from 1.
+    bool is_jit;     // Marked by simpleperf: an address is its own vaddr.
+    // Generated code comes and goes here, so lookups that end here are only cached for one version.
+    bool is_volatile;
+} sc_mapping;
+
+// The part of a mapping that is still visible.
+typedef struct {
+    uint64_t start;
+    uint64_t end;
+    const sc_mapping *mapping;
+} sc_map_piece;
+
+typedef struct sc_map_node sc_map_node;
+
+// A zeroed one is empty. Numbers are unique across all the address spaces of a recording.
+typedef struct {
+    sc_map_node *root;
+    uint32_t version; // New with every change.
+    uint32_t epoch;   // New when a mapping that is not volatile is hidden.
+} sc_maps;
+
+// Owns the nodes and mappings of all address spaces. A zeroed store is empty.
+typedef struct {
+    sc_arena arena;
+    sc_map_node *free_nodes;
+    uint32_t last_number;
+} sc_map_store;
+
+// The piece that holds `ip`, or NULL. Valid while this version is held.
+const sc_map_piece *sc_maps_find(const sc_maps *maps, uint64_t ip);
+
+// Moves `maps` on to a version in which a copy of `mapping` hides whatever it overlaps.
+void sc_maps_add(sc_map_store *store, sc_maps *maps, sc_mapping mapping);
+// Moves `maps` on to a version with nothing between `start` and `end`.
+void sc_maps_remove(sc_map_store *store, sc_maps *maps, uint64_t start, uint64_t end);
+// Moves `maps` on to a version with all of `parent` on top.
+void sc_maps_inherit(sc_map_store *store, sc_maps *maps, const sc_maps *parent);
+
+// Keeps the present version for later lookups, until the copy is released.
+sc_maps sc_maps_hold(const sc_maps *maps);
+void sc_maps_release(sc_map_store *store, sc_maps *maps);
+
+void sc_map_store_deinit(sc_map_store *store);
+
+#endif

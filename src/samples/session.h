@@ -1,0 +1,38 @@
+// What all the recordings of one run share: the options in compiled form, the symbol files, and the
+// tables of names, frames and threads. Several threads may read recordings in one session.
+#ifndef SC_SAMPLES_SESSION_H
+#define SC_SAMPLES_SESSION_H
+
+#include "base/regex.h"
+#include "samples/options.h"
+
+typedef struct sc_filter sc_filter;
+typedef struct sc_proguard sc_proguard;
+
+typedef struct {
+    const sc_options *options;
+    const sc_log *log;
+    sc_rules rules; // With the options laid over them.
+    unsigned jobs;
+    sc_names *names;
+    sc_frames *frames;
+    sc_interner *threads;
+    sc_finder *finder;
+    sc_filter *filter;
+    sc_proguard *proguard; // NULL without mapping files.
+    bool removes_synthesized;
+    sc_regex_list remove_methods;
+    sc_regex_list aggregate_threads;
+    sc_regex_list focus;
+    sc_regex_list ignore;
+} sc_session;
+
+// Checks the options and reads the files that they name. `options` and `log` must outlive it.
+SC_MUST_USE sc_error *sc_session_create(const sc_options *options, sc_rules rules,
+                                        const sc_log *log, sc_session **out);
+void sc_session_destroy(sc_session *session);
+
+// Fails if a regular expression gave up, so that what was read cannot be trusted.
+SC_MUST_USE sc_error *sc_session_check(const sc_session *session);
+
+#endif

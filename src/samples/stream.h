@@ -1,0 +1,53 @@
+// The samples of one input, in the order of delivery. Every command pulls from here.
+#ifndef SC_SAMPLES_STREAM_H
+#define SC_SAMPLES_STREAM_H
+
+#include "recording/info.h"
+#include "samples/sample.h"
+#include "samples/session.h"
+
+typedef struct sc_stream sc_stream;
+
+// Complete once the stream has ended.
+typedef struct {
+    uint64_t recorded_samples; // Before any filter.
+    uint64_t delivered_samples;
+    uint64_t lost_records;  // By the kernel or the recorder, as the recording's LOST records say.
+    uint64_t first_time_ns; // Of the recorded samples.
+    uint64_t last_time_ns;
+    bool damaged; // Part of the input could not be read.
+} sc_stream_totals;
+
+// `path` is a recording, a `perf record --threads` folder, an Android Studio trace, folded stacks,
+// or "-" for standard input.
+SC_MUST_USE sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out);
+void sc_stream_close(sc_stream *stream);
+
+const sc_recording_info *sc_stream_info(const sc_stream *stream);
+const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);
+// The bytes of a feature section, by its number; `data` is NULL if there is none.
+sc_span sc_stream_feature(const sc_stream *stream, unsigned number);
+
+// Yields one sample at a time, on the calling thread, and NULL at the end. It lasts until the next
+// call.
+SC_MUST_USE sc_error *sc_stream_next(sc_stream *stream, const sc_sample **out);
+
+typedef struct {
+    const sc_sample *samples;
+    size_t count;
+    unsigned slot; // Below sc_pipeline_slots(jobs): for state that goes from `prepare` to `commit`.
+} sc_sample_batch;
+
+typedef struct {
+    // Runs on any number of batches at a time; `thread` is below `jobs`. Optional.
+    void (*prepare)(void *context, const sc_sample_batch *batch, unsigned thread);
+    // Runs on one batch at a time, in order.
+    sc_error *(*commit)(void *context, const sc_sample_batch *batch);
+    void *context;
+} sc_sample_consumer;
+
+// Delivers all the samples, on `jobs` threads. The batches are the same for any number.
+SC_MUST_USE sc_error *sc_stream_run(sc_stream *stream, unsigned jobs,
+                                    const sc_sample_consumer *consumer);
+
+#endif

@@ -1,0 +1,29 @@
+// Finds and keeps the files that name frames, for all the recordings of a session. Thread-safe.
+#ifndef SC_SYMBOLS_FINDER_H
+#define SC_SYMBOLS_FINDER_H
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "symbols/frame.h"
+
+typedef struct {
+    const char *symfs; // If NULL, a binary_cache folder beside each recording serves.
+    sc_text_list symdirs;
+    const char *vmlinux;
+    const char *kallsyms;
+    bool no_demangle;
+} sc_symbol_options;
+
+typedef struct sc_finder sc_finder;
+
+// The arguments must outlive the finder.
+SC_MUST_USE sc_error *sc_finder_create(const sc_symbol_options *options, sc_names *names,
+                                       const sc_log *log, sc_finder **out);
+void sc_finder_destroy(sc_finder *finder);
+
+// The one object for a binary that an input names but does not map, as a trace does.
+SC_NEVER_NULL const sc_binary *sc_finder_named_binary(sc_finder *finder, sc_span path,
+                                                      sc_binary_kind kind);
+
+#endif

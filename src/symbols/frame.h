@@ -1,0 +1,80 @@
+// A frame of a call chain, as every output sees it. Frames are plain values that outlive their
+// recording, so those of several recordings can be compared and summed.
+#ifndef SC_SYMBOLS_FRAME_H
+#define SC_SYMBOLS_FRAME_H
+
+#include "base/build_id.h"
+#include "base/names.h"
+
+typedef enum {
+    SC_BINARY_UNKNOWN, // No mapping covers the address.
+    SC_BINARY_ELF,
+    SC_BINARY_KERNEL,
+    SC_BINARY_KERNEL_MODULE,
+    SC_BINARY_DEX,
+    SC_BINARY_JIT_CACHE,  // Java compiled by ART.
+    SC_BINARY_SYMBOL_MAP, // Generated code named by a perf map or a jitdump.
+} sc_binary_kind;
+
+typedef struct sc_binary_search sc_binary_search;
+
+// Something that code is mapped from. One object stands for it in all the recordings of a session.
+typedef struct {
+    const sc_name *path;  // As recorded.
+    const sc_name *shown; // As printed: "[kernel.kallsyms]", "[JIT app cache]", "unknown", a path.
+    sc_build_id build_id; // As recorded.
+    sc_binary_kind kind;
+    sc_binary_search *search; // Its files on this machine; see symbols/binary.h.
+} sc_binary;
+
+enum {
+    SC_FRAME_KERNEL = 1 << 0,      // Looked up in the kernel's address space.
+    SC_FRAME_INTERPRETED = 1 << 1, // Java bytecode.
+    SC_FRAME_JIT = 1 << 2,         // Generated code; stays set when merged with its dex method.
+    SC_FRAME_INLINED = 1 << 3,     // Inlined into the next frame outwards.
+};
+
+// Fields finer than the detail asked for (samples/rules.h) are zero.
+typedef struct {
+    const sc_binary *binary;
+    const sc_name *name;     // As printed. Unnamed frames are "unknown" or "libc.so[+1a2b]".
+    const sc_name *raw_name; // As in the symbol table, or NULL if the frame is unnamed.
+    uint64_t symbol_vaddr;
+    uint64_t symbol_size;
+    uint32_t flags;
+    // From SC_DETAIL_ADDRESS on; the source position only if the rules ask for it.
+    uint32_t source_line;
+    const sc_name *source_file; // May be NULL.
+    uint64_t vaddr;
+    // From SC_DETAIL_PROCESS on.
+    uint64_t ip;
+    uint64_t map_start;
+    uint64_t map_end;
+    uint64_t map_file_offset;
+} sc_frame;
+
+// Equal frames have equal ids. `index` is dense, so it can index an array, but it depends on how
+// threads were scheduled: it must never decide an order or be printed.
+typedef struct {
+    uint32_t index;
+} sc_frame_id;
+
+// Any thread may add to the table and read from it.
+typedef sc_interner sc_frames;
+
+static inline sc_frame_id sc_frames_add(sc_frames *frames, const sc_frame *frame)
+{
+    return (sc_frame_id){sc_intern(frames, frame, sizeof *frame)->index};
+}
+
+static inline const sc_frame *sc_frame_at(const sc_frames *frames, sc_frame_id id)
+{
+    return (const void *)sc_interner_at(frames, id.index)->text;
+}
+
+static inline uint32_t sc_frames_count(const sc_frames *frames)
+{
+    return sc_interner_count(frames);
+}
+
+#endif
