@@ -1,0 +1,24 @@
+// The original names of obfuscated Java methods, from ProGuard and R8 mapping files.
+#ifndef SC_BINARY_PROGUARD_H
+#define SC_BINARY_PROGUARD_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef struct sc_proguard sc_proguard;
+
+SC_NEVER_NULL sc_proguard *sc_proguard_create(void);
+void sc_proguard_destroy(sc_proguard *proguard);
+
+// Files add up. A line that cannot be understood is an error that gives its number.
+SC_MUST_USE sc_error *sc_proguard_add_file(sc_proguard *proguard, const char *path);
+SC_MUST_USE sc_error *sc_proguard_add_text(sc_proguard *proguard, sc_span text);
+
+// Appends the original of "package.Class.method", which has no signature. False, with the outputs
+// untouched, if no file lists the class. Where several methods were given this name, the last one
+// listed is taken, or with `all_overloads` each of them: "Class.first|second". `*synthesized` tells
+// whether the compiler made the method up. Thread-safe once every file is added.
+bool sc_proguard_rename(const sc_proguard *proguard, sc_span method_name, bool all_overloads,
+                        sc_buffer *out, bool *synthesized);
+
+#endif

@@ -1,0 +1,12 @@
+// Labels for functions, short enough to read at a glance.
+#ifndef SC_BINARY_SHORT_NAME_H
+#define SC_BINARY_SHORT_NAME_H
+
+#include "base/buffer.h"
+
+// Appends `name` without its return type, template arguments and parameter lists. A name that a
+// suffix such as "$3f2a" kept from being demangled is demangled first. What is not the name of a
+// function, such as "libc.so[+1a2b]", is appended as it is.
+void sc_short_name(sc_span name, sc_buffer *out);
+
+#endif
