@@ -1,0 +1,19 @@
+// What is known about the terminal behind an output.
+#ifndef SC_CLI_TERMINAL_H
+#define SC_CLI_TERMINAL_H
+
+#include "base/buffer.h"
+
+typedef struct {
+    bool is_tty;
+    bool has_color; // A terminal that is not dumb, and NO_COLOR is not set.
+    unsigned width; // In columns; 0 unless it is a terminal.
+} sc_terminal;
+
+sc_terminal sc_terminal_of(int fd);
+
+// Appends `text` with each control character spelled out, as \n or \x1b, so that it stays on one
+// line and cannot steer a terminal.
+void sc_terminal_add_text(sc_buffer *out, sc_span text);
+
+#endif
