@@ -1,0 +1,76 @@
+#include "recording/named_formats.h"
+
+bool sc_named_input_recognize(sc_span head)
+{
+    return sc_trace_recognize(head) || sc_folded_recognize(head);
+}
+
+sc_error *sc_named_input_open(const char *path, sc_span bytes, const sc_log *log,
+                              sc_named_input **out)
+{
+    sc_named_input *input = SC_NEW(sc_named_input);
+    input->log = log;
+    input->info = (sc_recording_info){
+        .path = path,
+        .recorder = SC_RECORDER_OTHER,
+        .arch = sc_arch_of_host(),
+        .machine = "",
+        .os_release = "",
+        .host_name = "",
+        .cpu_description = "",
+    };
+    sc_error *error = NULL;
+    if (sc_trace_recognize(bytes))
+        error = sc_trace_open(input, bytes);
+    else
+        sc_folded_open(input, bytes);
+    if (error) {
+        sc_named_input_close(input);
+        return sc_error_wrap(error, "%s", path);
+    }
+    *out = input;
+    return NULL;
+}
+
+void sc_named_input_close(sc_named_input *input)
+{
+    if (!input)
+        return;
+    sc_trace_reader_destroy(input->trace);
+    SC_ARRAY_DEINIT(&input->frames);
+    SC_ARRAY_DEINIT(&input->info.attrs);
+    SC_ARRAY_DEINIT(&input->info.meta);
+    sc_arena_deinit(&input->texts);
+    free(input);
+}
+
+const sc_recording_info *sc_named_input_info(const sc_named_input *input)
+{
+    return &input->info;
+}
+
+sc_named_losses sc_named_input_losses(const sc_named_input *input)
+{
+    return input->losses;
+}
+
+sc_error *sc_named_input_next(sc_named_input *input, const sc_named_sample **out)
+{
+    input->sample = (sc_named_sample){.thread_name = {"", 0}, .process_name = {"", 0}};
+    input->frames.count = 0;
+    bool done = false;
+    if (input->trace)
+        sc_trace_next(input, &done);
+    else
+        SC_TRY(sc_error_wrap(sc_folded_next(input, &done), "%s", input->info.path));
+
+    if (input->sample.period > UINT64_MAX - input->total_period)
+        return sc_error_create(SC_ERROR_LIMIT,
+                               "%s: the counts add up to more than 64 bits hold; scale them down",
+                               input->info.path);
+    input->total_period += input->sample.period;
+    input->sample.frames = input->frames.items;
+    input->sample.depth = input->frames.count;
+    *out = done ? NULL : &input->sample;
+    return NULL;
+}
