@@ -1,0 +1,47 @@
+# Short ways into the CMake build. On Debian 12 each target first installs the packages it lacks.
+
+BUILD ?= build
+# Debian's own interpreter is the one that sees Debian's Python packages.
+PYTHON ?= /usr/bin/python3
+PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
+
+.PHONY: all configure demo test test-clients test-all lint format bench clean
+.NOTPARALLEL:
+
+all: configure
+	cmake --build $(BUILD) --target scorch
+
+configure:
+	@packages/install build
+	@CMAKE_GENERATOR=Ninja cmake -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+
+demo: all
+	$(BUILD)/scorch report examples/demo/perf.data --sort comm,symbol --percent-limit 1
+	$(BUILD)/scorch flamegraph examples/demo/perf.data --no_browser -o $(BUILD)/demo.html
+
+test: configure
+	@packages/install test
+	cmake --build $(BUILD)
+	ctest --test-dir $(BUILD) --parallel $$(nproc) --progress --output-on-failure
+	$(PYTEST) tests/commands
+
+# The tests that need a browser, other tool chains, or the programs that read scorch's exports.
+test-clients: all
+	@packages/install test clients
+	$(PYTEST) tests/clients
+
+test-all: test test-clients
+
+lint:
+	.ci/run format lint types layers headers
+
+format:
+	.ci/run reformat
+
+# ROWS selects rows by name, as in `make bench ROWS=linux-fp`. See bench/README.md.
+bench: all
+	@packages/install bench
+	$(PYTHON) -m bench --build $(BUILD) $(ROWS)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,84 @@
+"""Runs the scorch under test, apart from the user's own caches and settings."""
+
+import os
+import subprocess
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Mapping
+
+ROOT = Path(__file__).resolve().parents[2]
+DEMO = ROOT / "examples" / "demo" / "perf.data"
+PROGRAM = Path(os.environ.get("SCORCH", ROOT / "build" / "scorch")).resolve()
+HANG_SECONDS = 120
+# Sanitizers exit with 1 by default, which a test would take for an orderly refusal.
+SANITIZERS = {f"{name}_OPTIONS": "exitcode=99" for name in ("ASAN", "UBSAN", "LSAN", "TSAN")}
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+    @property
+    def out(self) -> str:
+        return self.stdout.decode(errors="surrogateescape")
+
+    @property
+    def err(self) -> str:
+        return self.stderr.decode(errors="surrogateescape")
+
+    @property
+    def lines(self) -> list[str]:
+        return self.out.splitlines()
+
+
+class Scorch:
+    """`path` and `env` are for the tests that start it themselves."""
+
+    def __init__(self, home: Path) -> None:
+        self.path = PROGRAM
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "ANDROID_"))}
+        for name in ("COLUMNS", "NO_COLOR", "BROWSER", "DISPLAY"):
+            inherited.pop(name, None)
+        self.env = SANITIZERS | inherited | {"HOME": str(home), "DEBUGINFOD_URLS": ""}
+
+    def __call__(
+        self,
+        *arguments: object,
+        status: int | None = 0,
+        stdin: bytes = b"",
+        cwd: str | Path | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> Result:
+        """Fails the test unless scorch exits with `status`; None accepts any orderly exit."""
+        done = subprocess.run(
+            [self.path, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=cwd,
+            env=self.env | dict(env or {}),
+            timeout=HANG_SECONDS,
+        )
+        result = Result(done.returncode, done.stdout, done.stderr)
+        accepted = range(4) if status is None else [status]
+        assert result.status in accepted, f"exit {result.status} from {arguments}:\n{result.err}"
+        return result
+
+    def refuses(self, *arguments: object, status: int = 1, stdin: bytes = b"") -> str:
+        """Checks for a failure with no output, and returns its message."""
+        result = self(*arguments, status=status, stdin=stdin)
+        assert result.out == "" and result.err != ""
+        return result.err
+
+    def folded(self, *arguments: object, stdin: bytes = b"") -> dict[str, int]:
+        return parse_folded(self("stackcollapse", *arguments, stdin=stdin).out)
+
+
+def parse_folded(text: str) -> dict[str, int]:
+    weights: Counter[str] = Counter()
+    for line in text.split("\n")[:-1]:
+        stack, weight = line.rsplit(" ", 1)
+        weights[stack] += int(weight)
+    return dict(weights)
