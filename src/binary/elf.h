@@ -1,0 +1,64 @@
+// A little-endian ELF file: its identity, segments and sections. Any thread may read an open one.
+#ifndef SC_BINARY_ELF_H
+#define SC_BINARY_ELF_H
+
+#include "base/arch.h"
+#include "base/build_id.h"
+#include "base/error.h"
+
+typedef struct sc_elf sc_elf;
+
+typedef struct {
+    uint32_t type;  // PT_...
+    uint32_t flags; // PF_...
+    uint64_t vaddr;
+    uint64_t memory_size;
+    uint64_t file_offset;
+    uint64_t file_size;
+} sc_elf_segment;
+
+typedef struct {
+    const char *name; // "" if it has none.
+    uint32_t type;    // SHT_...
+    uint32_t link;
+    uint64_t flags; // SHF_...
+    uint64_t vaddr;
+    uint64_t size;
+    uint64_t entry_size;
+    sc_span bytes; // As stored; empty if the file does not hold them all.
+} sc_elf_section;
+
+SC_MUST_USE sc_error *sc_elf_open(const char *path, sc_elf **out);
+// The image that lies within another file, such as an APK. `name` serves as its path.
+SC_MUST_USE sc_error *sc_elf_open_part(const char *name, const char *container, uint64_t offset,
+                                       uint64_t size, sc_elf **out);
+// The bytes are copied.
+SC_MUST_USE sc_error *sc_elf_open_bytes(const char *name, sc_span bytes, sc_elf **out);
+void sc_elf_close(sc_elf *elf);
+
+// All results last until the file is closed.
+const char *sc_elf_path(const sc_elf *elf);
+sc_span sc_elf_bytes(const sc_elf *elf);
+const sc_build_id *sc_elf_build_id(const sc_elf *elf);
+sc_arch sc_elf_arch(const sc_elf *elf);
+bool sc_elf_is_64_bit(const sc_elf *elf);
+const sc_elf_segment *sc_elf_segments(const sc_elf *elf, size_t *out_count);
+const sc_elf_section *sc_elf_sections(const sc_elf *elf, size_t *out_count);
+
+// The first section of that name, or NULL.
+const sc_elf_section *sc_elf_section_named(const sc_elf *elf, const char *name);
+// Whether there is a section of that name whose bytes are in the file.
+bool sc_elf_holds(const sc_elf *elf, const char *section_name);
+// The stored bytes from `vaddr` to the end of its loadable segment; empty if there are none.
+sc_span sc_elf_bytes_at(const sc_elf *elf, uint64_t vaddr);
+
+// The id in a run of ELF notes, such as /sys/kernel/notes holds.
+sc_build_id sc_elf_build_id_in_notes(sc_span notes);
+
+// The ELF file packed in .gnu_debugdata, unpacked on first use; NULL if absent or damaged.
+const sc_elf *sc_elf_mini_debug_info(const sc_elf *elf);
+
+// A copy of the bytes that the caller may write to. Release it with sc_file_unmap(*out_mapping).
+SC_MUST_USE sc_error *sc_elf_map_copy(const sc_elf *elf, sc_span *out_mapping, sc_span *out_bytes);
+
+#endif
