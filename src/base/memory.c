@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread has its own.
 static _Thread_local sc_abandon_handler thread_handler;
 
 sc_abandon_handler sc_abandon_handler_swap(sc_abandon_handler handler)
