@@ -25,7 +25,7 @@ typedef struct {
     sc_terminal terminal;
     uint64_t next_progress_ms;
     bool shows_progress; // A progress line is on the screen.
-    bool saw_damage;
+    _Atomic bool saw_damage;
 } sc_console;
 
 void sc_console_init(sc_console *console, sc_verbosity verbosity);

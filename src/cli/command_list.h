@@ -1,0 +1,13 @@
+// The commands, in the order that help lists them.
+#ifndef SC_CLI_COMMAND_LIST_H
+#define SC_CLI_COMMAND_LIST_H
+
+#include "cli/command.h"
+
+// NULL past the last.
+const sc_command *sc_command_at(size_t index);
+
+// An unknown name is a usage error that suggests the nearest.
+SC_MUST_USE sc_error *sc_command_find(const char *name, const sc_command **out);
+
+#endif

@@ -1,0 +1,108 @@
+#include "cli/console.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { FIRST_PROGRESS_MS = 1000, PROGRESS_EVERY_MS = 100, PROGRESS_MARGIN = 24 };
+
+static uint64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+void sc_console_init(sc_console *console, sc_verbosity verbosity)
+{
+    *console = (sc_console){.verbosity = verbosity, .terminal = sc_terminal_of(STDERR_FILENO)};
+    pthread_mutex_init(&console->lock, NULL);
+    bool wanted = console->terminal.is_tty && verbosity <= SC_VERBOSITY_INFO;
+    console->next_progress_ms = wanted ? now_ms() + FIRST_PROGRESS_MS : UINT64_MAX;
+}
+
+void sc_console_deinit(sc_console *console)
+{
+    sc_console_end_progress(console);
+    pthread_mutex_destroy(&console->lock);
+}
+
+// A failure to write to standard error has nowhere to be reported.
+static void replace_progress(sc_console *console, const char *text, bool is_progress)
+{
+    (void)fprintf(stderr, "%s%s", console->shows_progress ? "\r\033[K" : "", text);
+    console->shows_progress = is_progress;
+}
+
+void sc_console_end_progress(sc_console *console)
+{
+    pthread_mutex_lock(&console->lock);
+    replace_progress(console, "", false);
+    console->next_progress_ms = UINT64_MAX;
+    pthread_mutex_unlock(&console->lock);
+}
+
+static void print_line(sc_console *console, const char *label, const char *text)
+{
+    sc_buffer line = {0};
+    sc_buffer_printf(&line, "scorch: %s", label);
+    sc_terminal_add_text(&line, sc_span_of(text));
+    sc_buffer_add_char(&line, '\n');
+    const char *whole = sc_buffer_text(&line);
+    pthread_mutex_lock(&console->lock);
+    replace_progress(console, whole, false);
+    pthread_mutex_unlock(&console->lock);
+    sc_buffer_deinit(&line);
+}
+
+void sc_console_print_error(sc_console *console, const char *message)
+{
+    print_line(console, "", message);
+}
+
+static void print_message(void *context, sc_log_level level, const char *text)
+{
+    sc_console *console = context;
+    if (level == SC_LOG_DAMAGE)
+        console->saw_damage = true;
+    if (level == SC_LOG_NOTE && console->verbosity <= SC_VERBOSITY_INFO)
+        print_line(console, "", text);
+    if (level != SC_LOG_NOTE && console->verbosity <= SC_VERBOSITY_WARNING)
+        print_line(console, "warning: ", text);
+}
+
+static bool is_progress_due(sc_console *console)
+{
+    uint64_t now = now_ms();
+    pthread_mutex_lock(&console->lock);
+    bool due = now >= console->next_progress_ms;
+    if (due)
+        console->next_progress_ms = now + PROGRESS_EVERY_MS;
+    pthread_mutex_unlock(&console->lock);
+    return due;
+}
+
+static void print_progress(void *context, const char *subject, uint64_t done, uint64_t total)
+{
+    sc_console *console = context;
+    if (!console->terminal.is_tty || !is_progress_due(console))
+        return;
+    sc_buffer line = {0};
+    sc_terminal_add_text(&line, sc_span_of(subject));
+    // A line that wraps could not be erased.
+    size_t room = SC_MAX(console->terminal.width, PROGRESS_MARGIN) - PROGRESS_MARGIN;
+    sc_span name = sc_span_skip(sc_buffer_span(&line), line.count - SC_MIN(line.count, room));
+    char *text = total ? sc_format("scorch: %.*s: %.0f%%", SC_SPAN_ARGS(name),
+                                   100 * (double)done / (double)total)
+                       : sc_format("scorch: %.*s: %.0f MB", SC_SPAN_ARGS(name), (double)done / 1e6);
+    pthread_mutex_lock(&console->lock);
+    replace_progress(console, text, true);
+    pthread_mutex_unlock(&console->lock);
+    free(text);
+    sc_buffer_deinit(&line);
+}
+
+sc_log sc_console_log(sc_console *console)
+{
+    return (sc_log){print_message, print_progress, console};
+}

@@ -1,0 +1,61 @@
+#include "cli/paths.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+static bool starts_like_recording(const char *path)
+{
+    int fd;
+    uint64_t size;
+    sc_error *error = sc_file_open(path, &fd, &size);
+    if (error) {
+        sc_error_destroy(error);
+        return false;
+    }
+    char bytes[16];
+    ssize_t count = read(fd, bytes, sizeof bytes);
+    close(fd);
+    sc_span head = {bytes, (size_t)SC_MAX(count, 0)};
+    return sc_span_starts_with(head, "PERFILE2") || sc_span_starts_with(head, "SIMPLEPERF");
+}
+
+// The name serves for folded stacks and damaged recordings, which have no signature.
+static bool is_named_like_recording(const char *path)
+{
+    sc_span name = sc_span_of(path);
+    return sc_span_ends_with(name, ".data") || sc_span_ends_with(name, ".folded");
+}
+
+bool sc_path_is_recording(const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        return true;
+    return is_named_like_recording(path) ? access(path, F_OK) == 0 : starts_like_recording(path);
+}
+
+static bool is_inside(const char *path, const char *folder)
+{
+    char *real_path = realpath(path, NULL);
+    char *real_folder = realpath(folder, NULL);
+    bool inside = real_path && real_folder &&
+                  sc_span_starts_with(sc_span_of(real_path), real_folder) &&
+                  real_path[strlen(real_folder)] == '/';
+    free(real_path);
+    free(real_folder);
+    return inside;
+}
+
+bool sc_path_would_replace(const char *output, const char *input)
+{
+    struct stat written;
+    struct stat source;
+    if (stat(output, &written) != 0 || !S_ISREG(written.st_mode))
+        return false;
+    if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(input, &source)) != 0)
+        return false;
+    if (S_ISDIR(source.st_mode))
+        return is_inside(output, input) && sc_path_is_recording(output);
+    return written.st_dev == source.st_dev && written.st_ino == source.st_ino;
+}

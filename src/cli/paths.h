@@ -1,0 +1,14 @@
+// Questions about the paths on a command line.
+#ifndef SC_CLI_PATHS_H
+#define SC_CLI_PATHS_H
+
+#include "base/compiler.h"
+
+// Whether the word names something that samples can be read from. A pipe is never read.
+bool sc_path_is_recording(const char *path);
+
+// Whether writing `output` would destroy `input`, or a recording in the folder `input`. An input of
+// "-" is standard input.
+bool sc_path_would_replace(const char *output, const char *input);
+
+#endif
