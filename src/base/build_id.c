@@ -28,3 +28,12 @@ sc_build_id_text sc_build_id_format(const sc_build_id *id)
     }
     return text;
 }
+
+sc_build_id_text sc_build_id_format_unpadded(const sc_build_id *id)
+{
+    sc_build_id_text text = sc_build_id_format(id);
+    for (size_t digits = 32; digits >= 16; digits /= 2)
+        if (strspn(text.hex + digits, "0") == strlen(text.hex + digits))
+            text.hex[digits] = '\0';
+    return text;
+}

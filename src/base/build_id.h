@@ -19,5 +19,7 @@ bool sc_build_id_equal(const sc_build_id *a, const sc_build_id *b);
 bool sc_build_id_is_set(const sc_build_id *id);
 // Forty lower-case digits, without 0x.
 sc_build_id_text sc_build_id_format(const sc_build_id *id);
+// As the ELF note has it, for other tools: an id of 8 or 16 bytes loses its padding.
+sc_build_id_text sc_build_id_format_unpadded(const sc_build_id *id);
 
 #endif

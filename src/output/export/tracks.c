@@ -1,0 +1,56 @@
+#include "output/export/tracks.h"
+
+#include "base/keys.h"
+
+static sc_moment moment_at(const sc_profile *profile, uint32_t entry)
+{
+    if (profile->timeline.count)
+        return profile->timeline.items[entry];
+    return (sc_moment){.weight = profile->stacks.items[entry].weight, .stack = entry};
+}
+
+sc_moment sc_track_moment(const sc_profile *profile, const sc_track *track, size_t position)
+{
+    return moment_at(profile, track->entries.items[position]);
+}
+
+static int compare_times(const void *left, const void *right, void *context)
+{
+    const sc_moment *timeline = context;
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    int order = SC_COMPARE(timeline[a].time_ns, timeline[b].time_ns);
+    return order ? order : SC_COMPARE(a, b);
+}
+
+sc_track_list sc_tracks_of(const sc_profile *profile, bool events_apart)
+{
+    sc_track_list tracks = {0};
+    sc_keys numbers = {0};
+    size_t count = profile->timeline.count ? profile->timeline.count : profile->stacks.count;
+    for (uint32_t entry = 0; entry < count; entry++) {
+        sc_moment moment = moment_at(profile, entry);
+        const sc_stack *stack = &profile->stacks.items[moment.stack];
+        uint32_t key[] = {stack->input, stack->thread->pid, stack->thread->tid,
+                          events_apart ? stack->event : 0};
+        size_t number = sc_keys_number(&numbers, key, sizeof key);
+        SC_EXTEND(&tracks, number + 1);
+        sc_track *track = &tracks.items[number];
+        track->latest = stack;
+        track->weight += moment.weight;
+        SC_PUSH(&track->entries, entry);
+    }
+    sc_keys_deinit(&numbers);
+
+    for (size_t i = 0; profile->timeline.count && i < tracks.count; i++)
+        sc_sort_with(tracks.items[i].entries.items, tracks.items[i].entries.count, sizeof(uint32_t),
+                     compare_times, profile->timeline.items);
+    return tracks;
+}
+
+void sc_tracks_deinit(sc_track_list *tracks)
+{
+    for (size_t i = 0; i < tracks->count; i++)
+        SC_ARRAY_DEINIT(&tracks->items[i].entries);
+    SC_ARRAY_DEINIT(tracks);
+}
