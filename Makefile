@@ -41,6 +41,7 @@ format:
 # ROWS selects rows by name, as in `make bench ROWS=linux-fp`. See bench/README.md.
 bench: all
 	@packages/install bench
+	cmake --build $(BUILD) --target floor
 	$(PYTHON) -m bench --build $(BUILD) $(ROWS)
 
 clean:

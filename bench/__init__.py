@@ -1,0 +1,1 @@
+"""Measures scorch beside its peers and against its targets. See README.md."""

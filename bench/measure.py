@@ -1,0 +1,90 @@
+"""Runs commands and remembers what they cost, so that rows can share a measurement."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from .workloads import Unavailable, Workloads
+
+RUNS = 5
+QUICK_SECONDS, QUICK_RUNS = 0.02, 50  # Start-up is noisy, and cheap to repeat.
+SLOW_PEER_SECONDS = 3
+
+
+class Command(NamedTuple):
+    line: str  # The program's name and its arguments, without the input.
+    workload: str
+
+
+class Failed(Exception):
+    """A command did not exit with 0."""
+
+
+class Bench:
+    def __init__(self, build: Path, workloads: Workloads, scratch: Path) -> None:
+        self.workloads = workloads
+        self.scratch = scratch  # The working folder of every command.
+        self.programs = {
+            "scorch": str(build.resolve() / "scorch"),
+            "floor": str(build.resolve() / "floor"),
+            "perf": "perf",
+        }
+        if simpleperf := os.environ.get("SIMPLEPERF"):
+            self.programs["simpleperf"] = os.path.abspath(simpleperf)
+
+    def arguments(self, command: Command) -> list[str]:
+        """The input goes wherever the line has `{}`, or else after `-i`."""
+        program, *words = command.line.split()
+        if program not in self.programs:
+            raise Unavailable(f"{program.upper()} is not set")
+        path = str(self.workloads.path(command.workload))
+        words = words if "{}" in words else [*words, "-i", "{}"]
+        return [self.programs[program], *(path if word == "{}" else word for word in words)]
+
+    def run(self, arguments: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> float:
+        environment = os.environ | {"DEBUGINFOD_URLS": ""}
+        with tempfile.TemporaryFile() as errors:
+            start = time.perf_counter()
+            status = subprocess.call(
+                arguments, stdout=output, stderr=errors, cwd=self.scratch, env=environment
+            )
+            elapsed = time.perf_counter() - start
+            if status:
+                errors.seek(0)
+                message = errors.read(300).decode(errors="replace")
+                raise Failed(f"{' '.join(arguments)}: exit {status}: {' '.join(message.split())}")
+        return elapsed
+
+    @cache
+    def seconds(self, command: Command) -> float:
+        """The best wall time, with the input in the page cache."""
+        arguments = self.arguments(command)
+        self.warm(command.workload)
+        print(f"timing {command.line} on {command.workload}", file=sys.stderr)
+        first = self.run(arguments)
+        if first > SLOW_PEER_SECONDS and not command.line.startswith("scorch"):
+            return first
+        runs = QUICK_RUNS if first < QUICK_SECONDS else RUNS
+        return min(first, *(self.run(arguments) for _ in range(runs - 1)))
+
+    @cache
+    def megabytes(self, command: Command) -> float:
+        """Peak resident size. A child of this process would count Python's own; time's does not."""
+        report = self.scratch / "peak"
+        self.run(["/usr/bin/time", "--format=%M", f"--output={report}", *self.arguments(command)])
+        return int(report.read_text()) * 1024 / 1e6
+
+    def output(self, command: Command) -> IO[bytes]:
+        file = tempfile.TemporaryFile(dir=self.scratch)
+        self.run(self.arguments(command), file)
+        file.seek(0)
+        return file
+
+    def warm(self, workload: str) -> None:
+        path = self.workloads.path(workload)
+        self.run(["cat", *map(str, path.iterdir() if path.is_dir() else [path])])

@@ -1,0 +1,232 @@
+"""What is measured, and each target."""
+
+import re
+from collections import Counter
+from typing import IO
+
+from .growth import GROWTH_CASES
+from .measure import Bench, Command, Failed
+from .tables import Cells, Figure, Row, Table, duration
+from .workloads import FLEET_SIZE
+
+ANDROID_SAMPLES = "simpleperf report-sample --show-callchain"
+PERF_REPORT = "perf report --stdio --no-children -g none"
+FLAMEGRAPH = "flamegraph --no_browser -o page.html"
+GRAPH_DRAWING = re.compile(rb"^[ |]*(--)?([\d.]+%--)? ?")
+
+
+def row_name(arguments: str, workload: str) -> str:
+    words = arguments.removesuffix(FLAMEGRAPH.removeprefix("flamegraph")).split()
+    return "-".join(word.lstrip("-") for word in words if word != "{}") + "/" + workload
+
+
+def label(arguments: str) -> str:
+    return "`flamegraph`" if arguments == FLAMEGRAPH else f"`{arguments}`"
+
+
+def scorch(arguments: str, workload: str) -> Command:
+    return Command(f"scorch {arguments}", workload)
+
+
+def over_floor(bench: Bench, ours: Command, at_most: float | None = None) -> Figure:
+    floor = Command("floor {}", ours.workload)
+    return Figure(bench.seconds(ours) / bench.seconds(floor), "x", at_most=at_most)
+
+
+def report_content(report: IO[bytes]) -> tuple[list[bytes], Counter[bytes]]:
+    """The table's lines, and the functions of the call graphs.
+
+    The graphs' shares and the order of their ties differ on purpose (docs/compatibility.md).
+    """
+    table: list[bytes] = []
+    graphs: Counter[bytes] = Counter()
+    with report:
+        for line in report:
+            if line.startswith(b" "):
+                graphs[GRAPH_DRAWING.sub(b"", line)] += 1
+            else:
+                table.append(line)
+    return table, graphs
+
+
+def workload_row(name: str) -> Row:
+    def measure(bench: Bench) -> Cells:
+        floor = Command("floor {}", name)
+        with bench.output(floor) as output:
+            samples, chains = map(int, re.findall(rb"\d+", output.read()))
+        size = Figure(bench.workloads.path(name).stat().st_size / 1e6, " MB")
+        if name == "linux-dwarf":  # Its chains are not known until they are unwound.
+            return [size, f"{samples:,}", "", ""]
+        distinct = Figure(100 * chains / samples, "%")
+        return [size, f"{samples:,}", distinct, duration(bench.seconds(floor))]
+
+    return Row(name, [name], measure)
+
+
+def peer_row(
+    arguments: str, workload: str, peer: str, ratio: float, megabytes: float | None = None
+) -> Row:
+    ours, theirs = scorch(arguments, workload), Command(peer, workload)
+
+    def measure(bench: Bench) -> Cells:
+        peer_seconds, seconds = bench.seconds(theirs), bench.seconds(ours)
+        if peer == f"simpleperf {arguments}":
+            if report_content(bench.output(ours)) != report_content(bench.output(theirs)):
+                raise Failed(f"the output differs from that of `{peer}`")
+        return [
+            duration(seconds),
+            duration(peer_seconds),
+            Figure(peer_seconds / seconds, "x", at_least=ratio),
+            "" if workload == "linux-dwarf" else over_floor(bench, ours),
+            Figure(bench.megabytes(ours), " MB", at_most=megabytes),
+        ]
+
+    return Row(row_name(arguments, workload), [label(arguments), workload, f"`{peer}`"], measure)
+
+
+def relative_row(arguments: str, workload: str, other: str, at_most: float) -> Row:
+    ours, theirs = scorch(arguments, workload), Command(other, workload)
+
+    def measure(bench: Bench) -> Cells:
+        other_seconds, seconds = bench.seconds(theirs), bench.seconds(ours)
+        ratio = Figure(seconds / other_seconds, "x", at_most=at_most)
+        return [duration(seconds), duration(other_seconds), ratio]
+
+    labels = [label(arguments.replace(" {}", "")), workload, f"`{other.replace(' {}', '')}`"]
+    return Row(row_name(arguments, workload), labels, measure)
+
+
+def jobs_row(arguments: str, workload: str) -> Row:
+    has_target = workload.startswith("linux")
+
+    def measure(bench: Bench) -> Cells:
+        one, two = (bench.seconds(scorch(f"{arguments} --jobs {n}", workload)) for n in (1, 2))
+        # Amdahl's law solved for the serial share, so threading's own costs count as serial.
+        serial = 2 * two / one - 1
+        return [
+            duration(one),
+            duration(two),
+            Figure(one / two, "x", at_least=1.6 if has_target else None),
+            Figure(100 * serial, "%", at_most=15 if has_target else None),
+        ]
+
+    return Row(row_name(arguments, workload), [label(arguments), workload], measure)
+
+
+def page_row(workload: str, kilobytes: float) -> Row:
+    def measure(bench: Bench) -> Cells:
+        bench.run(bench.arguments(scorch(FLAMEGRAPH, workload)))
+        page = bench.scratch / "page.html"
+        return [Figure(page.stat().st_size / 1000, " KB", at_most=kilobytes)]
+
+    return Row(workload, [workload], measure)
+
+
+def fleet_row(arguments: str) -> Row:
+    def measure(bench: Bench) -> Cells:
+        together = scorch(arguments, "fleet")
+        seconds = bench.seconds(together)
+        *command, folder = bench.arguments(together)
+        apart = bench.run(["find", folder, "-type", "f", "-exec", *command, "{}", ";"])
+        return [
+            duration(seconds),
+            duration(apart),
+            Figure(seconds / apart, "x", at_most=0.5),
+            Figure(bench.megabytes(together), " MB", at_most=200),
+        ]
+
+    return Row(arguments, [label(arguments)], measure)
+
+
+def growth_row(arguments: str, usual: str, tenfold: str) -> Row:
+    def measure(bench: Bench) -> Cells:
+        small, large = (bench.seconds(scorch(arguments, name)) for name in (usual, tenfold))
+        return [
+            duration(small),
+            duration(large),
+            Figure(large / small, "x", at_most=12),
+            Figure(bench.megabytes(scorch(arguments, tenfold)), " MB", at_most=150),
+        ]
+
+    return Row(row_name(arguments, tenfold), [label(arguments), tenfold], measure)
+
+
+# scorch's arguments, the workload, the peer, how many times faster, and the most megabytes.
+PEER_TARGETS = [
+    ("report", "android-400k", "simpleperf report", 25, 100),
+    ("report --children", "android-40k", "simpleperf report --children", 200, None),
+    ("report -g", "android-40k", "simpleperf report -g", 50, None),
+    ("stackcollapse", "android-400k", ANDROID_SAMPLES, 80, None),
+    ("script", "android-400k", ANDROID_SAMPLES, 50, 100),
+    (FLAMEGRAPH, "android-400k", ANDROID_SAMPLES, 30, None),
+    ("report", "linux-fp", PERF_REPORT, 7, 300),
+    ("stackcollapse", "linux-fp", "perf script", 22, 300),
+    ("script", "linux-fp", "perf script", 18, 300),
+    (FLAMEGRAPH, "linux-fp", "perf script", 10, None),
+    ("stackcollapse", "linux-dwarf", "perf script --no-inline", 12, 300),
+    ("stackcollapse --inline", "linux-dwarf", "perf script", 40, 300),
+    ("annotate", "linux-dwarf", "perf script", 15, 400),
+]
+GROWTH_PAIRS = [("android-400k", "android-4m")] + [
+    (f"{case.name}-{case.size // 10}", f"{case.name}-{case.size}") for case in GROWTH_CASES
+]
+
+TABLES = [
+    Table(
+        "workloads",
+        "Workloads",
+        ["workload", "size", "samples", "distinct raw chains", "floor"],
+        [workload_row(name) for name in ("android-40k", "android-400k", "linux-fp", "linux-dwarf")],
+    ),
+    Table(
+        "peers",
+        "Beside the peers",
+        ["scorch", "workload", "peer", "time", "peer's time", "faster by", "over floor", "memory"],
+        [peer_row(*target) for target in PEER_TARGETS],
+    ),
+    Table(
+        "startup",
+        "Start-up",
+        ["scorch", "workload", "beside", "time", "its time", "ratio"],
+        [relative_row("report", "android-525", "simpleperf report", 1)]
+        + [
+            relative_row(arguments, "android-525", "simpleperf report", 4)
+            for arguments in ("report --children", "report -g", "stackcollapse", "script")
+        ],
+    ),
+    Table(
+        "relative",
+        "Beside the floor and other commands",
+        ["scorch", "workload", "beside", "time", "its time", "ratio"],
+        [
+            relative_row("report --children", "android-400k", "floor {}", 3),
+            relative_row("report --children", "linux-fp", "floor {}", 3),
+            relative_row("summary", "linux-fp", "scorch stackcollapse", 1.3),
+            relative_row("diff {} {}", "linux-fp", "scorch stackcollapse", 2.5),
+        ],
+    ),
+    Table(
+        "jobs",
+        "From one job to two",
+        ["scorch", "workload", "one job", "two jobs", "gain", "serial share"],
+        [jobs_row(arguments, workload) for arguments, workload, *_ in PEER_TARGETS],
+    ),
+    Table(
+        "page",
+        "The flame graph page",
+        ["workload", "size"],
+        [page_row("android-525", 250), page_row("android-400k", 8000), page_row("linux-fp", 8000)],
+    ),
+    Table(
+        "fleet",
+        f"A folder of {FLEET_SIZE:,} recordings",
+        ["scorch", "one run", "a run for each", "ratio", "memory"],
+        [fleet_row("report"), fleet_row("stackcollapse")],
+    ),
+    Table(
+        "growth",
+        "Growth",
+        ["scorch", "workload", "a tenth of it", "all of it", "ratio", "memory"],
+        [growth_row(command, *pair) for pair in GROWTH_PAIRS for command in ("report", "script")],
+    ),
+]

@@ -1,0 +1,17 @@
+# Targets for developers only, outside the default build.
+
+# Compiles each header alone, to show that it includes what it needs.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.h include/*.h)
+foreach(header IN LISTS headers)
+  set(includer ${PROJECT_BINARY_DIR}/headers_alone/${header}.c)
+  file(CONFIGURE OUTPUT ${includer} CONTENT "#include \"${PROJECT_SOURCE_DIR}/${header}\"\n")
+  list(APPEND includers ${includer})
+endforeach()
+add_library(headers_alone OBJECT EXCLUDE_FROM_ALL ${includers})
+target_include_directories(headers_alone PRIVATE include)
+target_link_libraries(headers_alone PRIVATE scorch_core)
+
+add_executable(floor EXCLUDE_FROM_ALL bench/floor.c)
+target_link_libraries(floor PRIVATE scorch_core)
+# It should not pay at start-up for libraries that it does not call.
+target_link_options(floor PRIVATE LINKER:--as-needed)
