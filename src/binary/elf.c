@@ -2,11 +2,11 @@
 
 #include <gelf.h>
 #include <lzma.h>
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include "base/cursor.h"
 #include "base/file.h"
+#include "base/once.h"
 
 enum { LARGEST_MINI_DEBUG_INFO = 256 << 20, UNPACK_STEP = 64 << 10 };
 
@@ -20,9 +20,7 @@ struct sc_elf {
     bool is_64_bit;
     SC_ARRAY(sc_elf_segment) segments;
     SC_ARRAY(sc_elf_section) sections;
-
-    pthread_mutex_t lock; // Guards the two below.
-    bool looked_for_mini;
+    sc_once mini_once;
     sc_elf *mini;
 };
 
@@ -148,7 +146,6 @@ static sc_error *open_mapped(const char *name, const char *container, sc_span ma
                              sc_span bytes, sc_elf **out)
 {
     sc_elf *elf = SC_NEW(sc_elf);
-    pthread_mutex_init(&elf->lock, NULL);
     elf->mapping = mapping;
     elf->bytes = bytes;
     elf->path = sc_format("%s", name);
@@ -196,7 +193,6 @@ void sc_elf_close(sc_elf *elf)
 {
     while (elf) {
         sc_elf *mini = elf->mini;
-        pthread_mutex_destroy(&elf->lock);
         SC_ARRAY_DEINIT(&elf->segments);
         SC_ARRAY_DEINIT(&elf->sections);
         sc_file_unmap(elf->mapping);
@@ -290,16 +286,14 @@ static bool unpack_xz(sc_span packed, sc_buffer *out)
 const sc_elf *sc_elf_mini_debug_info(const sc_elf *elf)
 {
     const sc_elf_section *section = sc_elf_section_named(elf, ".gnu_debugdata");
-    if (!section)
-        return NULL;
     sc_elf *cache = (sc_elf *)elf;
-    pthread_mutex_lock(&cache->lock);
-    sc_buffer image = {0};
-    if (!cache->looked_for_mini && unpack_xz(section->bytes, &image))
-        sc_error_destroy(sc_elf_open_bytes(elf->path, sc_buffer_span(&image), &cache->mini));
-    sc_buffer_deinit(&image);
-    cache->looked_for_mini = true;
-    pthread_mutex_unlock(&cache->lock);
+    if (section && sc_once_begin(&cache->mini_once)) {
+        sc_buffer image = {0};
+        if (unpack_xz(section->bytes, &image))
+            sc_error_destroy(sc_elf_open_bytes(elf->path, sc_buffer_span(&image), &cache->mini));
+        sc_buffer_deinit(&image);
+        sc_once_end(&cache->mini_once);
+    }
     return cache->mini;
 }
 

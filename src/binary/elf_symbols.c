@@ -1,0 +1,127 @@
+#include "binary/elf_symbols.h"
+
+#include <elf.h>
+
+sc_elf_symbols sc_elf_symbols_of(const sc_elf *elf, const sc_elf_section *section)
+{
+    size_t section_count;
+    const sc_elf_section *sections = sc_elf_sections(elf, &section_count);
+    sc_elf_symbols symbols = {.is_64_bit = sc_elf_is_64_bit(elf)};
+    sc_span unterminated;
+    if (section && section->link < section_count &&
+        sc_span_split_last(sections[section->link].bytes, '\0', &symbols.names, &unterminated)) {
+        symbols.entries = section->bytes;
+        symbols.count =
+            section->bytes.size / (symbols.is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
+    }
+    return symbols;
+}
+
+sc_elf_symbols sc_elf_fullest_symbols(const sc_elf *elf)
+{
+    const char *name = sc_elf_holds(elf, ".symtab") ? ".symtab" : ".dynsym";
+    return sc_elf_symbols_of(elf, sc_elf_section_named(elf, name));
+}
+
+sc_elf_symbol sc_elf_symbol_at(const sc_elf_symbols *symbols, size_t index)
+{
+    if (index >= symbols->count)
+        return (sc_elf_symbol){0};
+    Elf64_Sym entry;
+    if (symbols->is_64_bit) {
+        memcpy(&entry, symbols->entries.data + index * sizeof entry, sizeof entry);
+    } else {
+        Elf32_Sym narrow;
+        memcpy(&narrow, symbols->entries.data + index * sizeof narrow, sizeof narrow);
+        entry = (Elf64_Sym){narrow.st_name,  narrow.st_info,  narrow.st_other,
+                            narrow.st_shndx, narrow.st_value, narrow.st_size};
+    }
+    bool has_name = entry.st_name && entry.st_name < symbols->names.size;
+    return (sc_elf_symbol){
+        .name = has_name ? symbols->names.data + entry.st_name : NULL,
+        .value = entry.st_value,
+        .size = entry.st_size,
+        .section = entry.st_shndx,
+        .type = ELF64_ST_TYPE(entry.st_info),
+        .binding = ELF64_ST_BIND(entry.st_info),
+    };
+}
+
+bool sc_elf_symbol_value(const sc_elf *elf, sc_span name, uint64_t *out)
+{
+    sc_elf_symbols symbols = sc_elf_fullest_symbols(elf);
+    for (size_t i = 0; i < symbols.count; i++) {
+        sc_elf_symbol symbol = sc_elf_symbol_at(&symbols, i);
+        if (symbol.name && symbol.section != SHN_UNDEF && sc_span_is(name, symbol.name)) {
+            *out = symbol.value;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sc_is_mapping_symbol(sc_span name)
+{
+    if (sc_span_starts_with(name, "__dl_"))
+        name = sc_span_skip(name, strlen("__dl_"));
+    if (name.size < 2 || name.data[0] != '$' || !strchr("adtx", name.data[1]))
+        return false;
+    // RISC-V's may spell out the instruction set.
+    return name.size == 2 || name.data[2] == '.' || sc_span_starts_with(name, "$xrv");
+}
+
+static bool names_code(const sc_elf_symbol *symbol, const sc_elf_section *section)
+{
+    if (symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC)
+        return true;
+    return symbol->type == STT_NOTYPE && strcmp(section->name, ".text") == 0 &&
+           !sc_is_mapping_symbol(sc_span_of(symbol->name)) && strncmp(symbol->name, ".L", 2) != 0;
+}
+
+static sc_binding binding_of(const sc_elf_symbol *symbol)
+{
+    if (symbol->binding == STB_WEAK)
+        return SC_BINDING_WEAK;
+    return symbol->binding == STB_LOCAL ? SC_BINDING_LOCAL : SC_BINDING_GLOBAL;
+}
+
+static void add_functions(sc_symbol_table *table, const sc_elf *elf)
+{
+    size_t section_count;
+    size_t segment_count;
+    const sc_elf_section *sections = sc_elf_sections(elf, &section_count);
+    (void)sc_elf_segments(elf, &segment_count);
+    // In a kernel module, which is not linked yet, every section starts at address 0.
+    const sc_elf_section *only_section = segment_count ? NULL : sc_elf_section_named(elf, ".text");
+    uint64_t thumb_bit = sc_elf_arch(elf) == SC_ARCH_ARM;
+
+    sc_elf_symbols symbols = sc_elf_fullest_symbols(elf);
+    for (size_t i = 0; i < symbols.count; i++) {
+        sc_elf_symbol symbol = sc_elf_symbol_at(&symbols, i);
+        if (!symbol.name || symbol.section == SHN_UNDEF || symbol.section >= section_count)
+            continue;
+        const sc_elf_section *section = &sections[symbol.section];
+        if (!names_code(&symbol, section) || (only_section && section != only_section))
+            continue;
+        uint64_t vaddr = symbol.value & ~thumb_bit;
+        uint64_t rest_of_section = section->size - SC_MIN(vaddr - section->vaddr, section->size);
+        sc_symbol_table_add(table, (sc_symbol){.vaddr = vaddr,
+                                               .size = symbol.size ? symbol.size : rest_of_section,
+                                               .name = symbol.name,
+                                               .binding = (uint8_t)binding_of(&symbol),
+                                               .is_label = !symbol.size});
+    }
+}
+
+sc_symbol_table *sc_elf_load_functions(const sc_elf *elf, sc_precedence precedence)
+{
+    sc_symbol_table *table = sc_symbol_table_create(precedence);
+    const sc_elf_section *plt = sc_elf_section_named(elf, ".plt");
+    if (plt && plt->vaddr)
+        sc_symbol_table_add(table, (sc_symbol){plt->vaddr, plt->size, "@plt"});
+    add_functions(table, elf);
+    const sc_elf *mini = sc_elf_holds(elf, ".symtab") ? NULL : sc_elf_mini_debug_info(elf);
+    if (mini)
+        add_functions(table, mini);
+    return sc_symbol_table_finish(table);
+}

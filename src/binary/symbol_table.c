@@ -1,0 +1,249 @@
+#include "binary/symbol_table.h"
+
+#include <stdatomic.h>
+
+#include "base/arena.h"
+#include "binary/demangle.h"
+
+enum { NO_SYMBOL = -1, RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
+
+typedef struct {
+    _Atomic(const sc_name *) raw;
+    _Atomic(const sc_name *) shown; // Stored last.
+} cached_names;
+
+struct sc_symbol_table {
+    sc_precedence precedence;
+    SC_ARRAY(sc_symbol) symbols;
+    // The address space is cut into pieces, each named by one symbol or by none.
+    sc_u64_list piece_starts;
+    sc_u32_list piece_symbols;
+    cached_names *names;
+    sc_arena arena;
+};
+
+sc_symbol_table *sc_symbol_table_create(sc_precedence precedence)
+{
+    sc_symbol_table *table = SC_NEW(sc_symbol_table);
+    table->precedence = precedence;
+    return table;
+}
+
+void sc_symbol_table_destroy(sc_symbol_table *table)
+{
+    if (!table)
+        return;
+    SC_ARRAY_DEINIT(&table->symbols);
+    SC_ARRAY_DEINIT(&table->piece_starts);
+    SC_ARRAY_DEINIT(&table->piece_symbols);
+    free(table->names);
+    sc_arena_deinit(&table->arena);
+    free(table);
+}
+
+void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol)
+{
+    symbol.order = (uint32_t)table->symbols.count;
+    symbol.size = SC_MIN(symbol.size, UINT64_MAX - symbol.vaddr);
+    SC_PUSH(&table->symbols, symbol);
+}
+
+const char *sc_symbol_table_keep(sc_symbol_table *table, sc_span name)
+{
+    return sc_arena_copy_span(&table->arena, name).data;
+}
+
+static void add_named_code(void *table, const sc_named_code *code)
+{
+    sc_symbol_table_add(
+        table, (sc_symbol){code->address, code->size, sc_symbol_table_keep(table, code->name)});
+}
+
+sc_named_code_sink sc_symbol_table_sink(sc_symbol_table *table)
+{
+    return (sc_named_code_sink){add_named_code, table};
+}
+
+static void sort_by_digit(const sc_symbol *from, sc_symbol *to, size_t count, unsigned shift)
+{
+    size_t starts[RADIX + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].vaddr >> shift) % RADIX + 1]++;
+    for (size_t digit = 1; digit < RADIX; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(from[i].vaddr >> shift) % RADIX]++] = from[i];
+}
+
+// A radix sort, as sorting is most of the cost of loading a large table.
+static void sort_by_address(sc_symbol_table *table)
+{
+    sc_symbol *symbols = table->symbols.items;
+    size_t count = table->symbols.count;
+    bool is_sorted = true;
+    uint64_t varying_bits = 0;
+    for (size_t i = 1; i < count; i++) {
+        is_sorted &= symbols[i - 1].vaddr <= symbols[i].vaddr;
+        varying_bits |= symbols[i].vaddr ^ symbols[0].vaddr;
+    }
+    if (is_sorted)
+        return;
+    sc_symbol *spare = sc_alloc(count, sizeof *spare);
+    for (unsigned shift = 0; shift < 64; shift += RADIX_BITS) {
+        if ((varying_bits >> shift) % RADIX == 0)
+            continue;
+        sort_by_digit(symbols, spare, count, shift);
+        sc_symbol *sorted = spare;
+        spare = symbols;
+        symbols = sorted;
+    }
+    free(spare);
+    table->symbols.items = symbols;
+    table->symbols.capacity = count;
+}
+
+static void cut_labels(sc_symbol *symbols, size_t count)
+{
+    uint64_t next_vaddr = UINT64_MAX;
+    for (size_t i = count; i-- > 0;) {
+        if (i + 1 < count && symbols[i + 1].vaddr != symbols[i].vaddr)
+            next_vaddr = symbols[i + 1].vaddr;
+        if (symbols[i].is_label)
+            symbols[i].size = SC_MIN(symbols[i].size, next_vaddr - symbols[i].vaddr);
+    }
+}
+
+static bool is_more_public(const sc_symbol *a, const sc_symbol *b)
+{
+    int order = SC_COMPARE(a->binding, b->binding);
+    if (!order)
+        order = SC_COMPARE(strspn(b->name, "_"), strspn(a->name, "_"));
+    if (!order)
+        order = SC_COMPARE(strlen(a->name), strlen(b->name));
+    return order ? order > 0 : a->order < b->order;
+}
+
+static bool precedes(const sc_symbol_table *table, uint32_t first, uint32_t second)
+{
+    const sc_symbol *a = &table->symbols.items[first];
+    const sc_symbol *b = &table->symbols.items[second];
+    if (table->precedence == SC_PREFER_NEWEST)
+        return a->order > b->order;
+    if (a->is_label != b->is_label)
+        return b->is_label;
+    if (a->vaddr != b->vaddr)
+        return a->vaddr > b->vaddr;
+    return table->precedence == SC_PREFER_PUBLIC_ALIAS ? is_more_public(a, b) : a->order > b->order;
+}
+
+// `open` is a heap of the symbols that a sweep has entered, with the one that prevails on top.
+static void open_symbol(const sc_symbol_table *table, sc_u32_list *open, uint32_t symbol)
+{
+    size_t at = open->count;
+    SC_PUSH(open, symbol);
+    for (; at && precedes(table, symbol, open->items[(at - 1) / 2]); at = (at - 1) / 2)
+        open->items[at] = open->items[(at - 1) / 2];
+    open->items[at] = symbol;
+}
+
+static void close_top_symbol(const sc_symbol_table *table, sc_u32_list *open)
+{
+    uint32_t last = open->items[--open->count];
+    size_t at = 0;
+    for (size_t child = 1; child < open->count; at = child, child = 2 * at + 1) {
+        if (child + 1 < open->count && precedes(table, open->items[child + 1], open->items[child]))
+            child++;
+        if (!precedes(table, open->items[child], last))
+            break;
+        open->items[at] = open->items[child];
+    }
+    open->items[at] = last;
+}
+
+static void start_piece(sc_symbol_table *table, uint64_t vaddr, const sc_u32_list *open)
+{
+    size_t count = table->piece_starts.count;
+    if (count && table->piece_starts.items[count - 1] == vaddr)
+        table->piece_starts.count = table->piece_symbols.count = count - 1;
+    SC_PUSH(&table->piece_starts, vaddr);
+    SC_PUSH(&table->piece_symbols, open->count ? open->items[0] : (uint32_t)NO_SYMBOL);
+}
+
+static uint64_t end_of_top(const sc_symbol_table *table, const sc_u32_list *open)
+{
+    const sc_symbol *top = &table->symbols.items[open->items[0]];
+    return top->vaddr + top->size;
+}
+
+static void sweep_to(sc_symbol_table *table, sc_u32_list *open, uint64_t vaddr)
+{
+    while (open->count && end_of_top(table, open) <= vaddr) {
+        uint64_t end = end_of_top(table, open);
+        while (open->count && end_of_top(table, open) <= end)
+            close_top_symbol(table, open);
+        start_piece(table, end, open);
+    }
+}
+
+sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
+{
+    size_t count = table->symbols.count;
+    if (!count) {
+        sc_symbol_table_destroy(table);
+        return NULL;
+    }
+    sort_by_address(table);
+    cut_labels(table->symbols.items, count);
+    sc_u32_list open = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        sweep_to(table, &open, table->symbols.items[i].vaddr);
+        open_symbol(table, &open, i);
+        start_piece(table, table->symbols.items[i].vaddr, &open);
+    }
+    sweep_to(table, &open, UINT64_MAX);
+    SC_ARRAY_DEINIT(&open);
+    table->names = sc_alloc_zeroed(count, sizeof *table->names);
+    return table;
+}
+
+const sc_symbol *sc_symbol_table_find(const sc_symbol_table *table, uint64_t vaddr)
+{
+    if (!table || vaddr < table->piece_starts.items[0])
+        return NULL;
+    size_t at = 0;
+    for (size_t left = table->piece_starts.count; left > 1; left -= left / 2)
+        at += table->piece_starts.items[at + left / 2] <= vaddr ? left / 2 : 0;
+    uint32_t symbol = table->piece_symbols.items[at];
+    return symbol == (uint32_t)NO_SYMBOL ? NULL : &table->symbols.items[symbol];
+}
+
+const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_count)
+{
+    *out_count = table ? table->symbols.count : 0;
+    return table ? table->symbols.items : NULL;
+}
+
+const sc_symbol *sc_symbol_table_named(const sc_symbol_table *table, sc_span name)
+{
+    for (size_t i = 0; table && i < table->symbols.count; i++) {
+        if (sc_span_is(name, table->symbols.items[i].name))
+            return &table->symbols.items[i];
+    }
+    return NULL;
+}
+
+sc_symbol_names sc_symbol_table_names(const sc_symbol_table *table, const sc_symbol *symbol,
+                                      sc_names *names, bool demangle)
+{
+    // Threads that race here store the same values.
+    cached_names *cached = &table->names[symbol - table->symbols.items];
+    if (!cached->shown) {
+        const sc_name *raw = sc_name_of_text(names, symbol->name);
+        sc_buffer readable = {0};
+        bool differs = demangle && sc_demangle(sc_name_span(raw), &readable);
+        cached->raw = raw;
+        cached->shown = differs ? sc_name_of(names, sc_buffer_span(&readable)) : raw;
+        sc_buffer_deinit(&readable);
+    }
+    return (sc_symbol_names){cached->raw, cached->shown};
+}

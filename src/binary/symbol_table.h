@@ -1,0 +1,60 @@
+// Named ranges of code, searched by address. Once finished, any thread may search a table.
+#ifndef SC_BINARY_SYMBOL_TABLE_H
+#define SC_BINARY_SYMBOL_TABLE_H
+
+#include "base/names.h"
+#include "binary/named_code.h"
+
+// From the least fit to name a function to the most.
+typedef enum { SC_BINDING_WEAK, SC_BINDING_LOCAL, SC_BINDING_GLOBAL } sc_binding;
+
+typedef struct {
+    uint64_t vaddr;
+    uint64_t size;
+    const char *name;
+    uint32_t order;  // Set by the table.
+    uint8_t binding; // An sc_binding.
+    // Has no size of its own: `size` is an upper bound, which the table cuts at the next symbol.
+    // A label names only what no sized symbol covers.
+    bool is_label;
+} sc_symbol;
+
+// Which symbol names an address that several cover.
+typedef enum {
+    SC_PREFER_LAST_ALIAS,   // The innermost; of aliases the last, as in simpleperf.
+    SC_PREFER_PUBLIC_ALIAS, // The innermost; of aliases the most public, as in Linux perf.
+    SC_PREFER_NEWEST,       // The last added: generated code replaces what was there.
+} sc_precedence;
+
+typedef struct sc_symbol_table sc_symbol_table;
+
+SC_NEVER_NULL sc_symbol_table *sc_symbol_table_create(sc_precedence precedence);
+void sc_symbol_table_destroy(sc_symbol_table *table);
+
+// The name must outlive the table, or come from `sc_symbol_table_keep`.
+void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol);
+// A terminated copy that lasts as long as the table.
+SC_NEVER_NULL const char *sc_symbol_table_keep(sc_symbol_table *table, sc_span name);
+// Adds what a parser finds.
+sc_named_code_sink sc_symbol_table_sink(sc_symbol_table *table);
+// Ends the adding. Returns the table, or destroys it and returns NULL if it is empty.
+sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table);
+
+// The functions below take NULL for an empty table.
+
+const sc_symbol *sc_symbol_table_find(const sc_symbol_table *table, uint64_t vaddr);
+// In order of address.
+const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_count);
+// The lowest symbol of that name, by a linear search.
+const sc_symbol *sc_symbol_table_named(const sc_symbol_table *table, sc_span name);
+
+typedef struct {
+    const sc_name *raw;
+    const sc_name *shown;
+} sc_symbol_names;
+
+// Interned and demangled once, so `names` and `demangle` must be the same at every call.
+sc_symbol_names sc_symbol_table_names(const sc_symbol_table *table, const sc_symbol *symbol,
+                                      sc_names *names, bool demangle);
+
+#endif
