@@ -33,6 +33,7 @@ list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/")
 add_library(scorch_core STATIC ${core_sources})
 target_include_directories(scorch_core PUBLIC src)
 target_link_libraries(scorch_core PUBLIC scorch_dependencies)
+include(cmake/web.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(cli_sources)

@@ -1,0 +1,42 @@
+# Turns web/ into a C header, with no Node.js: cmake -DWEB=web -DHEADER=FILE -P embed_web.cmake
+cmake_minimum_required(VERSION 3.18)
+
+# Adds the modules that `name` imports to `script`, and then `name` itself, each once.
+function(add_module name)
+  if(name IN_LIST modules)
+    return()
+  endif()
+  list(APPEND modules ${name})
+  file(READ ${WEB}/src/${name} text)
+  string(REGEX MATCHALL "\nimport {[^}]*} from \"[^\"]+\"" imports "${text}")
+  foreach(import IN LISTS imports)
+    string(REGEX REPLACE ".*\"\\./(.+)\"" "\\1" imported "${import}")
+    add_module(${imported})
+  endforeach()
+  string(REGEX REPLACE "\nimport {[^}]*} from [^\n]*" "" text "${text}")
+  string(REPLACE "\nexport " "\n" text "${text}")
+  string(REGEX REPLACE "/\\*\\*[^*]*\\*+([^*/][^*]*\\*+)*/" "" text "${text}")
+  set(script "${script}${text}" PARENT_SCOPE)
+  set(modules ${modules} PARENT_SCOPE)
+endfunction()
+
+function(add_array name text)
+  string(REGEX REPLACE "\n[ \n]+" "\n" text "${text}")
+  string(HEX "${text}" bytes)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  set(header "${header}static const unsigned char ${name}[] = {${bytes}};\n" PARENT_SCOPE)
+endfunction()
+
+function(add_file name file)
+  file(READ ${WEB}/${file} text)
+  add_array(${name} "${text}")
+  set(header "${header}" PARENT_SCOPE)
+endfunction()
+
+add_module(main.js)
+# In a strict block, two modules that declare the same name are an error, not a silent override.
+add_array(web_script "\"use strict\";\n{\n${script}}\n")
+add_file(web_style style.css)
+add_file(web_page page.html)
+add_file(web_embedded embedded.html)
+file(WRITE ${HEADER} "${header}")

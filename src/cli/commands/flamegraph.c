@@ -1,0 +1,146 @@
+// scorch flamegraph: one offline page, or a picture.
+#include <strings.h>
+#include <unistd.h>
+
+#include "analysis/events.h"
+#include "base/file.h"
+#include "cli/browser.h"
+#include "cli/command.h"
+#include "cli/recorder.h"
+#include "output/flame/page.h"
+#include "output/flame/svg.h"
+
+typedef enum { STYLE_NEW, STYLE_OLD } inferno_style;
+
+typedef struct {
+    const char *path;
+    sc_flame_style style;
+    inferno_style inferno_style;
+    bool no_browser;
+    sc_recorder_settings recorder;
+} settings;
+
+static const sc_option options[] = {
+    {"-o --report-path --output-file", "FILE", SC_TEXT(settings, path),
+     "Write here, not to report.html. A name that ends in .svg gives a static picture."},
+    {"--title", "TEXT", SC_TEXT(settings, style.title), "The heading."},
+    {"-c --color", SC_FLAME_COLOR_WORDS, SC_CHOICE(settings, style.colors),
+     "Colour boxes by kind of code (the default), by share, by library or by name."},
+    {"-w --svg-width", "PIXELS", SC_NUMBER(settings, style.width),
+     "The width. By default a page fills its window, and a picture has 1200.", .least = 100,
+     .most = 100000},
+    {"--one-flamegraph", NULL, SC_FLAG(settings, style.one_graph),
+     "Draw all threads together, not a graph for each."},
+    {"--min-callchain-percentage", "PERCENT", SC_REAL(settings, style.min_percent),
+     "Draw no box with less of its graph than this. The default is 0.01.", .most = 100},
+    {"--max-callchain-depth", "N", SC_NUMBER(settings, style.max_depth),
+     "Draw at most this many frames of a stack.", .least = 1},
+    {"--style", "new|old", SC_CHOICE(settings, inferno_style),
+     "With old, put the main thread first and weigh by the number of samples."},
+    {"--embedded-flamegraph", NULL, SC_FLAG(settings, style.embedded),
+     "Write a hidden element, flamegraph_id, for another page to show and to start with "
+     "flamegraphInit()."},
+    {"--no-browser", NULL, SC_FLAG(settings, no_browser),
+     "Do not open the result. It is only ever opened from a terminal."},
+    {0},
+};
+
+static bool is_picture(const settings *chosen)
+{
+    const char *extension = strrchr(chosen->path, '.');
+    return extension && strcasecmp(extension, ".svg") == 0;
+}
+
+// Before anything is recorded, so that a mistake costs no time.
+static sc_error *check_request(const sc_call *call)
+{
+    const settings *chosen = call->settings;
+    if (is_picture(chosen) && chosen->style.embedded)
+        return sc_error_create(SC_ERROR_USAGE, "--embedded-flamegraph is for a page, but -o names "
+                                               "a picture; end the name in .html");
+    return sc_call_check_output(call, chosen->path);
+}
+
+static sc_rules flame_rules(void)
+{
+    sc_rules rules = sc_rules_of_scripts();
+    rules.name_addresses = true;
+    rules.all_overloads = true;
+    return rules;
+}
+
+static void write_flame(const settings *chosen, const sc_profile *profile, sc_writer *out)
+{
+    sc_flame_style style = chosen->style;
+    style.main_thread_first = chosen->inferno_style == STYLE_OLD;
+    sc_flame flame;
+    sc_flame_init(&flame, profile->session->frames, (sc_flame_matcher){0});
+    sc_flame_add_profile(&flame, profile, chosen->inferno_style == STYLE_OLD);
+    sc_flame_heading heading = {0};
+    sc_flame_heading_describe(&heading, &flame, profile);
+    if (is_picture(chosen))
+        sc_flame_svg_write(&flame, &heading, &style, out);
+    else
+        sc_flame_page_write(&flame, &heading, &style, (sc_span){0}, out);
+    sc_flame_heading_deinit(&heading);
+    sc_flame_deinit(&flame);
+}
+
+static void present(const sc_call *call)
+{
+    const settings *chosen = call->settings;
+    if (!sc_terminal_of(STDOUT_FILENO).is_tty || strcmp(chosen->path, "-") == 0 ||
+        !sc_file_is_regular(chosen->path))
+        return;
+    sc_log_message(&call->log, SC_LOG_NOTE, "wrote %s", chosen->path);
+    if (!chosen->no_browser && !chosen->style.embedded)
+        sc_browser_open(chosen->path, &call->log);
+}
+
+static sc_error *run(sc_call *call)
+{
+    settings *chosen = call->settings;
+    call->output = chosen->path;
+    SC_TRY(check_request(call));
+    SC_TRY(sc_record_if_asked(call, &chosen->recorder));
+
+    sc_profile *profile;
+    SC_TRY(sc_call_profile(call, flame_rules(), (sc_profile_request){.timeline = true}, &profile));
+    if (is_picture(chosen))
+        sc_events_choose(profile); // A picture has no switch, so say what it leaves out.
+    else
+        sc_events_merge_hybrid(profile);
+
+    sc_writer *out;
+    SC_TRY(sc_call_open_output(call, chosen->path, &out));
+    write_flame(chosen, profile, out);
+    SC_TRY(sc_call_close_output(call, NULL));
+    present(call);
+    return NULL;
+}
+
+const sc_command sc_command_flamegraph = {
+    .name = "flamegraph",
+    .summary = "Write a flame graph: one offline page, or a picture",
+    .usage = "[FILE... | TARGET | -- PROGRAM...] [-o FILE] [options]",
+    .description = "Reads recordings or folded stacks. Given a target, it records that first.",
+    .examples =
+        (const sc_example[]){
+            {"scorch flamegraph perf.data", "Write report.html and open it."},
+            {"scorch flamegraph -p com.example.app -t 5", "Record an Android app for 5 s first."},
+            {"scorch flamegraph -- ./app", "Record a program on this machine first."},
+            {"scorch flamegraph perf.data --one-flamegraph -o cpu.svg", "A picture for a bug."},
+            {0},
+        },
+    .groups =
+        (const sc_option_group[]){
+            {"Options", options},
+            {"Recording first", sc_record_first_options, offsetof(settings, recorder)},
+            {"What to record", sc_recorder_options, offsetof(settings, recorder)},
+            {0},
+        },
+    SC_SETTINGS(settings, .path = "report.html",
+                .style = {.title = "Flame graph", .min_percent = SC_FLAME_USUAL_MIN_PERCENT}),
+    .takes_program = true,
+    .run = run,
+};

@@ -1,0 +1,23 @@
+// The page's data block, which web/decode.js reads: zlib in base64. Numbers are LEB128.
+//
+//     the size of the description, and then that: JSON with the names and the counts
+//     for each node but the root: how many nodes lie between its parent and it
+//     for each node but the root: its label
+//     for each sample: its node, less the highest so far (zigzag)
+//     for each sample: event * 2 + part
+//     for each sample: 0 if its weight is the previous one's, or else the weight + 1
+//     for each sample: microseconds since the previous one, or since the earliest (zigzag)
+//
+// Columns of like numbers, most of them small or repeated, are what deflate is good at.
+#ifndef SC_OUTPUT_FLAME_DATA_H
+#define SC_OUTPUT_FLAME_DATA_H
+
+#include "base/buffer.h"
+#include "output/flame/model.h"
+#include "output/flame/style.h"
+
+// `sources` is JSON from output/flame/sources.h, or empty.
+void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style, sc_span sources,
+                       sc_buffer *out);
+
+#endif

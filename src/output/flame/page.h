@@ -1,0 +1,14 @@
+// The interactive flame graph: one HTML file that needs no other.
+#ifndef SC_OUTPUT_FLAME_PAGE_H
+#define SC_OUTPUT_FLAME_PAGE_H
+
+#include "base/writer.h"
+#include "output/flame/heading.h"
+#include "output/flame/style.h"
+
+// `sources` is JSON from output/flame/sources.h, or empty. A failed write is reported when `out` is
+// closed.
+void sc_flame_page_write(const sc_flame *flame, const sc_flame_heading *heading,
+                         const sc_flame_style *style, sc_span sources, sc_writer *out);
+
+#endif

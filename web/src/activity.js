@@ -1,0 +1,79 @@
+// How busy threads were from moment to moment, drawn as a strip.
+import { OFF_CPU_COLOR, ON_CPU_COLOR } from "./colors.js";
+import { freshContext } from "./dom.js";
+import { waitOf } from "./profile.js";
+import { BOTH_PARTS } from "./state.js";
+/** @import { Profile } from "./profile.js" */
+
+const STRIP_HEIGHT = 18;
+const BAR_WIDTH = 2;
+
+/** The samples of one event, by thread. */
+export class Activity {
+  /**
+   * @param {Profile} profile
+   * @param {number} event
+   * @param {number} part
+   */
+  constructor(profile, event, part) {
+    const { samples, tree, threads } = profile;
+    this.profile = profile;
+    this.unit = profile.events[event]?.unit ?? "event";
+    /** @type {number[][]} */
+    this.samplesOf = threads.map(() => []);
+    this.weightOf = new Float64Array(threads.length);
+    for (let i = 0; i < samples.node.length; i++) {
+      const channel = samples.channel[i];
+      if (channel >> 1 !== event || (part !== BOTH_PARTS && (channel & 1) !== part)) continue;
+      const thread = tree.thread[samples.node[i]];
+      this.samplesOf[thread].push(i);
+      this.weightOf[thread] += samples.weight[i];
+    }
+  }
+
+  /**
+   * For each bar, the weight sampled in it, and whether a wait covers it.
+   * @param {number[]} threads
+   * @param {number} count
+   */
+  #bars(threads, count) {
+    const { samples, duration } = this.profile;
+    const busy = new Float64Array(count);
+    const waits = new Uint8Array(count);
+    const barAt = (/** @type {number} */ time) =>
+      Math.min(count - 1, Math.floor((time / duration) * count));
+    for (const thread of threads) {
+      for (const i of this.samplesOf[thread]) {
+        const bar = barAt(samples.time[i]);
+        const end = samples.time[i] + waitOf(samples, i, this.unit);
+        if (samples.channel[i] & 1) waits.fill(1, bar, barAt(end) + 1);
+        else busy[bar] += samples.weight[i];
+      }
+    }
+    return { busy, waits };
+  }
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {number[]} threads
+   * @param {number} width
+   * @param {number} [peak] The weight of a full bar; by default, of this strip's tallest.
+   * @returns {number} The weight of its tallest bar.
+   */
+  paint(canvas, threads, width, peak) {
+    const count = Math.max(1, Math.floor(width / BAR_WIDTH));
+    const { busy, waits } = this.#bars(threads, count);
+    const tallest = busy.reduce((a, b) => Math.max(a, b));
+    const context = freshContext(canvas, width, STRIP_HEIGHT);
+    for (let bar = 0; bar < count; bar++) {
+      const x = Math.round((bar * width) / count);
+      const across = Math.round(((bar + 1) * width) / count) - x;
+      context.fillStyle = `${OFF_CPU_COLOR}50`;
+      if (waits[bar]) context.fillRect(x, STRIP_HEIGHT / 2, across, STRIP_HEIGHT / 2);
+      const height = Math.max(2, (STRIP_HEIGHT * busy[bar]) / (peak || tallest));
+      context.fillStyle = ON_CPU_COLOR;
+      if (busy[bar]) context.fillRect(x, STRIP_HEIGHT - height, across, height);
+    }
+    return tallest;
+  }
+}

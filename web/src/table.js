@@ -1,0 +1,164 @@
+// The sortable table of functions.
+import { costCell, importanceOf, routineCell } from "./cells.js";
+import { byId, element } from "./dom.js";
+import { baseName, counted, formatAmount } from "./format.js";
+import { cached } from "./store.js";
+/** @import { Store } from "./store.js" */
+/** @import { Costs } from "./weights.js" */
+
+const ROWS_AT_A_TIME = 200;
+
+/**
+ * @typedef {object} Column
+ * @property {string} id
+ * @property {string} title
+ * @property {(routine: number) => number | string} key Numbers sort downwards, and texts upwards.
+ * @property {(routine: number) => HTMLElement} cell
+ */
+
+/**
+ * @param {Store} store
+ * @returns {Column[]}
+ */
+function columnsOf(store) {
+  const { profile, weights, routineCosts } = store;
+  const { routines, isComparison } = profile;
+  /** @type {(id: string, title: string, costs: Costs) => Column} */
+  const costColumn = (id, title, costs) => ({
+    id,
+    title: isComparison ? `${title} change` : title,
+    key: (routine) => importanceOf(store, costs.at(routine)),
+    cell: (routine) => costCell(store, routine, costs.at(routine), weights.whole.weight),
+  });
+  /** @type {(id: string, title: string, amounts: Float64Array) => Column} */
+  const sideColumn = (id, title, amounts) => ({
+    id,
+    title,
+    key: (routine) => amounts[routine],
+    cell: (routine) =>
+      element("td", { className: "amount" }, formatAmount(amounts[routine], weights.unit)),
+  });
+  const { first, second } = routineCosts.total;
+  return [
+    costColumn("self", "Self", routineCosts.self),
+    costColumn("total", "Total", routineCosts.total),
+    ...(isComparison
+      ? [sideColumn("before", "Before", first), sideColumn("after", "After", second)]
+      : []),
+    {
+      id: "name",
+      title: "Function",
+      key: (routine) => routines[routine].label.toLowerCase(),
+      cell: (routine) => routineCell(store, routine),
+    },
+    {
+      id: "library",
+      title: "Library",
+      key: (routine) => baseName(routines[routine].library).toLowerCase(),
+      cell(routine) {
+        const { library } = routines[routine];
+        return element("td", { className: "library", title: library }, baseName(library));
+      },
+    },
+  ];
+}
+
+export class Table {
+  #body = byId("rows", HTMLTableSectionElement);
+  /** @type {Column[]} */
+  #columns = [];
+  /** @type {number[]} The functions, of which the first have rows. */
+  #order = [];
+  #store;
+
+  /** @param {Store} store */
+  constructor(store) {
+    this.#store = store;
+    store.subscribe(() => this.#render());
+    byId("more-rows").addEventListener("click", () => this.#addRows());
+    this.#body.addEventListener("click", ({ target }) => this.#select(target, 0));
+    this.#body.addEventListener("keydown", (event) => {
+      if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+      event.preventDefault();
+      this.#select(event.target, event.key === "ArrowUp" ? -1 : 1);
+    });
+  }
+
+  #render() {
+    const { state, weights, matches } = this.#store;
+    byId("table-view").hidden = state.view !== "table";
+    if (state.view !== "table") return;
+    this.#fill(weights, matches, state.sort);
+    // Tab stops at one row; the arrows lead to the others.
+    const selected = this.#order.indexOf(state.selected);
+    const stop = selected < 0 || selected >= this.#body.rows.length ? 0 : selected;
+    [...this.#body.rows].forEach((row, index) => {
+      row.ariaCurrent = index === selected ? "true" : null;
+      row.querySelector("button")?.setAttribute("tabindex", index === stop ? "0" : "-1");
+    });
+  }
+
+  #fill = cached(
+    /** @type {(weights: unknown, matches: boolean[] | null, sort: string) => void} */
+    (_, matches, sort) => {
+      this.#columns = columnsOf(this.#store);
+      const isReversed = sort.startsWith("-");
+      const sorted =
+        this.#columns.find(({ id }) => id === sort.replace("-", "")) ?? this.#columns[0];
+      const { total } = this.#store.routineCosts;
+      const keys = this.#store.profile.routines.map((_, routine) => sorted.key(routine));
+      const ascends = (typeof keys[0] === "string") !== isReversed;
+      /** @type {(a: number, b: number) => number} */
+      const byKey = (a, b) =>
+        (Number(keys[a] > keys[b]) - Number(keys[a] < keys[b])) * (ascends ? 1 : -1);
+      this.#order = [...keys.keys()]
+        .filter((routine) => total.weight(routine) && (!matches || matches[routine]))
+        .sort((a, b) => byKey(a, b) || total.weight(b) - total.weight(a));
+      this.#addHeadings(sorted, ascends);
+      this.#body.replaceChildren();
+      this.#addRows();
+    },
+  );
+
+  /**
+   * @param {Column} sorted
+   * @param {boolean} ascends
+   */
+  #addHeadings(sorted, ascends) {
+    const hadFocus = byId("headings").contains(document.activeElement);
+    const cells = this.#columns.map(({ id, title }) => {
+      const onclick = () =>
+        this.#store.update({ sort: this.#store.state.sort === id ? `-${id}` : id });
+      const ariaSort = id === sorted.id ? (ascends ? "ascending" : "descending") : null;
+      return element(
+        "th",
+        { className: id, ariaSort },
+        element("button", { id: `sort-${id}`, onclick }, title),
+      );
+    });
+    byId("headings").replaceChildren(...cells);
+    if (hadFocus) byId(`sort-${sorted.id}`).focus();
+  }
+
+  #addRows() {
+    const shown = this.#body.rows.length;
+    for (const routine of this.#order.slice(shown, Math.max(2 * shown, ROWS_AT_A_TIME))) {
+      this.#body.append(element("tr", {}, ...this.#columns.map(({ cell }) => cell(routine))));
+    }
+    const waiting = this.#order.length - this.#body.rows.length;
+    byId("more-rows").hidden = !waiting;
+    byId("more-rows").textContent = `Show more (${counted(waiting, "function")} left)`;
+  }
+
+  /**
+   * @param {EventTarget | null} target Something in a row.
+   * @param {number} step How many rows further.
+   */
+  #select(target, step) {
+    const from = target instanceof Element ? target.closest("tr") : null;
+    const row = from && this.#body.rows[from.sectionRowIndex + step];
+    if (!row) return;
+    this.#store.update({ selected: this.#order[row.sectionRowIndex] });
+    row.querySelector("button")?.focus();
+  }
+}

@@ -1,0 +1,191 @@
+// What each node of the tree weighs, given the chosen event, threads and time.
+import { waitOf } from "./profile.js";
+import { BOTH_PARTS } from "./state.js";
+/** @import { Profile } from "./profile.js" */
+/** @import { State } from "./state.js" */
+
+/**
+ * @typedef {object} Cost
+ * @property {number} first On-CPU, or before.
+ * @property {number} second Off-CPU, or after.
+ * @property {number} weight Of the parts that are shown.
+ */
+
+/** A cost for each of many things. */
+export class Costs {
+  /**
+   * @param {number} count
+   * @param {number} part The one that is shown, or BOTH_PARTS.
+   */
+  constructor(count, part) {
+    this.first = new Float64Array(count);
+    this.second = new Float64Array(count);
+    this.part = part;
+  }
+
+  /** @param {number} index */
+  weight(index) {
+    if (this.part === BOTH_PARTS) return this.first[index] + this.second[index];
+    return this.part ? this.second[index] : this.first[index];
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Cost}
+   */
+  at(index) {
+    return { first: this.first[index], second: this.second[index], weight: this.weight(index) };
+  }
+
+  /**
+   * @param {number} index
+   * @param {Costs} from
+   * @param {number} fromIndex
+   */
+  add(index, from, fromIndex) {
+    this.first[index] += from.first[fromIndex];
+    this.second[index] += from.second[fromIndex];
+  }
+}
+
+/**
+ * The part of a sample's weight that falls in a range: a wait that crosses an end is cut there.
+ * @param {number} weight
+ * @param {number} time
+ * @param {number} wait
+ * @param {number[]} range
+ */
+function weightWithin(weight, time, wait, range) {
+  const from = range[0];
+  const to = range[1];
+  if (time >= from && time < to && time + wait <= to) return weight;
+  return Math.max(0, Math.round((Math.min(time + wait, to) - Math.max(time, from)) * 1000));
+}
+
+export class Weights {
+  /**
+   * @param {Profile} profile
+   * @param {Pick<State, "event" | "part" | "threads" | "range">} choice
+   */
+  constructor(profile, choice) {
+    const count = profile.tree.parent.length;
+    this.profile = profile;
+    this.unit = profile.events[choice.event]?.unit ?? "event";
+    this.self = new Costs(count, choice.part);
+    this.total = new Costs(count, choice.part);
+    this.sampleCounts = new Int32Array(profile.threads.length);
+    /** @type {number[][]} For each thread, the nodes at which its stacks end. */
+    this.leaves = profile.threads.map(() => []);
+    this.#addSamples(choice);
+    this.#sumUp(this.self.first, this.total.first);
+    if (profile.channels.has(choice.event * 2 + 1))
+      this.#sumUp(this.self.second, this.total.second);
+    this.whole = this.total.at(0);
+  }
+
+  /** @param {Pick<State, "event" | "part" | "threads" | "range">} choice */
+  #addSamples({ event, part, threads, range }) {
+    const { samples, tree, isComparison } = this.profile;
+    const { first, second } = this.self;
+    const isChosen = new Uint8Array(this.leaves.length).fill(threads ? 0 : 1);
+    for (const thread of threads ?? []) isChosen[thread] = 1;
+    // A comparison needs both sides for its colours, whichever gives the widths.
+    const hiddenPart = isComparison || part === BOTH_PARTS ? -1 : 1 - part;
+    for (let i = 0; i < samples.node.length; i++) {
+      const node = samples.node[i];
+      const thread = tree.thread[node];
+      const itsPart = samples.channel[i] & 1;
+      if (samples.channel[i] >> 1 !== event || itsPart === hiddenPart || !isChosen[thread])
+        continue;
+      let weight = samples.weight[i];
+      if (range)
+        weight = weightWithin(weight, samples.time[i], waitOf(samples, i, this.unit), range);
+      if (!weight) continue;
+      if (!first[node] && !second[node]) this.leaves[thread].push(node);
+      (itsPart ? second : first)[node] += weight;
+      this.sampleCounts[thread]++;
+    }
+  }
+
+  /**
+   * @param {Float64Array} self
+   * @param {Float64Array} total
+   */
+  #sumUp(self, total) {
+    const { parent } = this.profile.tree;
+    total.set(self);
+    for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
+  }
+
+  /**
+   * Sums the nodes' totals by key. A stack counts once for a key, however deep it recurses.
+   * @param {number} keyCount
+   * @param {(node: number) => number} keyOf Negative for a node without a key.
+   */
+  sumOncePerStack(keyCount, keyOf) {
+    const { parent, firstChild, nextSibling } = this.profile.tree;
+    const sums = new Costs(keyCount, this.total.part);
+    const openNode = new Int32Array(keyCount); // The outermost one that the walk is inside.
+    let node = firstChild[0];
+    while (node) {
+      const entered = keyOf(node);
+      if (entered >= 0 && !openNode[entered]) {
+        openNode[entered] = node;
+        sums.add(entered, this.total, node);
+      }
+      if (firstChild[node] && (this.total.first[node] || this.total.second[node])) {
+        node = firstChild[node];
+        continue;
+      }
+      for (; node; node = parent[node]) {
+        const left = keyOf(node);
+        if (left >= 0 && openNode[left] === node) openNode[left] = 0;
+        if (nextSibling[node]) break;
+      }
+      node = nextSibling[node];
+    }
+    return sums;
+  }
+
+  /** The self and total cost of every function. */
+  byRoutine() {
+    const { routine } = this.profile.tree;
+    const count = this.profile.routines.length;
+    const self = new Costs(count, this.self.part);
+    for (const leaves of this.leaves) {
+      for (const node of leaves) self.add(routine[node], this.self, node);
+    }
+    return { self, total: this.sumOncePerStack(count, (node) => routine[node]) };
+  }
+
+  /**
+   * What a function costs by its callers, and by its callees.
+   * @param {number} chosen
+   */
+  around(chosen) {
+    const { routine, parent } = this.profile.tree;
+    const count = this.profile.routines.length;
+    return {
+      callers: this.sumOncePerStack(count, (at) =>
+        routine[at] === chosen ? routine[parent[at]] : -1,
+      ),
+      callees: this.sumOncePerStack(count, (at) =>
+        routine[parent[at]] === chosen ? routine[at] : -1,
+      ),
+    };
+  }
+}
+
+/**
+ * The threads that weigh anything, the heaviest first.
+ * @param {Profile} profile
+ * @param {(thread: number) => number} weightOf
+ */
+export function rankThreads({ threads, style }, weightOf) {
+  /** @param {number} index */
+  const leads = (index) =>
+    Number(style.mainThreadFirst && threads[index].tid === threads[index].pid);
+  return [...threads.keys()]
+    .filter(weightOf)
+    .sort((a, b) => leads(b) - leads(a) || weightOf(b) - weightOf(a) || a - b);
+}
