@@ -15,11 +15,12 @@ export function byId(id, type) {
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
+ * @param {Partial<HTMLElement & {type: string, value: string}>} properties
  * @param {(Node | string)[]} children
  */
 export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   made.append(...children);
   return made;
 }
