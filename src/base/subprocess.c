@@ -10,7 +10,7 @@
 
 #include "base/file.h"
 
-enum { READ_SIZE = 64 << 10, SIGNALLED = 128, PATIENCE_MS = 100 };
+enum { READ_SIZE = 64 << 10, SIGNALLED = 128, PATIENCE_MS = 100, LONGEST_COMPLAINT = 400 };
 
 static void close_pipe(int *fd)
 {
@@ -141,6 +141,24 @@ sc_error *sc_subprocess_run(const char *const *argv, unsigned flags, sc_subproce
     SC_TRY(sc_subprocess_start(argv, flags, out));
     sc_subprocess_wait(out);
     return NULL;
+}
+
+char *sc_subprocess_complaint(const sc_subprocess *process)
+{
+    sc_span rest = sc_span_trim(sc_buffer_span(&process->errors));
+    if (!rest.size)
+        rest = sc_span_trim(sc_buffer_span(&process->output));
+    if (!rest.size)
+        return sc_format("exit status %d", process->status);
+    if (rest.size > LONGEST_COMPLAINT) {
+        rest = sc_span_skip(rest, rest.size - LONGEST_COMPLAINT);
+        sc_span_next_word(&rest); // It may have been cut.
+    }
+    sc_buffer line = {0};
+    for (sc_span word; (word = sc_span_next_word(&rest)).size;)
+        sc_buffer_printf(&line, "%s%.*s", line.count ? " " : "", SC_SPAN_ARGS(word));
+    sc_buffer_add_char(&line, '\0');
+    return line.items;
 }
 
 void sc_subprocess_deinit(sc_subprocess *process)

@@ -32,6 +32,8 @@ void sc_subprocess_wait(sc_subprocess *process);
 // Starts it and waits.
 SC_MUST_USE sc_error *sc_subprocess_run(const char *const *argv, unsigned flags,
                                         sc_subprocess *out);
+// Why it failed, on one line, to be freed: the end of its errors, or of its output, or its status.
+SC_NEVER_NULL char *sc_subprocess_complaint(const sc_subprocess *process);
 // Frees what was collected. A program that has not ended is left to run.
 void sc_subprocess_deinit(sc_subprocess *process);
 

@@ -1,0 +1,16 @@
+// Walking and creating trees of folders.
+#ifndef SC_BASE_FOLDER_H
+#define SC_BASE_FOLDER_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
+
+// Appends the path of every regular file under `root`, which starts each path, in byte order of the
+// names. Links are followed, cycles end, and subfolders that cannot be read are left out.
+SC_MUST_USE sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out);
+
+// Creates the folders that a file at `path` needs.
+SC_MUST_USE sc_error *sc_folder_create_parents(const char *path);
+
+#endif
