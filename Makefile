@@ -5,7 +5,7 @@ BUILD ?= build
 PYTHON ?= /usr/bin/python3
 PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
 
-.PHONY: all configure demo test test-clients test-all lint format bench clean
+.PHONY: all configure demo screenshot test test-clients test-all lint format bench clean
 .NOTPARALLEL:
 
 all: configure
@@ -19,6 +19,11 @@ demo: all
 	$(BUILD)/scorch report examples/demo/perf.data --sort comm,symbol --percent-limit 1
 	$(BUILD)/scorch flamegraph examples/demo/perf.data --no_browser -o $(BUILD)/demo.html
 
+screenshot: demo
+	@packages/install clients
+	@web/install
+	node web/tools/screenshot.js $(BUILD)/demo.html docs/images/flamegraph.png together=true
+
 test: configure
 	@packages/install test
 	cmake --build $(BUILD)
@@ -28,12 +33,13 @@ test: configure
 # The tests that need a browser, other tool chains, or the programs that read scorch's exports.
 test-clients: all
 	@packages/install test clients
+	@web/install
 	$(PYTEST) tests/clients
 
 test-all: test test-clients
 
 lint:
-	.ci/run format lint types layers headers
+	.ci/run format lint types layers headers web
 
 format:
 	.ci/run reformat
@@ -41,6 +47,7 @@ format:
 # ROWS selects rows by name, as in `make bench ROWS=linux-fp`. See bench/README.md.
 bench: all
 	@packages/install bench
+	@web/install
 	cmake --build $(BUILD) --target floor
 	$(PYTHON) -m bench --build $(BUILD) $(ROWS)
 

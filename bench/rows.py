@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import IO
 
+from .browser import time_page
 from .growth import GROWTH_CASES
 from .measure import Bench, Command, Failed
 from .tables import Cells, Figure, Row, Table, duration
@@ -117,7 +118,12 @@ def page_row(workload: str, kilobytes: float) -> Row:
     def measure(bench: Bench) -> Cells:
         bench.run(bench.arguments(scorch(FLAMEGRAPH, workload)))
         page = bench.scratch / "page.html"
-        return [Figure(page.stat().st_size / 1000, " KB", at_most=kilobytes)]
+        times = time_page(page)
+        return [
+            Figure(page.stat().st_size / 1000, " KB", at_most=kilobytes),
+            Figure(times.paint, " ms", at_most=1500),
+            Figure(times.zoom, " ms", at_most=50),
+        ]
 
     return Row(workload, [workload], measure)
 
@@ -214,7 +220,7 @@ TABLES = [
     Table(
         "page",
         "The flame graph page",
-        ["workload", "size"],
+        ["workload", "size", "first paint", "slowest zoom"],
         [page_row("android-525", 250), page_row("android-400k", 8000), page_row("linux-fp", 8000)],
     ),
     Table(

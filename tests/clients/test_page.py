@@ -1,0 +1,101 @@
+"""Writes pages, and has the tests in web/tests drive them in headless Chromium."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import ROOT, Event, Simpleperf, random_recording
+
+MS = 1_000_000
+DRAW = "ui::View<int>::draw(Canvas&) const"
+MARKUP = "</script><img src=x onerror=alert(1)>&amp;\"'{{data}}"
+HOST = """<!doctype html><meta charset="utf-8"><title>Host</title><link rel="icon" href="data:,">
+<button onclick="flamegraph_id.style.display = 'block'; flamegraphInit()">Show</button>"""
+
+
+def drive(name):
+    done = subprocess.run(
+        ["node", ROOT / "web" / "tests" / f"{name}.test.js"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture
+def known(scorch):
+    recording = Simpleperf()
+    recording.kernel(["sys_write"])
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main", "parse", DRAW, "copy", "loop"])
+    recording.comm(100, "render", tid=101)
+    for tid, stack, milliseconds in [
+        (100, "main;parse;copy", 40),
+        (100, "main;parse", 20),
+        (100, f"main;{DRAW};copy", 30),
+        (100, "main", 10),
+        (101, "loop;sys_write", 70),
+        (101, "loop;copy", 50),
+    ]:
+        recording.sample(stack, tid=tid, period=milliseconds * MS, time=recording.time + 100 * MS)
+    scorch("flamegraph", recording.write("known.data"), "-o", "known.html")
+    return "known.data"
+
+
+def test_graphs(scorch, known):
+    scorch("flamegraph", known, "-o", "old.html", "--style", "old")
+    limits = ["--max_callchain_depth", 2, "--min_callchain_percentage", 35]
+    scorch("flamegraph", known, "-o", "limited.html", *limits)
+    for scheme in ("kind", "hot", "dso", "legacy"):
+        scorch("flamegraph", known, "-o", f"{scheme}.svg", "-c", scheme)
+    scorch("flamegraph", "-i", "-", "-o", "deep.html", stdin=b"a;b;" * 2000 + b"leaf 1\n")
+    drive("graph")
+
+
+def write_waits():
+    recording = Simpleperf.off_cpu()
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main", "work", "sleep"])
+    recording.sample("main;work", period=5 * MS)
+    recording.sample("main;sleep", event=1, time=recording.time + 5 * MS)
+    recording.switch(out=True)
+    recording.switch(out=False, time=recording.time + 500 * MS)
+    recording.sample("main;work", period=7 * MS)
+    return recording.write("waits.data")
+
+
+def test_numbers(scorch, known):
+    def fold(name, *arguments):
+        scorch("stackcollapse", *arguments, "-o", f"{name}.folded")
+
+    few = random_recording(1, 25, Simpleperf(Event("cpu-cycles"))).write("few.data")
+    scorch("flamegraph", few, "-o", "few.html", "--min_callchain_percentage", 0)
+    fold("few", few)
+
+    events = Event("cpu-cycles"), Event("instructions")
+    random = random_recording(2, 600, Simpleperf(*events)).write("random.data")
+    scorch("flamegraph", random, "-o", "random.html")
+    fold("instructions", random, "--event", "instructions")
+    fold("cycles", random, "--event", "cpu-cycles")
+    fold("two-threads", random, "--event", "cpu-cycles", "--include-tid", 101, 200)
+    fold("range", random, "--event", "cpu-cycles", "--time", "0.01-0.04")
+
+    waits = write_waits()
+    scorch("flamegraph", waits, "-o", "waits.html")
+    for mode in ("mixed-on-off-cpu", "on-cpu", "off-cpu"):
+        fold(mode, waits, "--trace-offcpu", mode)
+
+    scorch("flamegraph", known, "-o", "empty.html", "--tid", 999)
+    drive("numbers")
+
+
+def test_safety(scorch):
+    recording = Simpleperf()
+    recording.cmdline.append(MARKUP)
+    recording.comm(100, MARKUP)
+    recording.library(f"/{MARKUP}", [MARKUP, "bad\udcffbyte"])
+    recording.sample([MARKUP, "bad\udcffbyte"])
+    recording.write()
+    for name in ("markup.html", "markup.svg"):
+        scorch("flamegraph", "--title", MARKUP, "-o", name)
+    fragment = scorch("flamegraph", "--embedded_flamegraph", "-o", "-").out
+    Path("host.html").write_text(HOST + fragment)
+    drive("safety")
