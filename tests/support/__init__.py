@@ -16,6 +16,7 @@ from .random_recording import random_recording
 from .recording import KERNEL_CONTEXT, KERNEL_PID, USER_CONTEXT, Recording, Symbol
 from .running import DEMO, ROOT, Result, Scorch, parse_folded
 from .simpleperf import FileType, Simpleperf
+from .small_app import small_app
 
 __all__ = [
     "DEMO",
@@ -37,4 +38,5 @@ __all__ = [
     "elf_file",
     "parse_folded",
     "random_recording",
+    "small_app",
 ]

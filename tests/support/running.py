@@ -1,9 +1,11 @@
 """Runs the scorch under test, apart from the user's own caches and settings."""
 
 import os
+import re
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Mapping
 
@@ -32,6 +34,12 @@ class Result:
     @property
     def lines(self) -> list[str]:
         return self.out.splitlines()
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """The cells of a text report's first table, without its titles and graphs."""
+        table = self.out.split("\n\n")[1].splitlines()[1:]
+        return [re.split("  +", line) for line in table if not line.startswith(" ")]
 
 
 class Scorch:
@@ -65,6 +73,15 @@ class Scorch:
         accepted = range(4) if status is None else [status]
         assert result.status in accepted, f"exit {result.status} from {arguments}:\n{result.err}"
         return result
+
+    @cached_property
+    def is_sanitized(self) -> bool:
+        """Sanitizers bring their own allocator, and reserve terabytes of address space."""
+        return bool(re.search(rb"__[at]san_init", self.path.read_bytes()))
+
+    def helper(self, name: str) -> Path:
+        """A file built from tests/helpers."""
+        return self.path.parent / "tests" / "helpers" / name
 
     def refuses(self, *arguments: object, status: int = 1, stdin: bytes = b"") -> str:
         """Checks for a failure with no output, and returns its message."""
