@@ -13,13 +13,12 @@ bool sc_call_given(const sc_call *call, const char *name)
     return false;
 }
 
-const sc_option *sc_call_given_among(const sc_call *call, const sc_option *table)
+bool sc_call_given_option(const sc_call *call, const sc_option *option)
 {
     for (size_t i = 0; i < call->given.count; i++)
-        for (const sc_option *option = table; option->names; option++)
-            if (option == call->given.items[i])
-                return option;
-    return NULL;
+        if (call->given.items[i] == option)
+            return true;
+    return false;
 }
 
 sc_error *sc_call_session(sc_call *call, sc_rules rules, sc_session **out)

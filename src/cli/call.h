@@ -43,8 +43,7 @@ typedef struct {
 
 // Whether the option with this name was typed, under any of its names.
 bool sc_call_given(const sc_call *call, const char *name);
-// The first option of the table that was typed, or NULL.
-const sc_option *sc_call_given_among(const sc_call *call, const sc_option *table);
+bool sc_call_given_option(const sc_call *call, const sc_option *option);
 
 // The session for the shared options. The first request creates it; later rules are not looked at.
 SC_MUST_USE sc_error *sc_call_session(sc_call *call, sc_rules rules, sc_session **out);

@@ -1,24 +1,18 @@
 #include "cli/console.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { FIRST_PROGRESS_MS = 1000, PROGRESS_EVERY_MS = 100, PROGRESS_MARGIN = 24 };
+#include "base/clock.h"
 
-static uint64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
+enum { FIRST_PROGRESS_MS = 1000, PROGRESS_EVERY_MS = 100, PROGRESS_MARGIN = 24 };
 
 void sc_console_init(sc_console *console, sc_verbosity verbosity)
 {
     *console = (sc_console){.verbosity = verbosity, .terminal = sc_terminal_of(STDERR_FILENO)};
     pthread_mutex_init(&console->lock, NULL);
     bool wanted = console->terminal.is_tty && verbosity <= SC_VERBOSITY_INFO;
-    console->next_progress_ms = wanted ? now_ms() + FIRST_PROGRESS_MS : UINT64_MAX;
+    console->next_progress_ms = wanted ? sc_clock_ms() + FIRST_PROGRESS_MS : UINT64_MAX;
 }
 
 void sc_console_deinit(sc_console *console)
@@ -73,7 +67,7 @@ static void print_message(void *context, sc_log_level level, const char *text)
 
 static bool is_progress_due(sc_console *console)
 {
-    uint64_t now = now_ms();
+    uint64_t now = sc_clock_ms();
     pthread_mutex_lock(&console->lock);
     bool due = now >= console->next_progress_ms;
     if (due)

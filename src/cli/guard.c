@@ -8,11 +8,15 @@
 #include "cli/call.h"
 
 // All of this file but the set-up may run in a signal handler: it neither allocates nor locks. A
-// handler has no argument to carry state in, hence the two globals.
-static const sc_writer *_Atomic watched;
-static atomic_flag is_ending = ATOMIC_FLAG_INIT;
+// handler has no argument to carry state in, hence the program's only mutable global.
+static struct {
+    const sc_writer *_Atomic writer;
+    atomic_flag is_ending;
+    volatile sig_atomic_t is_deferring;
+    volatile sig_atomic_t deferred_count;
+} guard = {.is_ending = ATOMIC_FLAG_INIT}; // NOLINT(*-avoid-non-const-global-variables)
 
-enum { LONGEST_LINE = 4400, FIELDS_BEFORE_PATH = 4 };
+enum { LONGEST_LINE = 4400, FIELDS_BEFORE_PATH = 4, MOST_DEFERRED = 2 };
 
 typedef struct {
     char text[LONGEST_LINE];
@@ -21,12 +25,12 @@ typedef struct {
 
 void sc_guard_watch(const sc_writer *writer)
 {
-    watched = writer;
+    guard.writer = writer;
 }
 
 static void remove_temporary_file(void)
 {
-    const sc_writer *writer = watched;
+    const sc_writer *writer = guard.writer;
     const char *path = writer ? writer->temporary_path : NULL;
     if (path)
         unlink(path);
@@ -40,7 +44,7 @@ static void add(fixed_line *line, sc_span text)
 
 static _Noreturn void fail(sc_span subject, const char *cause)
 {
-    while (atomic_flag_test_and_set(&is_ending))
+    while (atomic_flag_test_and_set(&guard.is_ending))
         pause(); // Another thread is already ending the process.
     remove_temporary_file();
     fixed_line line = {.size = 0};
@@ -98,9 +102,25 @@ static void on_bus_error(SC_UNUSED int number, siginfo_t *fault, SC_UNUSED void 
 
 static void on_termination(int number)
 {
+    if (guard.is_deferring && guard.deferred_count++ < MOST_DEFERRED)
+        return;
     remove_temporary_file();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
+}
+
+const volatile sig_atomic_t *sc_guard_defer_termination(void)
+{
+    guard.is_deferring = true;
+    // A shell script's background job starts with SIGINT ignored, yet is sent one to stop it.
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_termination, .sa_flags = SA_RESTART},
+              NULL);
+    return &guard.deferred_count;
+}
+
+void sc_guard_resume_termination(void)
+{
+    guard.is_deferring = false;
 }
 
 // Otherwise a file of ours could take the number of a closed stream, and get its messages.

@@ -25,7 +25,9 @@ extern const sc_option sc_recorder_options[];
 extern const sc_option sc_record_first_options[];
 
 // Records with app_profiler.py's defaults.
-SC_MUST_USE sc_error *sc_record(sc_call *call, const sc_recorder_settings *settings);
+SC_MUST_USE sc_error *sc_record(sc_call *call, sc_recorder_settings *settings);
+// Fills the binary_cache of the recording at `settings->path`.
+SC_MUST_USE sc_error *sc_record_binaries(sc_call *call, sc_recorder_settings *settings);
 
 // Records with inferno.py's defaults if the command line asks for a recording, and makes that the
 // call's input. Otherwise --record-file is an input, and --pid and --tid are filters. Without any

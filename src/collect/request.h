@@ -1,4 +1,4 @@
-// What to record, and how. Zeroed fields are the defaults; all texts are borrowed.
+// What to record, and how. All texts are borrowed.
 #ifndef SC_COLLECT_REQUEST_H
 #define SC_COLLECT_REQUEST_H
 
@@ -11,7 +11,6 @@ typedef enum {
     SC_CALL_GRAPH_DWARF,
     SC_CALL_GRAPH_FP,
     SC_CALL_GRAPH_NONE,
-    SC_CALL_GRAPH_DEFAULT,
 } sc_call_graph_method;
 
 // Exactly one of these is set.
@@ -33,7 +32,7 @@ typedef struct {
     bool compile_java_code;
 } sc_app_start;
 
-// A field that is not set adds nothing to the recorder's command line.
+// NULL, 0 and SC_CALL_GRAPH_NONE add nothing to the recorder's command line.
 typedef struct {
     const char *options; // The recorder's own, quoted as for a shell.
     const char *event;   // "EVENT", or "COUNT EVENT".

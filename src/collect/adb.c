@@ -1,0 +1,211 @@
+#include "collect/adb.h"
+
+#include <signal.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/lines.h"
+
+enum { RECONNECT_MS = 60000, POLL_MS = 100 };
+
+static const char *setting(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+char *sc_android_sdk_folder(void)
+{
+    const char *folder = setting("ANDROID_HOME");
+    if (!folder)
+        folder = setting("ANDROID_SDK_ROOT");
+    if (folder)
+        return sc_format("%s", folder);
+    return sc_format("%s/Android/Sdk", setting("HOME") ? setting("HOME") : "");
+}
+
+static sc_error *find_program(sc_adb *adb)
+{
+    adb->program = sc_subprocess_find("adb");
+    if (adb->program)
+        return NULL;
+    char *sdk = sc_android_sdk_folder();
+    adb->program = sc_format("%s/platform-tools/adb", sdk);
+    free(sdk);
+    if (sc_file_is_regular(adb->program))
+        return NULL;
+    return sc_error_create(SC_ERROR_SYSTEM,
+                           "adb: not found in PATH or the Android SDK; install it (apt install "
+                           "adb) or set ANDROID_HOME, or use --local to record this machine");
+}
+
+static sc_error *check_state(const char *serial, sc_span state)
+{
+    if (sc_span_is(state, "device"))
+        return NULL;
+    const char *remedy = "reconnect it, or run 'adb reconnect'";
+    if (sc_span_is(state, "unauthorized"))
+        remedy = "unlock it and allow USB debugging when it asks";
+    if (sc_span_starts_with(state, "no permissions"))
+        remedy = "install the udev rules (apt install android-sdk-platform-tools-common)";
+    return sc_error_create(SC_ERROR_SYSTEM, "device %s: %.*s; %s", serial, SC_SPAN_ARGS(state),
+                           remedy);
+}
+
+static sc_error *no_single_device(const char *wanted, sc_buffer *attached)
+{
+    if (!attached->count)
+        return sc_error_create(SC_ERROR_SYSTEM,
+                               "no device is attached; connect one with USB debugging turned on, "
+                               "or use --local to record this machine");
+    if (wanted)
+        return sc_error_create(SC_ERROR_SYSTEM, "no device is called %s; give --serial one of: %s",
+                               wanted, sc_buffer_text(attached));
+    return sc_error_create(SC_ERROR_SYSTEM,
+                           "several devices are attached; choose with --serial among: %s",
+                           sc_buffer_text(attached));
+}
+
+static sc_error *choose_device(sc_adb *adb, const char *wanted)
+{
+    SC_TRY(
+        sc_subprocess_run(SC_ARGV(adb->program, "devices"), SC_SUBPROCESS_OWN_GROUP, &adb->last));
+    if (adb->last.status)
+        return sc_adb_error(adb, "adb cannot list the devices");
+    sc_buffer attached = {0};
+    size_t matches = 0;
+    sc_span chosen_state = {0};
+    sc_lines lines = sc_lines_of(sc_buffer_span(&adb->last.output));
+    for (sc_span line, serial, state; sc_lines_next(&lines, &line);) {
+        if (!sc_span_split(line, "\t", &serial, &state))
+            continue;
+        sc_buffer_printf(&attached, "%s%.*s", attached.count ? ", " : "", SC_SPAN_ARGS(serial));
+        if ((!wanted || sc_span_is(serial, wanted)) && matches++ == 0) {
+            adb->serial = sc_span_copy(serial);
+            chosen_state = state;
+        }
+    }
+    sc_error *error =
+        matches == 1 ? check_state(adb->serial, chosen_state) : no_single_device(wanted, &attached);
+    sc_buffer_deinit(&attached);
+    return error;
+}
+
+sc_error *sc_adb_init(sc_adb *adb, const char *serial)
+{
+    *adb = (sc_adb){0};
+    sc_error *error = find_program(adb);
+    if (!error)
+        error = choose_device(adb, serial ? serial : setting("ANDROID_SERIAL"));
+    if (error)
+        sc_adb_deinit(adb);
+    return error;
+}
+
+void sc_adb_deinit(sc_adb *adb)
+{
+    free(adb->program);
+    free(adb->serial);
+    sc_subprocess_deinit(&adb->last);
+    *adb = (sc_adb){0};
+}
+
+static sc_error *start(const sc_adb *adb, const char *const *argv, sc_subprocess *out)
+{
+    sc_words line = {0};
+    sc_words_add(&line, SC_ARGV(adb->program, "-s", adb->serial));
+    sc_words_add(&line, argv);
+    sc_error *error = sc_subprocess_start(sc_words_argv(&line), SC_SUBPROCESS_OWN_GROUP, out);
+    sc_words_deinit(&line);
+    return error;
+}
+
+// A failure to start counts as the command's own. `argv` may point into the previous reply.
+static void start_next(sc_adb *adb, const char *const *argv)
+{
+    sc_subprocess next = {.status = EXIT_FAILURE};
+    sc_error *error = start(adb, argv, &next);
+    if (error)
+        sc_buffer_add_text(&next.errors, error->message);
+    sc_error_destroy(error);
+    sc_subprocess_deinit(&adb->last);
+    adb->last = next;
+}
+
+bool sc_adb_run(sc_adb *adb, const char *const *argv)
+{
+    start_next(adb, argv);
+    sc_subprocess_wait(&adb->last);
+    return adb->last.status == 0;
+}
+
+bool sc_adb_reconnect(sc_adb *adb)
+{
+    start_next(adb, SC_ARGV("wait-for-device"));
+    uint64_t deadline = sc_clock_ms() + RECONNECT_MS;
+    while (!sc_subprocess_poll(&adb->last, POLL_MS))
+        if (sc_clock_ms() > deadline)
+            kill(adb->last.pid, SIGKILL);
+    return adb->last.status == 0;
+}
+
+static bool run_script(sc_adb *adb, sc_buffer *script)
+{
+    bool succeeded = sc_adb_run(adb, SC_ARGV("shell", sc_buffer_text(script)));
+    sc_buffer_deinit(script);
+    return succeeded;
+}
+
+bool sc_adb_shell(sc_adb *adb, const char *const *argv)
+{
+    sc_buffer script = {0};
+    sc_words_quote(&script, argv);
+    return run_script(adb, &script);
+}
+
+bool sc_adb_write(sc_adb *adb, const char *path, sc_adb_write_mode mode, const char *line)
+{
+    sc_buffer script = {0};
+    sc_words_quote(&script, SC_ARGV("echo", line));
+    sc_buffer_add_text(&script, mode == SC_ADB_APPEND ? " >> " : " > ");
+    sc_words_quote(&script, SC_ARGV(path));
+    return run_script(adb, &script);
+}
+
+sc_error *sc_adb_start(const sc_adb *adb, const char *const *argv, sc_subprocess *out)
+{
+    sc_buffer script = {0};
+    sc_buffer_add_text(&script, "echo $$; exec ");
+    sc_words_quote(&script, argv);
+    sc_error *error = start(adb, SC_ARGV("shell", sc_buffer_text(&script)), out);
+    sc_buffer_deinit(&script);
+    return error;
+}
+
+const char *sc_adb_reply(sc_adb *adb)
+{
+    sc_buffer *output = &adb->last.output;
+    sc_span reply = sc_span_trim(sc_buffer_span(output));
+    if (reply.size)
+        memmove(output->items, reply.data, reply.size);
+    output->count = reply.size;
+    return sc_buffer_text(output);
+}
+
+const char *sc_adb_ask(sc_adb *adb, const char *const *argv)
+{
+    return sc_adb_shell(adb, argv) ? sc_adb_reply(adb) : "";
+}
+
+sc_error *sc_adb_error(const sc_adb *adb, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *subject = sc_vformat(format, arguments);
+    va_end(arguments);
+    char *complaint = sc_subprocess_complaint(&adb->last);
+    sc_error *error = sc_error_create(SC_ERROR_SYSTEM, "%s: %s", subject, complaint);
+    free(subject);
+    free(complaint);
+    return error;
+}

@@ -1,0 +1,14 @@
+// Recording on this machine, with Linux perf.
+#ifndef SC_COLLECT_LOCAL_H
+#define SC_COLLECT_LOCAL_H
+
+#include "base/error.h"
+#include "collect/request.h"
+
+// `path` must be an empty file: perf would rename any other to PATH.old.
+SC_MUST_USE sc_error *sc_local_record(const sc_collect_request *request, const char *path);
+
+// "cpu-clock" if this machine has no cycle counter to sample; otherwise NULL, for perf's default.
+const char *sc_local_default_event(void);
+
+#endif

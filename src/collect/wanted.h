@@ -1,0 +1,25 @@
+// The files that a recording's samples were taken in.
+#ifndef SC_COLLECT_WANTED_H
+#define SC_COLLECT_WANTED_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/build_id.h"
+#include "base/error.h"
+#include "base/log.h"
+
+typedef struct {
+    const char *path; // Absolute, with no ".." in it; or "vmlinux" for the kernel.
+    sc_build_id id;
+} sc_wanted_file;
+
+// In byte order of the paths. Zeroed is empty.
+typedef struct {
+    SC_ARRAY(sc_wanted_file) list;
+    sc_arena arena;
+} sc_wanted;
+
+SC_MUST_USE sc_error *sc_wanted_read(sc_wanted *wanted, const char *recording, const sc_log *log);
+void sc_wanted_deinit(sc_wanted *wanted);
+
+#endif
