@@ -5,4 +5,4 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
                   libdeflate libdw libelf libzstd liblzma zlib minizip libpcre2-8 libtraceevent)
 
 add_library(scorch_dependencies INTERFACE)
-target_link_libraries(scorch_dependencies INTERFACE PkgConfig::libraries Threads::Threads m)
+target_link_libraries(scorch_dependencies INTERFACE PkgConfig::libraries Threads::Threads m ${CMAKE_DL_LIBS})

@@ -1,16 +1,9 @@
 #include "binary/symbol_table.h"
 
-#include <stdatomic.h>
-
 #include "base/arena.h"
-#include "binary/demangle.h"
+#include "base/array.h"
 
 enum { NO_SYMBOL = -1, RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
-
-typedef struct {
-    _Atomic(const sc_name *) raw;
-    _Atomic(const sc_name *) shown; // Stored last.
-} cached_names;
 
 struct sc_symbol_table {
     sc_precedence precedence;
@@ -18,7 +11,7 @@ struct sc_symbol_table {
     // The address space is cut into pieces, each named by one symbol or by none.
     sc_u64_list piece_starts;
     sc_u32_list piece_symbols;
-    cached_names *names;
+    sc_name_cache *names;
     sc_arena arena;
 };
 
@@ -232,18 +225,7 @@ const sc_symbol *sc_symbol_table_named(const sc_symbol_table *table, sc_span nam
     return NULL;
 }
 
-sc_symbol_names sc_symbol_table_names(const sc_symbol_table *table, const sc_symbol *symbol,
-                                      sc_names *names, bool demangle)
+sc_name_cache *sc_symbol_table_cache(const sc_symbol_table *table, const sc_symbol *symbol)
 {
-    // Threads that race here store the same values.
-    cached_names *cached = &table->names[symbol - table->symbols.items];
-    if (!cached->shown) {
-        const sc_name *raw = sc_name_of_text(names, symbol->name);
-        sc_buffer readable = {0};
-        bool differs = demangle && sc_demangle(sc_name_span(raw), &readable);
-        cached->raw = raw;
-        cached->shown = differs ? sc_name_of(names, sc_buffer_span(&readable)) : raw;
-        sc_buffer_deinit(&readable);
-    }
-    return (sc_symbol_names){cached->raw, cached->shown};
+    return &table->names[symbol - table->symbols.items];
 }

@@ -48,13 +48,13 @@ const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_c
 // The lowest symbol of that name, by a linear search.
 const sc_symbol *sc_symbol_table_named(const sc_symbol_table *table, sc_span name);
 
+// Room to remember a symbol's interned names, so that it is demangled once. Zeroed is empty.
 typedef struct {
-    const sc_name *raw;
-    const sc_name *shown;
-} sc_symbol_names;
+    _Atomic(const sc_name *) raw;
+    _Atomic(const sc_name *) shown;
+} sc_name_cache;
 
-// Interned and demangled once, so `names` and `demangle` must be the same at every call.
-sc_symbol_names sc_symbol_table_names(const sc_symbol_table *table, const sc_symbol *symbol,
-                                      sc_names *names, bool demangle);
+SC_NEVER_NULL sc_name_cache *sc_symbol_table_cache(const sc_symbol_table *table,
+                                                   const sc_symbol *symbol);
 
 #endif

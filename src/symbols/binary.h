@@ -14,4 +14,28 @@ const sc_elf *sc_binary_debug_file(const sc_binary *binary);
 // The lines and inlined calls of the debug file (binary/source_map.h), or NULL if it has none.
 sc_source_map *sc_binary_source_map(const sc_binary *binary);
 
+// What came of looking at a path. A later value overrides an earlier one.
+typedef enum {
+    SC_TRIED_MISSING,
+    SC_TRIED_UNREADABLE,
+    SC_TRIED_OTHER_BUILD,
+    SC_TRIED_OTHER_FILE, // No build id was recorded, and this is not the file that was mapped.
+    SC_TRIED_HIDDEN,     // The kernel's addresses are hidden, in the list or in the recording.
+    SC_TRIED_MATCHES,
+    SC_TRIED_SERVES_STRIPPED, // Its symbols are used, but it has only some.
+    SC_TRIED_SERVES,
+} sc_outcome;
+
+typedef struct {
+    const sc_name *path;
+    sc_outcome outcome;
+    sc_build_id build_id; // That of the file.
+} sc_attempt;
+
+// These two may only be called once the recordings have been read.
+// The paths that were looked at, in no particular order.
+const sc_attempt *sc_binary_attempts(const sc_binary *binary, size_t *out_count);
+// Whether symbols stored in a recording named any address.
+bool sc_binary_named_by_recording(const sc_binary *binary);
+
 #endif

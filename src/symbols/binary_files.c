@@ -1,0 +1,74 @@
+#include "symbols/binary_files.h"
+
+struct sc_binary_files {
+    sc_matches local;
+    struct {
+        sc_once once;
+        sc_matches matches;
+    } fetched[SC_FETCH_KINDS];
+};
+
+static bool has_elf_files(const sc_binary *binary)
+{
+    return binary->kind != SC_BINARY_UNKNOWN && binary->kind != SC_BINARY_DEX &&
+           binary->kind != SC_BINARY_SYMBOL_MAP;
+}
+
+const sc_matches *sc_binary_local_files(const sc_binary *binary)
+{
+    sc_binary_search *search = binary->search;
+    if (sc_once_begin(&search->once)) {
+        search->files = SC_NEW(sc_binary_files);
+        if (has_elf_files(binary))
+            search->files->local = sc_search_machine(binary);
+        sc_once_end(&search->once);
+    }
+    return &search->files->local;
+}
+
+static const sc_matches *with_fetched(const sc_binary *binary, sc_fetch_kind kind)
+{
+    sc_binary_files *files = binary->search->files;
+    if (sc_once_begin(&files->fetched[kind].once)) {
+        files->fetched[kind].matches = files->local;
+        sc_search_servers(binary, kind, &files->fetched[kind].matches);
+        sc_once_end(&files->fetched[kind].once);
+    }
+    return &files->fetched[kind].matches;
+}
+
+sc_host_file *sc_binary_symbol_file(const sc_binary *binary)
+{
+    sc_host_file *local = sc_binary_local_files(binary)->symbols;
+    if (sc_file_has_all_symbols(local))
+        return local;
+    sc_host_file *fetched = with_fetched(binary, SC_FETCH_DEBUG_FILE)->symbols;
+    return fetched ? fetched : with_fetched(binary, SC_FETCH_CODE_FILE)->symbols;
+}
+
+sc_host_file *sc_binary_instruction_file(const sc_binary *binary)
+{
+    sc_host_file *local = sc_binary_local_files(binary)->code;
+    return local ? local : with_fetched(binary, SC_FETCH_CODE_FILE)->code;
+}
+
+static sc_host_file *debug_file(const sc_binary *binary)
+{
+    sc_host_file *local = sc_binary_local_files(binary)->debug;
+    return sc_file_has_debug_info(local) ? local : with_fetched(binary, SC_FETCH_DEBUG_FILE)->debug;
+}
+
+const sc_elf *sc_binary_code_file(const sc_binary *binary)
+{
+    return sc_host_file_elf(sc_binary_instruction_file(binary));
+}
+
+const sc_elf *sc_binary_debug_file(const sc_binary *binary)
+{
+    return sc_host_file_elf(debug_file(binary));
+}
+
+sc_source_map *sc_binary_source_map(const sc_binary *binary)
+{
+    return sc_host_file_source_map(debug_file(binary), binary->search->finder->names);
+}

@@ -1,0 +1,144 @@
+#include "symbols/build_index.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/lines.h"
+#include "binary/elf.h"
+
+typedef SC_ARRAY(char *) path_queue;
+
+static void add_path(sc_build_index *index, const sc_build_id *id, const char *path)
+{
+    uint32_t number = sc_keys_number(&index->ids, id, sizeof *id);
+    SC_EXTEND(&index->paths, number + 1);
+    sc_indexed_path *entry = SC_ARENA_NEW(&index->arena, sc_indexed_path);
+    entry->path = sc_arena_copy_span(&index->arena, sc_span_of(path)).data;
+    entry->next = index->paths.items[number];
+    index->paths.items[number] = entry;
+}
+
+static bool parse_build_id(sc_span text, sc_build_id *out)
+{
+    if (sc_span_starts_with(text, "0x"))
+        text = sc_span_skip(text, 2);
+    *out = (sc_build_id){0};
+    for (size_t i = 0; i < SC_MIN(text.size / 2, sizeof out->bytes); i++) {
+        uint64_t byte;
+        if (!sc_span_parse_hex((sc_span){text.data + 2 * i, 2}, &byte))
+            return false;
+        out->bytes[i] = (uint8_t)byte;
+    }
+    return text.size && text.size % 2 == 0;
+}
+
+static bool add_list_line(sc_build_index *index, const char *folder, sc_span line)
+{
+    sc_span id_text;
+    sc_span relative;
+    sc_build_id id;
+    if (!sc_span_split(line, "=", &id_text, &relative) ||
+        !parse_build_id(sc_span_trim(id_text), &id))
+        return false;
+    relative = sc_span_trim(relative);
+    char *path = sc_format("%s/%.*s", folder, SC_SPAN_ARGS(relative));
+    add_path(index, &id, path);
+    free(path);
+    return true;
+}
+
+void sc_build_index_add_list(sc_build_index *index, const char *folder, const sc_log *log)
+{
+    char *path = sc_format("%s/build_id_list", folder);
+    sc_buffer text = {0};
+    sc_error *error = sc_file_is_regular(path) ? sc_file_read_regular(path, &text) : NULL;
+    if (error)
+        sc_log_message(log, SC_LOG_WARNING, "%s", error->message);
+    sc_error_destroy(error);
+    size_t first_bad_line = 0;
+    sc_lines lines = sc_lines_of(sc_buffer_span(&text));
+    for (sc_span line; sc_lines_next(&lines, &line);) {
+        if (!add_list_line(index, folder, line) && !first_bad_line)
+            first_bad_line = lines.number;
+    }
+    if (first_bad_line)
+        sc_log_message(log, SC_LOG_WARNING, "%s: line %zu: skipped; write it as 0xBUILD_ID=PATH",
+                       path, first_bad_line);
+    sc_buffer_deinit(&text);
+    free(path);
+}
+
+static void add_if_elf(sc_build_index *index, const char *path)
+{
+    sc_elf *elf = NULL;
+    sc_error_destroy(sc_elf_open(path, &elf));
+    if (elf && sc_build_id_is_set(sc_elf_build_id(elf)))
+        add_path(index, sc_elf_build_id(elf), path);
+    sc_elf_close(elf);
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static int is_child(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static void queue_children(path_queue *queue, const char *folder)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_child, compare_entries);
+    if (count < 0 && errno == ENOMEM)
+        sc_out_of_memory();
+    for (int i = 0; i < count; i++) {
+        SC_PUSH(queue, sc_format("%s/%s", folder, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
+// Entering each file and folder once ends every cycle of links.
+static bool is_first_visit(sc_keys *visited, const struct stat *status)
+{
+    uint64_t identity[] = {status->st_dev, status->st_ino};
+    size_t known = visited->list.count;
+    return sc_keys_number(visited, identity, sizeof identity) == known;
+}
+
+void sc_build_index_add_tree(sc_build_index *index, const char *folder)
+{
+    sc_keys visited = {0};
+    path_queue queue = {0};
+    SC_PUSH(&queue, sc_format("%s", folder));
+    for (size_t i = 0; i < queue.count; i++) {
+        char *path = queue.items[i];
+        struct stat status;
+        if (stat(path, &status) == 0 && is_first_visit(&visited, &status)) {
+            if (S_ISDIR(status.st_mode))
+                queue_children(&queue, path);
+            else
+                add_if_elf(index, path);
+        }
+        free(path);
+    }
+    SC_ARRAY_DEINIT(&queue);
+    sc_keys_deinit(&visited);
+}
+
+const sc_indexed_path *sc_build_index_find(const sc_build_index *index, const sc_build_id *id)
+{
+    uint32_t number;
+    return sc_keys_find(&index->ids, id, sizeof *id, &number) ? index->paths.items[number] : NULL;
+}
+
+void sc_build_index_deinit(sc_build_index *index)
+{
+    sc_keys_deinit(&index->ids);
+    SC_ARRAY_DEINIT(&index->paths);
+    sc_arena_deinit(&index->arena);
+}

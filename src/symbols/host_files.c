@@ -1,0 +1,179 @@
+#include "symbols/host_files.h"
+
+#include "base/file.h"
+#include "base/once.h"
+#include "binary/apk.h"
+#include "binary/elf_symbols.h"
+#include "binary/plt.h"
+#include "symbols/host.h"
+
+typedef struct {
+    sc_once once;
+    sc_symbol_table *table;
+} lazy_table;
+
+struct sc_host_file {
+    const char *path;
+    // For an entry of an archive, or a range of a JIT cache.
+    sc_host_file *container;
+    sc_span part;
+
+    sc_once archive_once;
+    sc_apk *archive;
+    sc_once elf_once;
+    sc_elf *elf;
+    lazy_table functions[SC_PREFER_PUBLIC_ALIAS + 1];
+    lazy_table plt;
+    sc_once source_once;
+    sc_source_map *source_map;
+};
+
+void sc_host_files_deinit(sc_host_files *files)
+{
+    for (size_t i = 0; i < files->files.count; i++) {
+        sc_host_file *file = files->files.items[i];
+        sc_source_map_destroy(file->source_map);
+        sc_symbol_table_destroy(file->plt.table);
+        for (size_t j = 0; j < SC_COUNT(file->functions); j++)
+            sc_symbol_table_destroy(file->functions[j].table);
+        sc_elf_close(file->elf);
+        sc_apk_close(file->archive);
+        free(file);
+    }
+    SC_ARRAY_DEINIT(&files->files);
+    sc_keys_deinit(&files->paths);
+}
+
+static sc_host_file *file_at(sc_host_files *files, sc_span path, sc_host_file *container,
+                             size_t part_size)
+{
+    pthread_mutex_lock(&files->lock);
+    uint32_t number = sc_keys_number(&files->paths, path.data, path.size);
+    if (number == files->files.count) {
+        sc_host_file *added = SC_NEW(sc_host_file);
+        sc_span kept = files->paths.list.items[number];
+        added->path = kept.data;
+        added->container = container;
+        added->part = sc_span_skip(kept, kept.size - part_size);
+        SC_PUSH(&files->files, added);
+    }
+    sc_host_file *file = files->files.items[number];
+    pthread_mutex_unlock(&files->lock);
+    return file;
+}
+
+static sc_host_file *plain_file(sc_host_files *files, sc_span path)
+{
+    char *terminated = sc_span_copy(path);
+    bool exists = sc_file_is_regular(terminated) || sc_span_is(path, SC_OWN_VDSO);
+    free(terminated);
+    return exists ? file_at(files, path, NULL, 0) : NULL;
+}
+
+static sc_apk *archive_of(sc_host_file *file)
+{
+    if (sc_once_begin(&file->archive_once)) {
+        sc_error_destroy(sc_apk_open(file->path, &file->archive));
+        sc_once_end(&file->archive_once);
+    }
+    return file->archive;
+}
+
+bool sc_path_is_jit_range(sc_span path)
+{
+    return sc_span_contains(path, "_jit_app_cache:") ||
+           sc_span_contains(path, "_jit_zygote_cache:");
+}
+
+sc_host_file *sc_host_files_find(sc_host_files *files, const char *path)
+{
+    sc_span whole = sc_span_of(path);
+    sc_span outer;
+    sc_span part;
+    bool is_entry = sc_span_split(whole, "!/", &outer, &part);
+    if (!is_entry &&
+        !(sc_path_is_jit_range(whole) && sc_span_split_last(whole, ':', &outer, &part)))
+        return plain_file(files, whole);
+    sc_host_file *container = plain_file(files, outer);
+    if (!container) // The entry may have been extracted, into a folder named "app.apk!".
+        return plain_file(files, whole);
+    if (is_entry && !(archive_of(container) && sc_apk_has(container->archive, part)))
+        return plain_file(files, whole);
+    return file_at(files, whole, container, part.size);
+}
+
+const char *sc_host_file_path(const sc_host_file *file)
+{
+    return file->path;
+}
+
+static bool is_archive_entry(const sc_host_file *file)
+{
+    return file->container && file->part.data[-1] == '/';
+}
+
+sc_error *sc_host_file_read(sc_host_file *file, sc_buffer *out)
+{
+    return is_archive_entry(file) ? sc_apk_read(file->container->archive, file->part, out)
+                                  : sc_file_read_regular(file->path, out);
+}
+
+static sc_error *open_elf(sc_host_file *file)
+{
+    if (is_archive_entry(file))
+        return sc_apk_open_elf(file->container->archive, file->part, &file->elf);
+    if (strcmp(file->path, SC_OWN_VDSO) == 0)
+        return sc_elf_open_bytes(file->path, sc_host_vdso(), &file->elf);
+    sc_span range = file->part;
+    uint64_t begin;
+    uint64_t end;
+    if (sc_span_parse_u64(sc_span_next_field(&range, '-'), &begin) &&
+        sc_span_parse_u64(range, &end))
+        return sc_elf_open_part(file->path, file->container->path, begin, end - begin, &file->elf);
+    return sc_elf_open(file->path, &file->elf);
+}
+
+const sc_elf *sc_host_file_elf(sc_host_file *file)
+{
+    if (!file)
+        return NULL;
+    if (sc_once_begin(&file->elf_once)) {
+        sc_error_destroy(open_elf(file));
+        sc_once_end(&file->elf_once);
+    }
+    return file->elf;
+}
+
+const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence precedence)
+{
+    if (!sc_host_file_elf(file))
+        return NULL;
+    lazy_table *functions = &file->functions[precedence];
+    if (sc_once_begin(&functions->once)) {
+        functions->table = sc_elf_load_functions(file->elf, precedence);
+        sc_once_end(&functions->once);
+    }
+    return functions->table;
+}
+
+const sc_symbol_table *sc_host_file_plt(sc_host_file *file)
+{
+    if (!sc_host_file_elf(file))
+        return NULL;
+    if (sc_once_begin(&file->plt.once)) {
+        file->plt.table = sc_plt_load(file->elf);
+        sc_once_end(&file->plt.once);
+    }
+    return file->plt.table;
+}
+
+sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names)
+{
+    if (!sc_host_file_elf(file))
+        return NULL;
+    if (sc_once_begin(&file->source_once)) {
+        file->source_map = sc_source_map_create(file->elf, names);
+        sc_once_end(&file->source_once);
+    }
+    return file->source_map;
+}

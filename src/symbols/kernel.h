@@ -1,0 +1,18 @@
+// Names for the addresses of one recording's kernel and its modules.
+#ifndef SC_SYMBOLS_KERNEL_H
+#define SC_SYMBOLS_KERNEL_H
+
+#include "symbols/module.h"
+
+SC_NEVER_NULL sc_kernel *sc_kernel_create(sc_modules *modules);
+void sc_kernel_destroy(sc_kernel *kernel);
+
+// These two belong to the thread that replays.
+SC_NEVER_NULL sc_module *sc_kernel_module(sc_kernel *kernel, const sc_mmap *record);
+void sc_kernel_set_recorded_kallsyms(sc_kernel *kernel, sc_span text);
+
+// As `sc_modules_resolve`, for a mapping from `sc_kernel_module` and a zeroed frame.
+SC_NEVER_NULL const sc_binary *sc_kernel_resolve(sc_kernel *kernel, const sc_address *address,
+                                                 sc_frame *frame);
+
+#endif

@@ -1,0 +1,105 @@
+// The inside of a recording's modules, for the other files of this folder.
+#ifndef SC_SYMBOLS_MODULE_H
+#define SC_SYMBOLS_MODULE_H
+
+#include "binary/elf_layout.h"
+#include "symbols/finder_state.h"
+#include "symbols/modules.h"
+
+#define SC_KERNEL_NAME "[kernel.kallsyms]"
+
+typedef struct sc_kernel sc_kernel;
+typedef struct sc_kernel_map sc_kernel_map;
+typedef struct sc_dex_methods sc_dex_methods;
+
+// Symbols that are read for one recording alone: those of a dex file or of generated code.
+typedef struct {
+    sc_once once;
+    sc_symbol_table *table;
+} sc_own_symbols;
+
+// What tells one module from another.
+typedef struct {
+    sc_span path; // Terminated once it is a module's.
+    sc_build_id build_id;
+    sc_binary_kind kind;
+    uint64_t instance; // The inode of a user's file; the address of a part of the kernel.
+} sc_module_key;
+
+// Whatever is costly waits until an address in the module is resolved: most never are.
+struct sc_module {
+    sc_module_key key;
+    sc_modules *owner;
+    const sc_recorded_file *file; // May be NULL.
+    uint32_t pid;                 // The first to map it.
+    bool is_generated;            // Holds code that was compiled at run time.
+    bool is_volatile;
+    bool may_be_on_host;
+    sc_kernel_map *kernel_map; // For the kernel and its modules.
+    const char *only_symbol;   // If set, each mapping is one function of this name.
+    _Atomic(const char *) jitdump_path;
+
+    sc_once once; // Guards the three below.
+    const sc_binary *binary;
+    sc_name_cache *recorded_names; // One for each symbol of `file`.
+    sc_own_symbols *own;           // SC_OWN_SOURCES of them, for the kinds that have any.
+};
+
+enum { SC_OWN_FILE, SC_OWN_JITDUMP, SC_OWN_SOURCES };
+
+// What the recording says about a path.
+typedef struct {
+    const sc_recorded_file *file;
+    sc_build_id build_id;
+    bool has_several_ids;
+} sc_path_facts;
+
+struct sc_modules {
+    sc_finder *finder;
+    const sc_recording_info *info;
+    const sc_root *root;
+    int64_t recorded_ns; // 0 for a pipe.
+    bool is_linux_perf;
+    bool is_from_host;
+    bool has_symbol_maps;
+    sc_kernel *kernel;
+    sc_dex_methods *dex_methods;
+
+    // These belong to the thread that replays.
+    sc_keys paths;
+    SC_ARRAY(sc_path_facts) facts; // By the number of the path.
+    SC_ARRAY(sc_module *) list;
+    sc_index index;
+    sc_arena arena;
+};
+
+// The one module with this key. Only for the thread that replays.
+SC_NEVER_NULL sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid);
+// The key of a path, with what the recording says about it.
+sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_kind kind);
+
+// Among aliases, the name that the recording's own tools would print.
+static inline sc_precedence sc_modules_precedence(const sc_modules *modules)
+{
+    return modules->is_linux_perf ? SC_PREFER_PUBLIC_ALIAS : SC_PREFER_LAST_ALIAS;
+}
+
+SC_NEVER_NULL const sc_binary *sc_module_binary(sc_module *module);
+
+// A symbol from any source. `name.data` is NULL if there is none.
+typedef struct {
+    uint64_t vaddr;
+    uint64_t size;
+    sc_span name;
+    sc_name_cache *cache; // May be NULL.
+} sc_hit;
+
+sc_hit sc_hit_in_table(const sc_symbol_table *table, uint64_t vaddr);
+sc_hit sc_hit_in_recording(sc_module *module, uint64_t vaddr);
+sc_hit sc_hit_of_recorded(sc_module *module, size_t index);
+// The hit that starts later, or else the first.
+sc_hit sc_hit_closer(sc_hit first, sc_hit second);
+// Gives `frame` the names and the extent.
+void sc_hit_name_frame(const sc_finder *finder, sc_hit hit, sc_frame *frame);
+
+#endif

@@ -1,0 +1,270 @@
+// The side of the modules that takes records.
+#include <stdio.h>
+
+#include "base/hash.h"
+#include "symbols/dex_methods.h"
+#include "symbols/host.h"
+#include "symbols/kernel.h"
+
+enum { SYMBOL_MAP_PAGE = 4096, LONGEST_MAP_NAME = 32 };
+
+static sc_path_facts *facts_to_fill(sc_modules *modules, const char *path)
+{
+    uint32_t number = sc_keys_number(&modules->paths, path, strlen(path));
+    SC_EXTEND(&modules->facts, number + 1);
+    return &modules->facts.items[number];
+}
+
+static sc_path_facts facts_of(const sc_modules *modules, sc_span path)
+{
+    uint32_t number;
+    return sc_keys_find(&modules->paths, path.data, path.size, &number)
+               ? modules->facts.items[number]
+               : (sc_path_facts){0};
+}
+
+static sc_path_facts *facts_for_build_id(sc_modules *modules, const sc_recorded_build_id *id)
+{
+    // Where perf found a vmlinux, it lists the kernel under that file's path.
+    bool is_vmlinux =
+        id->in_kernel && sc_span_starts_with(sc_span_base_name(sc_span_of(id->path)), "vmlinux");
+    return facts_to_fill(modules, is_vmlinux ? SC_KERNEL_NAME : id->path);
+}
+
+static void index_facts(sc_modules *modules)
+{
+    const sc_recording_info *info = modules->info;
+    for (size_t i = 0; i < info->build_ids.count; i++) {
+        const sc_recorded_build_id *id = &info->build_ids.items[i];
+        sc_path_facts *facts = facts_for_build_id(modules, id);
+        if (!sc_build_id_is_set(&facts->build_id))
+            facts->build_id = id->id;
+        else if (modules->is_linux_perf && !sc_build_id_equal(&facts->build_id, &id->id))
+            facts->has_several_ids = true;
+    }
+    for (size_t i = 0; i < info->files.count; i++) {
+        facts_to_fill(modules, info->files.items[i].path)->file = &info->files.items[i];
+        modules->has_symbol_maps |= info->files.items[i].kind == SC_FILE_SYMBOL_MAP;
+    }
+}
+
+sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info)
+{
+    sc_modules *modules = SC_NEW(sc_modules);
+    modules->finder = finder;
+    modules->info = info;
+    modules->root = sc_finder_root_for(finder, info->path);
+    modules->is_linux_perf = info->recorder == SC_RECORDER_LINUX_PERF;
+    modules->recorded_ns = info->modified_s ? sc_host_file_time_ns(info->path) : 0;
+    modules->is_from_host = sc_host_made(info);
+    index_facts(modules);
+    modules->kernel = sc_kernel_create(modules);
+    modules->dex_methods = sc_dex_methods_create(modules);
+    return modules;
+}
+
+void sc_modules_destroy(sc_modules *modules)
+{
+    if (!modules)
+        return;
+    sc_dex_methods_destroy(modules->dex_methods);
+    sc_kernel_destroy(modules->kernel);
+    for (size_t i = 0; i < modules->list.count; i++) {
+        sc_module *module = modules->list.items[i];
+        for (size_t j = 0; module->own && j < SC_OWN_SOURCES; j++)
+            sc_symbol_table_destroy(module->own[j].table);
+        free(module->own);
+        free(module->recorded_names);
+    }
+    SC_ARRAY_DEINIT(&modules->list);
+    SC_ARRAY_DEINIT(&modules->facts);
+    sc_keys_deinit(&modules->paths);
+    sc_index_deinit(&modules->index);
+    sc_arena_deinit(&modules->arena);
+    free(modules);
+}
+
+void sc_modules_add_build_id(sc_modules *modules, const sc_recorded_build_id *id)
+{
+    sc_path_facts *facts = facts_for_build_id(modules, id);
+    facts->build_id = id->id;
+    facts->has_several_ids = false;
+}
+
+static bool starts_with_any(sc_span text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (sc_span_starts_with(text, prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_anonymous(sc_span path)
+{
+    static const char *const prefixes[] = {"//anon",    "[anon",   "[heap]",
+                                           "[stack",    "/memfd:", "/dev/ashmem",
+                                           "/dev/zero", "/SYSV",   "/anon_hugepage"};
+    return !path.size || starts_with_any(path, prefixes, SC_COUNT(prefixes));
+}
+
+static bool has_base_name(sc_span path, const char *prefix, const char *suffix)
+{
+    return sc_span_ends_with(path, suffix) && sc_span_starts_with(sc_span_base_name(path), prefix);
+}
+
+static bool keys_equal(const sc_module_key *a, const sc_module_key *b)
+{
+    return a->kind == b->kind && a->instance == b->instance && sc_span_equal(a->path, b->path) &&
+           sc_build_id_equal(&a->build_id, &b->build_id);
+}
+
+static sc_module *add_module(sc_modules *modules, sc_module_key key, uint32_t pid)
+{
+    sc_module *module = SC_ARENA_NEW(&modules->arena, sc_module);
+    module->key = key;
+    module->key.path = sc_arena_copy_span(&modules->arena, key.path);
+    module->owner = modules;
+    module->file =
+        facts_of(modules, key.kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : key.path)
+            .file;
+    module->pid = pid;
+    module->is_generated = key.kind == SC_BINARY_JIT_CACHE || key.kind == SC_BINARY_SYMBOL_MAP ||
+                           has_base_name(key.path, "jitted-", ".so"); // From `perf inject --jit`.
+    module->is_volatile = module->is_generated || is_anonymous(key.path);
+    SC_PUSH(&modules->list, module);
+    return module;
+}
+
+sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid)
+{
+    uint64_t hash = sc_hash_bytes(key.path.data, key.path.size) + sc_hash_u64(key.instance) +
+                    sc_hash_bytes(&key.build_id, sizeof key.build_id);
+    sc_index_probe probe = sc_index_start(&modules->index, hash);
+    for (uint32_t number; sc_index_next(&modules->index, &probe, &number);) {
+        if (keys_equal(&modules->list.items[number]->key, &key))
+            return modules->list.items[number];
+    }
+    sc_index_add(&modules->index, probe, (uint32_t)modules->list.count);
+    return add_module(modules, key, pid);
+}
+
+sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_kind kind)
+{
+    sc_path_facts facts =
+        facts_of(modules, kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : path);
+    if (kind == SC_BINARY_ELF && facts.file && facts.file->kind == SC_FILE_DEX)
+        kind = SC_BINARY_DEX;
+    if (kind == SC_BINARY_ELF && facts.file && facts.file->kind == SC_FILE_SYMBOL_MAP)
+        kind = SC_BINARY_SYMBOL_MAP;
+    sc_module_key key = {.path = path, .kind = kind};
+    // Two containers may have had different files at one path; nothing tells which this is.
+    if (!facts.has_several_ids)
+        key.build_id = facts.build_id;
+    return key;
+}
+
+static sc_module *perf_map_module(sc_modules *modules, uint32_t pid)
+{
+    char path[LONGEST_MAP_NAME];
+    (void)snprintf(path, sizeof path, "/tmp/perf-%u.map", pid);
+    return sc_modules_get(modules, sc_modules_key(modules, sc_span_of(path), SC_BINARY_SYMBOL_MAP),
+                          pid);
+}
+
+static bool may_be_on_host(const sc_modules *modules, const sc_mmap *record)
+{
+    if (sc_span_is(record->path, "[vdso]")) // A 32-bit process has another than ours.
+        return modules->is_from_host && record->start > UINT32_MAX;
+    if (!modules->is_linux_perf)
+        return modules->is_from_host;
+    return record->inode || (modules->is_from_host && *modules->info->os_release);
+}
+
+static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
+{
+    sc_span path = record->path;
+    bool is_jit_cache = sc_path_is_jit_range(path) || has_base_name(path, "TemporaryFile", "");
+    sc_module_key key =
+        sc_modules_key(modules, path, is_jit_cache ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF);
+    if (sc_build_id_is_set(&record->build_id))
+        key.build_id = record->build_id;
+    if (modules->is_linux_perf && !sc_build_id_is_set(&key.build_id)) {
+        if (record->is_executable && is_anonymous(path))
+            return perf_map_module(modules, record->pid);
+        key.instance = record->inode;
+    }
+    bool is_on_host = may_be_on_host(modules, record);
+    if (sc_span_is(path, "[vdso]"))
+        key.instance = record->start > UINT32_MAX ? 0 : 1;
+    size_t known = modules->list.count;
+    sc_module *module = sc_modules_get(modules, key, record->pid);
+    if (modules->list.count > known)
+        module->may_be_on_host = is_on_host;
+    // A runtime maps its jitdump only so that the recording names it.
+    if (modules->is_linux_perf && has_base_name(path, "jit-", ".dump"))
+        perf_map_module(modules, record->pid)->jitdump_path = module->key.path.data;
+    return module;
+}
+
+static sc_mapping mapping_of(sc_module *module, uint64_t start, uint64_t size, uint64_t file_offset)
+{
+    return (sc_mapping){.start = start,
+                        .end = start + SC_MIN(size, UINT64_MAX - start),
+                        .file_offset = file_offset,
+                        .module = module,
+                        .is_volatile = module->is_volatile};
+}
+
+sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
+{
+    sc_module *module = record->in_kernel ? sc_kernel_module(modules->kernel, record)
+                                          : user_module(modules, record);
+    // This is how perf records a kernel whose addresses it was not allowed to see.
+    bool is_everywhere = modules->is_linux_perf && module->key.kind == SC_BINARY_KERNEL &&
+                         !record->start && !record->size;
+    sc_mapping mapping = mapping_of(module, record->start,
+                                    is_everywhere ? UINT64_MAX : record->size, record->file_offset);
+    mapping.is_jit = record->is_jit;
+    mapping.is_volatile |= record->is_jit;
+    return mapping;
+}
+
+sc_mapping sc_modules_map_kernel_symbol(sc_modules *modules, uint64_t start, uint64_t size,
+                                        sc_span name)
+{
+    size_t known = modules->list.count;
+    sc_module_key key = {.path = name, .kind = SC_BINARY_KERNEL_MODULE, .instance = UINT64_MAX};
+    sc_module *module = sc_modules_get(modules, key, 0);
+    if (modules->list.count > known)
+        module->only_symbol = module->key.path.data;
+    return mapping_of(module, start, size, 0);
+}
+
+void sc_modules_map_new_process(sc_modules *modules, uint32_t pid, sc_mapping_list *out)
+{
+    if (!modules->has_symbol_maps)
+        return;
+    char path[LONGEST_MAP_NAME];
+    (void)snprintf(path, sizeof path, "perf-%u.map", pid);
+    sc_module_key key = sc_modules_key(modules, sc_span_of(path), SC_BINARY_ELF);
+    if (key.kind != SC_BINARY_SYMBOL_MAP)
+        return;
+    sc_module *module = sc_modules_get(modules, key, pid);
+    size_t first = out->count;
+    for (size_t i = 0; i < module->file->symbol_count; i++) {
+        const sc_recorded_symbol *symbol = &module->file->symbols[i];
+        uint64_t start = symbol->vaddr & -(uint64_t)SYMBOL_MAP_PAGE;
+        uint64_t end =
+            (symbol->vaddr + symbol->size + SYMBOL_MAP_PAGE - 1) & -(uint64_t)SYMBOL_MAP_PAGE;
+        if (out->count > first && start <= out->items[out->count - 1].end)
+            out->items[out->count - 1].end = SC_MAX(out->items[out->count - 1].end, end);
+        else if (start < end)
+            SC_PUSH(out, mapping_of(module, start, end - start, start));
+    }
+}
+
+void sc_modules_set_recorded_kallsyms(sc_modules *modules, sc_span text)
+{
+    sc_kernel_set_recorded_kallsyms(modules->kernel, text);
+}

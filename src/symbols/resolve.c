@@ -1,0 +1,111 @@
+// The side of the modules that names addresses.
+#include "binary/plt.h"
+#include "symbols/binary_files.h"
+#include "symbols/dex_methods.h"
+#include "symbols/generated_code.h"
+#include "symbols/kernel.h"
+
+// False if no file says where in the binary the mapping lies; `*vaddr` is then only an offset.
+static bool find_elf_vaddr(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
+{
+    sc_module *module = mapping->module;
+    const sc_recorded_file *recorded = module->file;
+    uint64_t offset = ip - mapping->start;
+    // The recorded symbols hold for the recorder's own arithmetic.
+    if (recorded && recorded->kind == SC_FILE_ELF) {
+        *vaddr = offset + recorded->min_vaddr;
+        if (recorded->has_min_vaddr_offset)
+            *vaddr += mapping->file_offset - recorded->min_vaddr_offset;
+        return true;
+    }
+    const sc_binary *binary = sc_module_binary(module);
+    const sc_elf *elf = sc_binary_code_file(binary);
+    if (!elf)
+        elf = sc_host_file_elf(sc_binary_symbol_file(binary));
+    sc_mapped_range range = {mapping->start, mapping->end - mapping->start, mapping->file_offset};
+    if (elf && sc_elf_vaddr_of(elf, range, ip, vaddr))
+        return true;
+    *vaddr = offset + (module->owner->is_linux_perf ? mapping->file_offset : 0);
+    return false;
+}
+
+static bool find_vaddr(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
+{
+    sc_binary_kind kind = mapping->module->key.kind;
+    if (mapping->is_jit || kind == SC_BINARY_SYMBOL_MAP)
+        *vaddr = ip;
+    else if (kind == SC_BINARY_DEX)
+        *vaddr = ip - mapping->start + mapping->file_offset;
+    else
+        return find_elf_vaddr(mapping, ip, vaddr);
+    return true;
+}
+
+const sc_binary *sc_mapping_locate(const sc_mapping *mapping, uint64_t ip, uint64_t *out_vaddr)
+{
+    (void)find_vaddr(mapping, ip, out_vaddr);
+    return sc_module_binary(mapping->module);
+}
+
+static sc_hit find_stub(const sc_binary *binary, uint64_t vaddr)
+{
+    sc_host_file *code = sc_binary_instruction_file(binary);
+    if (!code || !sc_plt_covers(sc_host_file_elf(code), vaddr))
+        return (sc_hit){0};
+    return sc_hit_in_table(sc_host_file_plt(code), vaddr);
+}
+
+static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
+{
+    const sc_binary *binary = sc_module_binary(module);
+    sc_hit known = module->owner->is_linux_perf ? find_stub(binary, vaddr)
+                                                : sc_hit_in_recording(module, vaddr);
+    if (known.name.data && (module->owner->is_linux_perf || module->is_generated))
+        return known;
+    // A file at hand may know better than the device did, but that is not worth a download.
+    sc_host_file *file =
+        known.name.data ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
+    const sc_symbol_table *functions =
+        sc_host_file_functions(file, sc_modules_precedence(module->owner));
+    return sc_hit_closer(known, sc_hit_in_table(functions, vaddr));
+}
+
+static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
+{
+    sc_module *module = mapping->module;
+    if (module->only_symbol) {
+        *vaddr = ip;
+        return (sc_hit){mapping->start, mapping->end - mapping->start,
+                        sc_span_of(module->only_symbol)};
+    }
+    if (!find_vaddr(mapping, ip, vaddr))
+        return sc_hit_in_recording(module, *vaddr);
+    switch (module->key.kind) {
+    case SC_BINARY_DEX:
+        return sc_dex_method_at(module, *vaddr);
+    case SC_BINARY_SYMBOL_MAP:
+        return sc_generated_code_at(module, *vaddr);
+    default:
+        return find_in_elf(module, *vaddr);
+    }
+}
+
+const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *address, sc_frame *out)
+{
+    *out = (sc_frame){.binary = modules->finder->unknown,
+                      .vaddr = address->ip,
+                      .flags = address->in_kernel ? SC_FRAME_KERNEL : 0};
+    if (!address->mapping)
+        return out->binary;
+    sc_module *module = address->mapping->module;
+    if (module->kernel_map)
+        return sc_kernel_resolve(modules->kernel, address, out);
+    out->binary = sc_module_binary(module);
+    if (module->key.kind == SC_BINARY_DEX)
+        out->flags |= SC_FRAME_INTERPRETED;
+    if (module->is_generated)
+        out->flags |= SC_FRAME_JIT;
+    sc_hit_name_frame(modules->finder, find_symbol(address->mapping, address->ip, &out->vaddr),
+                      out);
+    return out->binary;
+}
