@@ -1,0 +1,128 @@
+#include "binary/demangle.h"
+
+#include <setjmp.h>
+
+#define HAVE_DECL_BASENAME 1 // Or libiberty declares its own.
+#include <libiberty/demangle.h>
+
+#include "base/arena.h"
+
+// Back-references let a short name stand for an exponentially long one. The demanglers cannot be
+// told to stop, so the functions that they call for memory and output jump out of them.
+enum { MOST_BYTES_PER_NAME = 2 << 20 };
+
+typedef struct {
+    sc_buffer *out;
+    sc_arena arena;
+    size_t spent;
+    jmp_buf give_up;
+} attempt;
+
+// What this thread is demangling: malloc has no argument to carry it.
+static _Thread_local attempt *current;
+
+// These four are wired to libc++abi by cmake/demangler.cmake.
+char *sc_cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
+void *sc_demangler_malloc(size_t size);
+void *sc_demangler_realloc(void *memory, size_t size);
+void sc_demangler_free(void *memory);
+
+static void spend(attempt *work, size_t size)
+{
+    if (size > MOST_BYTES_PER_NAME - work->spent)
+        longjmp(work->give_up, 1);
+    work->spent += size;
+}
+
+void *sc_demangler_malloc(size_t size)
+{
+    spend(current, size);
+    size_t *header = sc_arena_alloc(&current->arena, 1, sizeof *header + size);
+    *header = size;
+    return header + 1;
+}
+
+void *sc_demangler_realloc(void *memory, size_t size)
+{
+    void *moved = sc_demangler_malloc(size);
+    if (memory)
+        memcpy(moved, memory, SC_MIN(size, ((const size_t *)memory)[-1]));
+    return moved;
+}
+
+void sc_demangler_free(void *memory SC_UNUSED)
+{
+    // The arena goes as a whole.
+}
+
+static bool demangle_cxx(attempt *work, sc_span mangled)
+{
+    const char *terminated = sc_arena_copy_span(&work->arena, mangled).data;
+    const char *readable = sc_cxa_demangle(terminated, NULL, NULL, NULL);
+    if (readable)
+        sc_buffer_add_text(work->out, readable);
+    return readable;
+}
+
+static void add_rust_text(const char *text, size_t size, void *context)
+{
+    attempt *work = context;
+    spend(work, size);
+    sc_buffer_add_bytes(work->out, text, size);
+}
+
+// libiberty drops every suffix, but only that of link-time optimisation says nothing.
+static bool demangle_rust(attempt *work, sc_span mangled)
+{
+    sc_span hash;
+    sc_span_split(mangled, ".llvm.", &mangled, &hash);
+    sc_span rest = mangled;
+    sc_span path = sc_span_next_field(&rest, '.');
+    const char *terminated = sc_arena_copy_span(&work->arena, path).data;
+    if (!rust_demangle_callback(terminated, 0, add_rust_text, work))
+        return false;
+    sc_buffer_add(work->out, sc_span_skip(mangled, path.size));
+    return true;
+}
+
+static bool demangle_within_budget(attempt *work, sc_span mangled)
+{
+    if (setjmp(work->give_up))
+        return false;
+    return mangled.data[1] == 'Z' ? demangle_cxx(work, mangled) : demangle_rust(work, mangled);
+}
+
+static bool demangle_symbol(sc_span raw, sc_buffer *out)
+{
+    if (!sc_span_starts_with(raw, "_Z") && !sc_span_starts_with(raw, "_R"))
+        return false;
+    size_t size = 0;
+    while (size < raw.size && raw.data[size] && raw.data[size] != ' ' && raw.data[size] != '@')
+        size++;
+    if (size > SC_LONGEST_MANGLED_NAME)
+        return false;
+
+    size_t start = out->count;
+    attempt work = {.out = out};
+    current = &work;
+    bool demangled = demangle_within_budget(&work, sc_span_head(raw, size));
+    current = NULL;
+    sc_arena_deinit(&work.arena);
+    if (demangled)
+        sc_buffer_add(out, sc_span_skip(raw, size));
+    else
+        out->count = start;
+    return demangled;
+}
+
+bool sc_demangle(sc_span raw, sc_buffer *out)
+{
+    static const char linker_prefix[] = "__dl_";
+    if (!sc_span_starts_with(raw, linker_prefix))
+        return demangle_symbol(raw, out);
+    raw = sc_span_skip(raw, strlen(linker_prefix));
+    sc_buffer_add_text(out, "[linker]");
+    if (!demangle_symbol(raw, out))
+        sc_buffer_add(out, raw);
+    return true;
+}
