@@ -80,10 +80,12 @@ static uint64_t shown_address(const stack_walk *walk)
 {
     const sc_machine *machine = walk->cpu.machine;
     uint64_t pc = walk->cpu.columns[machine->pc];
-    if (walk->was_interrupted || in_signal_frame(walk))
+    if (walk->was_interrupted)
         return pc;
     if (!walk->unwinder->is_simpleperf)
         return sc_machine_last_byte_of_call(machine, pc);
+    if (in_signal_frame(walk))
+        return pc;
     // simpleperf goes back to the start of the call where it can tell, and keeps the Thumb bit.
     if (machine->arch == SC_ARCH_ARM)
         return pc - (walk->site->follows_wide_call ? 4 : 2);
