@@ -7,11 +7,13 @@ find_library(SCORCH_CXXABI_ARCHIVE libc++abi.a REQUIRED
                    /usr/lib/llvm-16/lib /usr/lib/llvm-15/lib
              DOC "The static libc++abi, best of LLVM 19")
 find_library(SCORCH_IBERTY_ARCHIVE NAMES libiberty.a REQUIRED DOC "libiberty, for Rust names")
+# With Clang, CMake's own choice may be lld, which cannot dissolve section groups.
+find_program(SCORCH_GNU_LINKER NAMES ld.bfd ld REQUIRED)
 
 set(demangler ${PROJECT_BINARY_DIR}/cxx_demangler.o)
 add_custom_command(
   OUTPUT ${demangler}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -u __cxa_demangle -o ${demangler}
+  COMMAND ${SCORCH_GNU_LINKER} -r --force-group-allocation -u __cxa_demangle -o ${demangler}
           ${SCORCH_CXXABI_ARCHIVE}
   COMMAND ${CMAKE_OBJCOPY} --redefine-sym __cxa_demangle=sc_cxa_demangle
           --redefine-sym malloc=sc_demangler_malloc --redefine-sym realloc=sc_demangler_realloc
