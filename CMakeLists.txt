@@ -41,6 +41,8 @@ if(cli_sources)
   target_link_libraries(scorch PRIVATE scorch_core)
 endif()
 
+include(cmake/library.cmake)
+
 if(SCORCH_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)

@@ -5,6 +5,7 @@
 #include "base/arch.h"
 #include "base/array.h"
 #include "base/build_id.h"
+#include "recording/cycle_clock.h"
 
 typedef enum {
     SC_RECORDER_SIMPLEPERF,
@@ -103,6 +104,7 @@ typedef struct {
     SC_ARRAY(sc_recorded_file) files;
     int64_t modified_s; // The file's time of last change, or 0 for a pipe.
     bool traces_off_cpu;
+    sc_cycle_clock cycle_clock; // Unknown until a TIME_CONV record has been read.
 } sc_recording_info;
 
 // The value of a key of simpleperf's meta info, or NULL.

@@ -28,6 +28,11 @@ const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);
 // The bytes of a feature section, by its number; `data` is NULL if there is none.
 sc_span sc_stream_feature(const sc_stream *stream, unsigned number);
 
+// These two tell of the records read so far, for use between calls of `sc_stream_next`. Both are
+// NULL for an input whose frames come named, and the first also for a thread that is not known.
+const sc_thread *sc_stream_find_thread(sc_stream *stream, uint32_t tid);
+struct sc_modules *sc_stream_modules(sc_stream *stream);
+
 // Yields one sample at a time, on the calling thread, and NULL at the end. It lasts until the next
 // call.
 SC_MUST_USE sc_error *sc_stream_next(sc_stream *stream, const sc_sample **out);

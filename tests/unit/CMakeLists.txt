@@ -7,3 +7,6 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE scorch_core PkgConfig::cmocka)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+target_link_libraries(test_api PRIVATE scorch_drop_in scorch_api)
+target_compile_definitions(test_api PRIVATE SC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

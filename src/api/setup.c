@@ -1,0 +1,142 @@
+#include "api/setup.h"
+
+#include "api/guard.h"
+
+enum { KNOWN_FLAGS = 2 * SCORCH_SOURCE_LINES - 1 };
+// The size of the first released version. A caller's struct is never smaller.
+static const size_t FIRST_SIZE = offsetof(scorch_options, context) + sizeof(void *);
+
+// Fields that the caller does not know are zero; those that we do not know must be.
+static sc_error *read_version(const scorch_options *given, scorch_options *out)
+{
+    if (given->size < FIRST_SIZE)
+        return sc_error_create(SC_ERROR_USAGE,
+                               "the options have no size; set it to sizeof(scorch_options)");
+    bool is_newer = given->flags & ~(uint64_t)KNOWN_FLAGS;
+    for (size_t i = sizeof *out; i < given->size; i++)
+        is_newer |= ((const char *)given)[i] != 0;
+    if (is_newer)
+        return sc_error_create(SC_ERROR_UNSUPPORTED, "an option is set that libscorch " SC_VERSION
+                                                     " does not have; install a later version");
+    memcpy(out, given, SC_MIN(given->size, sizeof *out));
+    return NULL;
+}
+
+static const char *copy_text(sc_setup *setup, const char *text)
+{
+    return text ? sc_arena_copy_span(&setup->texts, sc_span_of(text)).data : NULL;
+}
+
+static sc_text_list copy_list(sc_setup *setup, scorch_texts texts)
+{
+    sc_text_list list = {0};
+    for (; texts && *texts; texts++)
+        SC_PUSH(&list, copy_text(setup, *texts));
+    return list;
+}
+
+static sc_filter_options copy_filter(sc_setup *setup, const scorch_options *given)
+{
+    return (sc_filter_options){
+        .events = copy_list(setup, given->events),
+        .cpus = copy_list(setup, given->cpus),
+        .include_pids = copy_list(setup, given->include_pids),
+        .exclude_pids = copy_list(setup, given->exclude_pids),
+        .include_tids = copy_list(setup, given->include_tids),
+        .exclude_tids = copy_list(setup, given->exclude_tids),
+        .include_process_names = copy_list(setup, given->include_process_names),
+        .exclude_process_names = copy_list(setup, given->exclude_process_names),
+        .include_thread_names = copy_list(setup, given->include_thread_names),
+        .exclude_thread_names = copy_list(setup, given->exclude_thread_names),
+        .filter_file = copy_text(setup, given->filter_file),
+        .time = copy_text(setup, given->time),
+    };
+}
+
+// One job and no mapping of the recording: a library owns neither threads nor signals.
+static sc_options copy_options(sc_setup *setup, const scorch_options *given)
+{
+    return (sc_options){
+        .symbols.symfs = copy_text(setup, given->symfs),
+        .symbols.symdirs = copy_list(setup, given->symdirs),
+        .symbols.vmlinux = copy_text(setup, given->vmlinux),
+        .symbols.kallsyms = copy_text(setup, given->kallsyms),
+        .symbols.no_demangle = given->flags & SCORCH_NO_DEMANGLE,
+        .filter = copy_filter(setup, given),
+        .proguard_files = copy_list(setup, given->proguard_mapping_files),
+        .remove_methods = copy_list(setup, given->remove_methods),
+        .aggregate_threads = copy_list(setup, given->aggregate_threads),
+        .strict = given->flags & SCORCH_STRICT,
+        .jobs = 1,
+        .no_mmap = true,
+    };
+}
+
+static sc_rules rules_of(uint64_t flags)
+{
+    sc_rules rules = sc_rules_of_scripts();
+    rules.detail = SC_DETAIL_PROCESS;
+    rules.counters = true;
+    rules.show_art_frames = flags & SCORCH_SHOW_ART_FRAMES;
+    rules.merge_jit = !(flags & SCORCH_NO_MERGE_JIT);
+    rules.cut_unmapped = flags & SCORCH_CUT_UNMAPPED;
+    rules.inline_frames = flags & SCORCH_INLINE_FRAMES;
+    rules.name_addresses = flags & SCORCH_NAME_ADDRESSES;
+    rules.source_lines = flags & SCORCH_SOURCE_LINES;
+    return rules;
+}
+
+static void pass_message(void *context, sc_log_level level, const char *text)
+{
+    static const scorch_level levels[] = {[SC_LOG_NOTE] = SCORCH_NOTE,
+                                          [SC_LOG_WARNING] = SCORCH_WARNING,
+                                          [SC_LOG_DAMAGE] = SCORCH_DAMAGE};
+    sc_setup *setup = context;
+    if (level == SC_LOG_DAMAGE && setup->options.strict && !setup->damage)
+        setup->damage = sc_span_copy(sc_span_of(text));
+    if (setup->on_message)
+        setup->on_message(setup->context, levels[level], text);
+}
+
+sc_error *sc_setup_init(sc_setup *setup, const scorch_options *given)
+{
+    scorch_options known = {0};
+    if (given)
+        SC_TRY(read_version(given, &known));
+    setup->on_message = known.on_message;
+    setup->context = known.context;
+    setup->log = (sc_log){.message = pass_message, .context = setup};
+    setup->options = copy_options(setup, &known);
+    if (known.trace_offcpu)
+        SC_TRY(sc_off_cpu_mode_parse(known.trace_offcpu, &setup->options.off_cpu));
+    return sc_session_create(&setup->options, rules_of(known.flags), &setup->log, &setup->session);
+}
+
+void sc_setup_deinit(sc_setup *setup)
+{
+    sc_session_destroy(setup->session);
+    sc_options_deinit(&setup->options);
+    sc_arena_deinit(&setup->texts);
+    free(setup->damage);
+}
+
+sc_error *sc_setup_check(const sc_setup *setup)
+{
+    if (setup->damage)
+        return sc_error_create(SC_ERROR_CORRUPT, "%s", setup->damage);
+    return sc_session_check(setup->session);
+}
+
+static sc_error *try_options(void *context)
+{
+    const scorch_options **given = context;
+    sc_setup setup = {0};
+    sc_error *error = sc_setup_init(&setup, *given);
+    sc_setup_deinit(&setup);
+    return error;
+}
+
+scorch_status scorch_options_check(const scorch_options *options, scorch_error *error)
+{
+    return sc_guard(try_options, (void *)&options, error);
+}
