@@ -6,5 +6,4 @@ pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
 
 add_library(scorch_dependencies INTERFACE)
 target_link_libraries(scorch_dependencies INTERFACE PkgConfig::libraries Threads::Threads m ${CMAKE_DL_LIBS})
-target_link_libraries(scorch_dependencies INTERFACE PkgConfig::libraries Threads::Threads m)
 include(${CMAKE_CURRENT_LIST_DIR}/demangler.cmake)

@@ -1,0 +1,77 @@
+#include "binary/range_table.h"
+
+// The ranges that have begun are kept in a heap, with the highest value on top.
+static void push_open(sc_range_list *heap, sc_range range)
+{
+    size_t at = heap->count;
+    SC_PUSH(heap, range);
+    for (; at && heap->items[(at - 1) / 2].value < range.value; at = (at - 1) / 2)
+        heap->items[at] = heap->items[(at - 1) / 2];
+    heap->items[at] = range;
+}
+
+static void pop_open(sc_range_list *heap)
+{
+    sc_range last = heap->items[--heap->count];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
+        if (child + 1 < heap->count && heap->items[child + 1].value > heap->items[child].value)
+            child++;
+        if (heap->items[child].value <= last.value)
+            break;
+        heap->items[at] = heap->items[child];
+    }
+    heap->items[at] = last;
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+    return SC_COMPARE(((const sc_range *)a)->start, ((const sc_range *)b)->start);
+}
+
+void sc_range_table_fill(sc_range_table *table, sc_range_list *ranges)
+{
+    SC_SORT(ranges, compare_starts);
+    sc_range_list open = {0};
+    for (size_t next = 0; next < ranges->count || open.count;) {
+        uint64_t address = open.count ? open.items[0].end : UINT64_MAX;
+        if (next < ranges->count && ranges->items[next].start <= address) {
+            address = ranges->items[next].start;
+            push_open(&open, ranges->items[next++]);
+        }
+        while (open.count && open.items[0].end <= address)
+            pop_open(&open);
+        sc_range_table_append(table, address, open.count ? open.items[0].value : SC_NO_RANGE);
+    }
+    SC_ARRAY_DEINIT(&open);
+}
+
+void sc_range_table_append(sc_range_table *table, uint64_t address, uint32_t value)
+{
+    size_t count = table->addresses.count;
+    if (count && table->addresses.items[count - 1] == address) {
+        table->values.items[count - 1] = value;
+    } else if (!count || table->values.items[count - 1] != value) {
+        SC_PUSH(&table->addresses, address);
+        SC_PUSH(&table->values, value);
+    }
+}
+
+void sc_range_table_deinit(sc_range_table *table)
+{
+    SC_ARRAY_DEINIT(&table->addresses);
+    SC_ARRAY_DEINIT(&table->values);
+}
+
+uint32_t sc_range_table_find(const sc_range_table *table, uint64_t address)
+{
+    size_t low = 0;
+    for (size_t high = table->addresses.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (table->addresses.items[middle] <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? table->values.items[low - 1] : SC_NO_RANGE;
+}
