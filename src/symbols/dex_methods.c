@@ -1,6 +1,7 @@
 #include "symbols/dex_methods.h"
 
 #include "binary/dex.h"
+#include "symbols/paths.h"
 
 typedef struct {
     sc_module *module;
@@ -89,8 +90,7 @@ static void load_container(sc_module *module, sc_symbol_table **table)
     if (sc_span_starts_with(module->key.path, "dexfile_in_memory"))
         return;
     if (root)
-        try_container(module, sc_format("%s%s%s", root->path, *path == '/' ? "" : "/", path),
-                      table);
+        try_container(module, sc_path_below(root->path, path), table);
     try_container(module, sc_format("%s", path), table);
 }
 

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "symbols/finder_state.h"
+#include "symbols/paths.h"
 
 static sc_error *check_folder(const char *option, const char *path)
 {
@@ -108,12 +109,6 @@ const sc_binary *sc_finder_named_binary(sc_finder *finder, sc_span path, sc_bina
 {
     sc_binary_identity identity = {.path = sc_name_of(finder->names, path), .kind = kind};
     return sc_finder_binary(finder, &identity, 0);
-}
-
-char *sc_path_beside(const char *path, const char *name)
-{
-    const char *slash = strrchr(path, '/');
-    return sc_format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
 }
 
 static const sc_root *root_at(sc_finder *finder, sc_span path)

@@ -73,9 +73,6 @@ const sc_root *sc_finder_root_for(sc_finder *finder, const char *recording_path)
 // The index of all --symdir folders.
 SC_NEVER_NULL const sc_build_index *sc_finder_symdirs(sc_finder *finder);
 
-// The path of `name` in the folder of `path`, to be freed.
-SC_NEVER_NULL char *sc_path_beside(const char *path, const char *name);
-
 // Records what came of a path, for `sc_binary_attempts`. `build_id` may be NULL.
 void sc_binary_note(const sc_binary *binary, const char *path, sc_outcome outcome,
                     const sc_build_id *build_id);

@@ -4,6 +4,7 @@
 #include "binary/jitdump.h"
 #include "binary/perf_map.h"
 #include "symbols/host.h"
+#include "symbols/paths.h"
 
 typedef sc_error *parser(sc_span bytes, sc_named_code_sink sink);
 
@@ -48,7 +49,7 @@ static sc_symbol_table *load(sc_module *module, parser *parse, const char *path,
     reading state = {module, parse};
     try_path(&state, sc_path_beside(modules->info->path, sc_span_base_name(sc_span_of(path)).data));
     if (modules->root)
-        try_path(&state, sc_format("%s%s", modules->root->path, path));
+        try_path(&state, sc_path_below(modules->root->path, path));
     try_path(&state, sc_format("%s", path));
     if (modules->is_from_host)
         try_path(&state, sc_format("/proc/%u/root%s", module->pid, inner_path));

@@ -6,6 +6,7 @@
 #include "binary/elf_symbols.h"
 #include "binary/plt.h"
 #include "symbols/host.h"
+#include "symbols/paths.h"
 
 typedef struct {
     sc_once once;
@@ -77,12 +78,6 @@ static sc_apk *archive_of(sc_host_file *file)
         sc_once_end(&file->archive_once);
     }
     return file->archive;
-}
-
-bool sc_path_is_jit_range(sc_span path)
-{
-    return sc_span_contains(path, "_jit_app_cache:") ||
-           sc_span_contains(path, "_jit_zygote_cache:");
 }
 
 sc_host_file *sc_host_files_find(sc_host_files *files, const char *path)

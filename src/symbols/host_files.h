@@ -38,7 +38,4 @@ const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence 
 const sc_symbol_table *sc_host_file_plt(sc_host_file *file);
 sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names);
 
-// Whether a recorded path names a range of a JIT cache.
-bool sc_path_is_jit_range(sc_span path);
-
 #endif

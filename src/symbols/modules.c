@@ -5,6 +5,7 @@
 #include "symbols/dex_methods.h"
 #include "symbols/host.h"
 #include "symbols/kernel.h"
+#include "symbols/paths.h"
 
 enum { SYMBOL_MAP_PAGE = 4096, LONGEST_MAP_NAME = 32 };
 
@@ -91,28 +92,6 @@ void sc_modules_add_build_id(sc_modules *modules, const sc_recorded_build_id *id
     facts->has_several_ids = false;
 }
 
-static bool starts_with_any(sc_span text, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (sc_span_starts_with(text, prefixes[i]))
-            return true;
-    }
-    return false;
-}
-
-static bool is_anonymous(sc_span path)
-{
-    static const char *const prefixes[] = {"//anon",    "[anon",   "[heap]",
-                                           "[stack",    "/memfd:", "/dev/ashmem",
-                                           "/dev/zero", "/SYSV",   "/anon_hugepage"};
-    return !path.size || starts_with_any(path, prefixes, SC_COUNT(prefixes));
-}
-
-static bool has_base_name(sc_span path, const char *prefix, const char *suffix)
-{
-    return sc_span_ends_with(path, suffix) && sc_span_starts_with(sc_span_base_name(path), prefix);
-}
-
 static bool keys_equal(const sc_module_key *a, const sc_module_key *b)
 {
     return a->kind == b->kind && a->instance == b->instance && sc_span_equal(a->path, b->path) &&
@@ -129,9 +108,10 @@ static sc_module *add_module(sc_modules *modules, sc_module_key key, uint32_t pi
         facts_of(modules, key.kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : key.path)
             .file;
     module->pid = pid;
-    module->is_generated = key.kind == SC_BINARY_JIT_CACHE || key.kind == SC_BINARY_SYMBOL_MAP ||
-                           has_base_name(key.path, "jitted-", ".so"); // From `perf inject --jit`.
-    module->is_volatile = module->is_generated || is_anonymous(key.path);
+    module->is_generated =
+        key.kind == SC_BINARY_JIT_CACHE || key.kind == SC_BINARY_SYMBOL_MAP ||
+        sc_path_has_base_name(key.path, "jitted-", ".so"); // From `perf inject --jit`.
+    module->is_volatile = module->is_generated || sc_path_is_anonymous(key.path);
     SC_PUSH(&modules->list, module);
     return module;
 }
@@ -184,13 +164,14 @@ static bool may_be_on_host(const sc_modules *modules, const sc_mmap *record)
 static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
 {
     sc_span path = record->path;
-    bool is_jit_cache = sc_path_is_jit_range(path) || has_base_name(path, "TemporaryFile", "");
+    bool is_jit_cache =
+        sc_path_is_jit_range(path) || sc_path_has_base_name(path, "TemporaryFile", "");
     sc_module_key key =
         sc_modules_key(modules, path, is_jit_cache ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF);
     if (sc_build_id_is_set(&record->build_id))
         key.build_id = record->build_id;
     if (modules->is_linux_perf && !sc_build_id_is_set(&key.build_id)) {
-        if (record->is_executable && is_anonymous(path))
+        if (record->is_executable && sc_path_is_anonymous(path))
             return perf_map_module(modules, record->pid);
         key.instance = record->inode;
     }
@@ -202,7 +183,7 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
     if (modules->list.count > known)
         module->may_be_on_host = is_on_host;
     // A runtime maps its jitdump only so that the recording names it.
-    if (modules->is_linux_perf && has_base_name(path, "jit-", ".dump"))
+    if (modules->is_linux_perf && sc_path_has_base_name(path, "jit-", ".dump"))
         perf_map_module(modules, record->pid)->jitdump_path = module->key.path.data;
     return module;
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "binary/elf_layout.h"
 #include "symbols/host.h"
+#include "symbols/paths.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
 
@@ -115,20 +116,9 @@ SC_PRINTF(3, 4) static sc_outcome try_path(search *state, proof needed, const ch
     return outcome;
 }
 
-// Linkers make ids of 8, 16 or 20 bytes, and paths and servers want them without the padding.
-static sc_build_id_text unpadded(const sc_build_id *id)
-{
-    sc_build_id_text text = sc_build_id_format(id);
-    for (size_t digits = 32; digits >= 16; digits /= 2) {
-        if (strspn(text.hex + digits, "0") == strlen(text.hex + digits))
-            text.hex[digits] = '\0';
-    }
-    return text;
-}
-
 char *sc_perf_cache_path(const char *key, const sc_build_id *id)
 {
-    sc_build_id_text text = unpadded(id);
+    sc_build_id_text text = sc_build_id_format_unpadded(id);
     const char *chosen = getenv("PERF_BUILDID_DIR");
     const char *home = getenv("HOME");
     char *cache = chosen ? sc_format("%s", chosen) : sc_format("%s/.debug", home ? home : "");
@@ -145,7 +135,7 @@ static void try_given_vmlinux(search *state)
         sc_log_message(state->finder->log, SC_LOG_WARNING,
                        "%s: not used, as it is not the recorded kernel; give the vmlinux with "
                        "build id %s",
-                       path, unpadded(&state->found.build_id).hex);
+                       path, sc_build_id_format_unpadded(&state->found.build_id).hex);
 }
 
 static void try_kernel_places(search *state)
@@ -195,7 +185,7 @@ static void try_perf_cache(search *state)
 // `system` is the top of a file system: "" for this machine's own.
 static void try_debug_folder(search *state, const char *system)
 {
-    sc_build_id_text id = unpadded(&state->found.build_id);
+    sc_build_id_text id = sc_build_id_format_unpadded(&state->found.build_id);
     try_path(state, SAME_BUILD_ID, "%s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", system, id.hex,
              id.hex + 2);
     if (*state->path == '/')
@@ -275,7 +265,7 @@ sc_matches sc_search_machine(const sc_binary *binary)
 {
     search state = start_search(binary, (sc_matches){.build_id = binary->build_id});
     const char *root = state.identity->root ? state.identity->root->path : NULL;
-    bool is_file = *state.path != '[' && strncmp(state.path, "//", 2) != 0;
+    bool is_file = *state.path != '[' && !sc_path_is_anonymous(sc_name_span(binary->path));
     char *container = NULL;
     if (binary->kind == SC_BINARY_KERNEL)
         try_kernel_places(&state);
@@ -307,8 +297,9 @@ void sc_search_servers(const sc_binary *binary, sc_fetch_kind kind, sc_matches *
     if (!urls || !sc_build_id_is_set(&matches->build_id))
         return;
     search state = start_search(binary, *matches);
-    char *path = sc_debuginfod_fetch(&state.finder->debuginfod, kind,
-                                     unpadded(&matches->build_id).hex, state.finder->log);
+    char *path =
+        sc_debuginfod_fetch(&state.finder->debuginfod, kind,
+                            sc_build_id_format_unpadded(&matches->build_id).hex, state.finder->log);
     if (path)
         try_path(&state, SAME_BUILD_ID, "%s", path);
     else

@@ -1,0 +1,95 @@
+#include "analysis/unnamed.h"
+
+#include "base/keys.h"
+#include "base/map.h"
+
+// The last stack that was counted in a binary's sums, from 1.
+typedef struct {
+    size_t in_weight;
+    size_t in_affected;
+} last_counted;
+
+typedef struct {
+    sc_naming naming;
+    sc_map row_of_binary;
+    sc_keys rows;
+    SC_ARRAY(last_counted) counted; // By row.
+} tally;
+
+static uint32_t row_of(tally *sums, const sc_binary *binary)
+{
+    const uint32_t *known = sc_map_find(&sums->row_of_binary, (uintptr_t)binary);
+    if (known)
+        return *known;
+    struct {
+        uint32_t shown;
+        sc_build_id build_id;
+    } key = {binary->shown->index, binary->build_id};
+    uint32_t row = sc_keys_number(&sums->rows, &key, sizeof key);
+    if (row == sums->naming.binaries.count)
+        SC_PUSH(&sums->naming.binaries, (sc_binary_naming){binary});
+    SC_EXTEND(&sums->counted, row + 1);
+    return *sc_map_insert(&sums->row_of_binary, (uintptr_t)binary, row);
+}
+
+static void add_stack(tally *sums, const sc_profile *profile, size_t number)
+{
+    const sc_stack *stack = &profile->stacks.items[number - 1];
+    bool is_affected = false;
+    for (size_t level = 0; level < stack->depth; level++) {
+        const sc_frame *frame = sc_stack_frame(profile, stack, level);
+        uint32_t row = row_of(sums, frame->binary);
+        sc_binary_naming *sum = &sums->naming.binaries.items[row];
+        last_counted *counted = &sums->counted.items[row];
+        sum->weight += counted->in_weight == number ? 0 : stack->weight;
+        counted->in_weight = number;
+        if (frame->raw_name)
+            continue;
+        if (sum->cause == SC_CAUSE_NONE) {
+            sum->binary = frame->binary;
+            sum->cause = sc_cause_of(frame->binary);
+        }
+        sum->affected_weight += counted->in_affected == number ? 0 : stack->weight;
+        counted->in_affected = number;
+        is_affected = true;
+        if (level == 0) {
+            sum->self_weight += stack->weight;
+            sums->naming.self_weight += stack->weight;
+        }
+    }
+    sums->naming.weight += stack->weight;
+    sums->naming.affected_weight += is_affected ? stack->weight : 0;
+}
+
+static int compare_heaviest_first(const void *first, const void *second)
+{
+    const sc_binary_naming *a = first;
+    const sc_binary_naming *b = second;
+    int order = SC_COMPARE(b->affected_weight, a->affected_weight);
+    if (!order)
+        order = SC_COMPARE(b->self_weight, a->self_weight);
+    if (!order)
+        order = SC_COMPARE(b->weight, a->weight);
+    if (!order)
+        order = sc_name_compare(a->binary->shown, b->binary->shown);
+    return order ? order : memcmp(&a->binary->build_id, &b->binary->build_id, sizeof(sc_build_id));
+}
+
+sc_naming sc_naming_of(const sc_profile *profile, uint32_t event)
+{
+    tally sums = {0};
+    for (size_t i = 0; i < profile->stacks.count; i++) {
+        if (profile->stacks.items[i].event == event)
+            add_stack(&sums, profile, i + 1);
+    }
+    SC_SORT(&sums.naming.binaries, compare_heaviest_first);
+    sc_map_deinit(&sums.row_of_binary);
+    sc_keys_deinit(&sums.rows);
+    SC_ARRAY_DEINIT(&sums.counted);
+    return sums.naming;
+}
+
+void sc_naming_deinit(sc_naming *naming)
+{
+    SC_ARRAY_DEINIT(&naming->binaries);
+}

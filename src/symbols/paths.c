@@ -1,0 +1,37 @@
+#include "symbols/paths.h"
+
+#include "base/memory.h"
+
+bool sc_path_is_anonymous(sc_span path)
+{
+    static const char *const prefixes[] = {"//anon",    "[anon",   "[heap]",
+                                           "[stack",    "/memfd:", "/dev/ashmem",
+                                           "/dev/zero", "/SYSV",   "/anon_hugepage"};
+    for (size_t i = 0; i < SC_COUNT(prefixes); i++) {
+        if (sc_span_starts_with(path, prefixes[i]))
+            return true;
+    }
+    return !path.size;
+}
+
+bool sc_path_is_jit_range(sc_span path)
+{
+    return sc_span_contains(path, "_jit_app_cache:") ||
+           sc_span_contains(path, "_jit_zygote_cache:");
+}
+
+bool sc_path_has_base_name(sc_span path, const char *prefix, const char *suffix)
+{
+    return sc_span_ends_with(path, suffix) && sc_span_starts_with(sc_span_base_name(path), prefix);
+}
+
+char *sc_path_beside(const char *path, const char *name)
+{
+    const char *slash = strrchr(path, '/');
+    return sc_format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+}
+
+char *sc_path_below(const char *root, const char *path)
+{
+    return sc_format("%s%s%s", root, *root && *path != '/' ? "/" : "", path);
+}
