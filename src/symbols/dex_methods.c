@@ -23,7 +23,7 @@ sc_dex_methods *sc_dex_methods_create(sc_modules *modules)
         if (file->kind != SC_FILE_DEX)
             continue;
         sc_module_key key = sc_modules_key(modules, sc_span_of(file->path), SC_BINARY_ELF);
-        SC_PUSH(&methods->containers, sc_modules_get(modules, key, 0));
+        SC_PUSH(&methods->containers, sc_modules_get(modules, key, 0, NULL));
     }
     return methods;
 }

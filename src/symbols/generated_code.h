@@ -1,10 +1,20 @@
 // Names for the code that a runtime generates, from its perf map or its jitdump.
+//
+// A process's anonymous code is one module, in which the last name logged for an address holds.
+// Where the samples and a jitdump share a clock, each piece of code is instead mapped at its own
+// time, so that code which is later replaced keeps its name.
 #ifndef SC_SYMBOLS_GENERATED_CODE_H
 #define SC_SYMBOLS_GENERATED_CODE_H
 
 #include "symbols/module.h"
 
-// `module` stands for all the anonymous code of one process.
-sc_hit sc_generated_code_at(sc_module *module, uint64_t ip);
+// These three belong to the thread that replays.
+// The module for a process's anonymous code, or NULL if its jitdump maps that code instead.
+sc_module *sc_generated_code_module(sc_modules *modules, uint32_t pid);
+// A runtime maps its jitdump only so that the recording names it.
+void sc_generated_code_add_jitdump(sc_modules *modules, uint32_t pid, sc_span path);
+void sc_code_log_destroy(sc_code_log *log);
+
+sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip);
 
 #endif

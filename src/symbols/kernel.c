@@ -69,7 +69,7 @@ sc_module *sc_kernel_module(sc_kernel *kernel, const sc_mmap *record)
     key.instance = record->start;
     if (sc_build_id_is_set(&record->build_id))
         key.build_id = record->build_id;
-    sc_module *module = sc_modules_get(modules, key, 0);
+    sc_module *module = sc_modules_get(modules, key, 0, NULL);
     if (!module->kernel_map) {
         module->kernel_map = SC_ARENA_NEW(&modules->arena, sc_kernel_map);
         module->kernel_map->range =

@@ -43,6 +43,15 @@ const sc_binary *sc_module_binary(sc_module *module)
     return module->binary;
 }
 
+sc_mapping sc_module_mapping(sc_module *module, uint64_t start, uint64_t size, uint64_t file_offset)
+{
+    return (sc_mapping){.start = start,
+                        .end = start + SC_MIN(size, UINT64_MAX - start),
+                        .file_offset = file_offset,
+                        .module = module,
+                        .is_volatile = module->is_volatile};
+}
+
 sc_hit sc_hit_in_table(const sc_symbol_table *table, uint64_t vaddr)
 {
     const sc_symbol *symbol = sc_symbol_table_find(table, vaddr);

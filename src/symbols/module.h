@@ -2,6 +2,7 @@
 #ifndef SC_SYMBOLS_MODULE_H
 #define SC_SYMBOLS_MODULE_H
 
+#include "base/map.h"
 #include "binary/elf_layout.h"
 #include "symbols/finder_state.h"
 #include "symbols/modules.h"
@@ -11,6 +12,7 @@
 typedef struct sc_kernel sc_kernel;
 typedef struct sc_kernel_map sc_kernel_map;
 typedef struct sc_dex_methods sc_dex_methods;
+typedef struct sc_code_log sc_code_log;
 
 // Symbols that are read for one recording alone: those of a dex file or of generated code.
 typedef struct {
@@ -35,9 +37,10 @@ struct sc_module {
     bool is_generated;            // Holds code that was compiled at run time.
     bool is_volatile;
     bool may_be_on_host;
-    sc_kernel_map *kernel_map; // For the kernel and its modules.
-    const char *only_symbol;   // If set, each mapping is one function of this name.
-    _Atomic(const char *) jitdump_path;
+    bool is_one_function;               // Each of its mappings is the function that its path names.
+    sc_kernel_map *kernel_map;          // For the kernel and its modules.
+    sc_code_log *code_log;              // For a jitdump that is followed through time.
+    _Atomic(const char *) jitdump_path; // For anonymous code, if there is one that is not.
 
     sc_once once; // Guards the three below.
     const sc_binary *binary;
@@ -70,11 +73,14 @@ struct sc_modules {
     SC_ARRAY(sc_path_facts) facts; // By the number of the path.
     SC_ARRAY(sc_module *) list;
     sc_index index;
+    SC_ARRAY(sc_module *) logged; // Those with a code log.
+    sc_map logged_of_pid;
     sc_arena arena;
 };
 
-// The one module with this key. Only for the thread that replays.
-SC_NEVER_NULL sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid);
+// The one module with this key. Only for the thread that replays. `out_is_new` may be NULL.
+SC_NEVER_NULL sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid,
+                                        bool *out_is_new);
 // The key of a path, with what the recording says about it.
 sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_kind kind);
 
@@ -85,6 +91,8 @@ static inline sc_precedence sc_modules_precedence(const sc_modules *modules)
 }
 
 SC_NEVER_NULL const sc_binary *sc_module_binary(sc_module *module);
+sc_mapping sc_module_mapping(sc_module *module, uint64_t start, uint64_t size,
+                             uint64_t file_offset);
 
 // A symbol from any source. `name.data` is NULL if there is none.
 typedef struct {

@@ -3,11 +3,12 @@
 
 #include "base/hash.h"
 #include "symbols/dex_methods.h"
+#include "symbols/generated_code.h"
 #include "symbols/host.h"
 #include "symbols/kernel.h"
 #include "symbols/paths.h"
 
-enum { SYMBOL_MAP_PAGE = 4096, LONGEST_MAP_NAME = 32 };
+enum { SYMBOL_MAP_PAGE = 4096 };
 
 static sc_path_facts *facts_to_fill(sc_modules *modules, const char *path)
 {
@@ -75,9 +76,12 @@ void sc_modules_destroy(sc_modules *modules)
         for (size_t j = 0; module->own && j < SC_OWN_SOURCES; j++)
             sc_symbol_table_destroy(module->own[j].table);
         free(module->own);
+        sc_code_log_destroy(module->code_log);
         free(module->recorded_names);
     }
     SC_ARRAY_DEINIT(&modules->list);
+    SC_ARRAY_DEINIT(&modules->logged);
+    sc_map_deinit(&modules->logged_of_pid);
     SC_ARRAY_DEINIT(&modules->facts);
     sc_keys_deinit(&modules->paths);
     sc_index_deinit(&modules->index);
@@ -116,8 +120,10 @@ static sc_module *add_module(sc_modules *modules, sc_module_key key, uint32_t pi
     return module;
 }
 
-sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid)
+sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid, bool *out_is_new)
 {
+    if (out_is_new)
+        *out_is_new = false;
     uint64_t hash = sc_hash_bytes(key.path.data, key.path.size) + sc_hash_u64(key.instance) +
                     sc_hash_bytes(&key.build_id, sizeof key.build_id);
     sc_index_probe probe = sc_index_start(&modules->index, hash);
@@ -126,6 +132,8 @@ sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid)
             return modules->list.items[number];
     }
     sc_index_add(&modules->index, probe, (uint32_t)modules->list.count);
+    if (out_is_new)
+        *out_is_new = true;
     return add_module(modules, key, pid);
 }
 
@@ -144,68 +152,56 @@ sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_
     return key;
 }
 
-static sc_module *perf_map_module(sc_modules *modules, uint32_t pid)
+static bool is_32_bit_vdso(const sc_mmap *record)
 {
-    char path[LONGEST_MAP_NAME];
-    (void)snprintf(path, sizeof path, "/tmp/perf-%u.map", pid);
-    return sc_modules_get(modules, sc_modules_key(modules, sc_span_of(path), SC_BINARY_SYMBOL_MAP),
-                          pid);
+    return sc_span_is(record->path, "[vdso]") && record->start <= UINT32_MAX;
 }
 
+// Whether this machine's file at the path could be the one that was mapped.
 static bool may_be_on_host(const sc_modules *modules, const sc_mmap *record)
 {
-    if (sc_span_is(record->path, "[vdso]")) // A 32-bit process has another than ours.
-        return modules->is_from_host && record->start > UINT32_MAX;
     if (!modules->is_linux_perf)
         return modules->is_from_host;
     return record->inode || (modules->is_from_host && *modules->info->os_release);
 }
 
+// NULL for a mapping that is better left out.
 static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
 {
     sc_span path = record->path;
     bool is_jit_cache =
         sc_path_is_jit_range(path) || sc_path_has_base_name(path, "TemporaryFile", "");
+    if (modules->is_linux_perf && is_32_bit_vdso(record))
+        path = sc_span_of("[vdso32]"); // As perf calls it.
     sc_module_key key =
         sc_modules_key(modules, path, is_jit_cache ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF);
     if (sc_build_id_is_set(&record->build_id))
         key.build_id = record->build_id;
+    if (modules->is_linux_perf && sc_path_has_base_name(path, "jit-", ".dump"))
+        sc_generated_code_add_jitdump(modules, record->pid, path);
     if (modules->is_linux_perf && !sc_build_id_is_set(&key.build_id)) {
         if (record->is_executable && sc_path_is_anonymous(path))
-            return perf_map_module(modules, record->pid);
+            return sc_generated_code_module(modules, record->pid);
         key.instance = record->inode;
     }
-    bool is_on_host = may_be_on_host(modules, record);
-    if (sc_span_is(path, "[vdso]"))
-        key.instance = record->start > UINT32_MAX ? 0 : 1;
-    size_t known = modules->list.count;
-    sc_module *module = sc_modules_get(modules, key, record->pid);
-    if (modules->list.count > known)
-        module->may_be_on_host = is_on_host;
-    // A runtime maps its jitdump only so that the recording names it.
-    if (modules->is_linux_perf && sc_path_has_base_name(path, "jit-", ".dump"))
-        perf_map_module(modules, record->pid)->jitdump_path = module->key.path.data;
+    bool is_new;
+    sc_module *module = sc_modules_get(modules, key, record->pid, &is_new);
+    if (is_new)
+        module->may_be_on_host = may_be_on_host(modules, record) && !is_32_bit_vdso(record);
     return module;
-}
-
-static sc_mapping mapping_of(sc_module *module, uint64_t start, uint64_t size, uint64_t file_offset)
-{
-    return (sc_mapping){.start = start,
-                        .end = start + SC_MIN(size, UINT64_MAX - start),
-                        .file_offset = file_offset,
-                        .module = module,
-                        .is_volatile = module->is_volatile};
 }
 
 sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
 {
     sc_module *module = record->in_kernel ? sc_kernel_module(modules->kernel, record)
                                           : user_module(modules, record);
+    if (!module)
+        return (sc_mapping){0};
     // This is how perf records a kernel whose addresses it was not allowed to see.
     bool is_everywhere = modules->is_linux_perf && module->key.kind == SC_BINARY_KERNEL &&
                          !record->start && !record->size;
-    sc_mapping mapping = mapping_of(module, record->start,
-                                    is_everywhere ? UINT64_MAX : record->size, record->file_offset);
+    sc_mapping mapping = sc_module_mapping(
+        module, record->start, is_everywhere ? UINT64_MAX : record->size, record->file_offset);
     mapping.is_jit = record->is_jit;
     mapping.is_volatile |= record->is_jit;
     return mapping;
@@ -214,24 +210,24 @@ sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
 sc_mapping sc_modules_map_kernel_symbol(sc_modules *modules, uint64_t start, uint64_t size,
                                         sc_span name)
 {
-    size_t known = modules->list.count;
     sc_module_key key = {.path = name, .kind = SC_BINARY_KERNEL_MODULE, .instance = UINT64_MAX};
-    sc_module *module = sc_modules_get(modules, key, 0);
-    if (modules->list.count > known)
-        module->only_symbol = module->key.path.data;
-    return mapping_of(module, start, size, 0);
+    bool is_new;
+    sc_module *module = sc_modules_get(modules, key, 0, &is_new);
+    if (is_new)
+        module->is_one_function = true;
+    return sc_module_mapping(module, start, size, 0);
 }
 
 void sc_modules_map_new_process(sc_modules *modules, uint32_t pid, sc_mapping_list *out)
 {
     if (!modules->has_symbol_maps)
         return;
-    char path[LONGEST_MAP_NAME];
+    char path[sizeof "perf-4294967295.map"];
     (void)snprintf(path, sizeof path, "perf-%u.map", pid);
     sc_module_key key = sc_modules_key(modules, sc_span_of(path), SC_BINARY_ELF);
     if (key.kind != SC_BINARY_SYMBOL_MAP)
         return;
-    sc_module *module = sc_modules_get(modules, key, pid);
+    sc_module *module = sc_modules_get(modules, key, pid, NULL);
     size_t first = out->count;
     for (size_t i = 0; i < module->file->symbol_count; i++) {
         const sc_recorded_symbol *symbol = &module->file->symbols[i];
@@ -241,7 +237,7 @@ void sc_modules_map_new_process(sc_modules *modules, uint32_t pid, sc_mapping_li
         if (out->count > first && start <= out->items[out->count - 1].end)
             out->items[out->count - 1].end = SC_MAX(out->items[out->count - 1].end, end);
         else if (start < end)
-            SC_PUSH(out, mapping_of(module, start, end - start, start));
+            SC_PUSH(out, sc_module_mapping(module, start, end - start, start));
     }
 }
 

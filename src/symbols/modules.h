@@ -17,13 +17,16 @@ typedef SC_ARRAY(sc_mapping) sc_mapping_list;
 SC_NEVER_NULL sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info);
 void sc_modules_destroy(sc_modules *modules);
 
-// The mapping that a record describes, complete but for its number.
+// The mapping that a record describes, complete but for its number. An empty one is to be ignored.
 sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record);
 // The mapping for a KSYMBOL record: a BPF program or a trampoline.
 sc_mapping sc_modules_map_kernel_symbol(sc_modules *modules, uint64_t start, uint64_t size,
                                         sc_span name);
 // Appends the mappings that a new process starts with: those of its recorded symbol map.
 void sc_modules_map_new_process(sc_modules *modules, uint32_t pid, sc_mapping_list *out);
+// Appends the mappings of the code that a process's jitdump logs up to a sample's time.
+void sc_modules_map_generated_code(sc_modules *modules, uint32_t pid, uint64_t time_ns,
+                                   sc_mapping_list *out);
 // The text of a KERNEL_SYMBOL record, which is copied. Only called before the first sample.
 void sc_modules_set_recorded_kallsyms(sc_modules *modules, sc_span text);
 // A BUILD_ID record in a pipe. It holds for later mappings of the path.

@@ -73,10 +73,9 @@ static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
 static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
 {
     sc_module *module = mapping->module;
-    if (module->only_symbol) {
+    if (module->is_one_function) {
         *vaddr = ip;
-        return (sc_hit){mapping->start, mapping->end - mapping->start,
-                        sc_span_of(module->only_symbol)};
+        return (sc_hit){mapping->start, mapping->end - mapping->start, module->key.path};
     }
     if (!find_vaddr(mapping, ip, vaddr))
         return sc_hit_in_recording(module, *vaddr);
@@ -84,7 +83,7 @@ static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vadd
     case SC_BINARY_DEX:
         return sc_dex_method_at(module, *vaddr);
     case SC_BINARY_SYMBOL_MAP:
-        return sc_generated_code_at(module, *vaddr);
+        return sc_generated_code_at(mapping, ip);
     default:
         return find_in_elf(module, *vaddr);
     }
