@@ -78,12 +78,31 @@ void sc_finder_destroy(sc_finder *finder)
     free(finder);
 }
 
-static const sc_name *shown_name(sc_names *names, const sc_name *path)
+// "[snd_hda]" for "/lib/modules/6.1/snd-hda.ko.xz".
+static const sc_name *kernel_module_name(sc_names *names, sc_span path)
 {
-    if (!sc_path_is_jit_range(sc_name_span(path)))
-        return path;
-    bool is_app = sc_span_contains(sc_name_span(path), "jit_app_cache");
-    return sc_name_of_text(names, is_app ? "[JIT app cache]" : "[JIT zygote cache]");
+    sc_span file_name = sc_span_base_name(path);
+    sc_span stem = sc_span_next_field(&file_name, '.');
+    char *text = sc_format("[%.*s]", SC_SPAN_ARGS(stem));
+    for (char *dash = text; (dash = strchr(dash, '-'));)
+        *dash = '_';
+    const sc_name *name = sc_name_of_text(names, text);
+    free(text);
+    return name;
+}
+
+static const sc_name *shown_name(sc_names *names, const sc_binary_identity *identity)
+{
+    sc_span path = sc_name_span(identity->path);
+    if (sc_path_is_jit_range(path))
+        return sc_name_of_text(names, sc_span_contains(path, "jit_app_cache")
+                                          ? "[JIT app cache]"
+                                          : "[JIT zygote cache]");
+    // Linux perf prints a module's path only if it recorded a build id for it.
+    if (identity->os_release && sc_span_contains(path, ".ko") &&
+        !sc_build_id_is_set(&identity->build_id))
+        return kernel_module_name(names, path);
+    return identity->path;
 }
 
 const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *identity,
@@ -93,7 +112,7 @@ const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *i
     uint32_t number = sc_keys_number(&finder->identities, identity, sizeof *identity);
     if (number == finder->binaries.count) {
         sc_binary_search *added = SC_ARENA_NEW(&finder->arena, sc_binary_search);
-        added->binary = (sc_binary){identity->path, shown_name(finder->names, identity->path),
+        added->binary = (sc_binary){identity->path, shown_name(finder->names, identity),
                                     identity->build_id, (sc_binary_kind)identity->kind, added};
         added->finder = finder;
         added->identity = (const void *)finder->identities.list.items[number].data;

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const sc_name *path;
     const sc_root *root;       // May be NULL.
-    const sc_name *os_release; // Set for a kernel and its modules.
+    const sc_name *os_release; // Set for the kernel and modules of a Linux perf recording.
     // Without a build id, these tell whether this machine's file is the one that was mapped.
     uint64_t inode;
     int64_t recorded_ns;

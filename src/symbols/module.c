@@ -15,7 +15,7 @@ static sc_binary_identity identity_of(const sc_module *module)
                                    .root = owner->root,
                                    .build_id = module->key.build_id,
                                    .kind = kind};
-    if (kind == SC_BINARY_KERNEL && owner->is_linux_perf)
+    if (module->kernel_map && owner->is_linux_perf)
         identity.os_release = sc_name_of_text(names, owner->info->os_release);
     if (module->may_be_on_host && !sc_build_id_is_set(&identity.build_id)) {
         identity.may_be_on_host = true;

@@ -171,7 +171,9 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
     sc_span path = record->path;
     bool is_jit_cache =
         sc_path_is_jit_range(path) || sc_path_has_base_name(path, "TemporaryFile", "");
-    if (modules->is_linux_perf && is_32_bit_vdso(record))
+    bool is_32_bit_system =
+        modules->info->arch == SC_ARCH_X86 || modules->info->arch == SC_ARCH_ARM;
+    if (modules->is_linux_perf && !is_32_bit_system && is_32_bit_vdso(record))
         path = sc_span_of("[vdso32]"); // As perf calls it.
     sc_module_key key =
         sc_modules_key(modules, path, is_jit_cache ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF);

@@ -4,7 +4,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from support import FileType, LinuxPerf, Simpleperf, Symbol, elf_file
+from support import Event, FileType, LinuxPerf, Simpleperf, Symbol, elf_file
 
 PID = 4_900_001  # Above the kernel's largest, so no running process has left a map for it.
 CODE = 0x7F0000000000
@@ -81,3 +81,20 @@ def test_a_range_of_a_kept_jit_cache(scorch):
     recording.write()
     report = scorch("report", "--sort", "dso,symbol", "--symfs", "root")
     assert report.rows[0][1:] == ["[JIT app cache]", "a.B.hot"]
+
+
+@pytest.mark.parametrize(
+    "clock, expected", [(1, {"vm;first": 1, "vm;second": 2}), (None, {"vm;second": 3})]
+)
+def test_replaced_code_keeps_its_name_on_the_monotonic_clock(scorch, clock, expected):
+    Path(f"jit-{PID}.dump").write_bytes(
+        jitdump((100, CODE, 0x20, "first"), (300, CODE, 0x20, "second"))
+    )
+    recording = LinuxPerf(Event(clock_id=clock))
+    recording.comm(PID, "vm", time=1)
+    recording.mmap(f"/gone/jit-{PID}.dump", 0x1000, 0x1000, time=2)
+    recording.mmap("//anon", CODE, 0x1000, time=150)
+    recording.sample([CODE + 8], time=200)
+    recording.sample([CODE + 8], time=400, period=2)
+    recording.write()
+    assert scorch.folded() == expected
