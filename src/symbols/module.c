@@ -102,7 +102,7 @@ void sc_hit_name_frame(const sc_finder *finder, sc_hit hit, sc_frame *frame)
 {
     if (!hit.name.data)
         return;
-    sc_name_cache uncached = {0};
+    sc_name_cache uncached = {NULL, NULL};
     sc_name_cache *cache = hit.cache ? hit.cache : &uncached;
     // Threads that race here store the same values, and `shown` last.
     if (!cache->shown) {

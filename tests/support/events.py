@@ -81,6 +81,7 @@ class Event:
     exclude_kernel: bool = False
     sample_id_all: bool = True
     context_switch: bool = False
+    clock_id: int | None = None
     more_flags: int = 0
     ids: Sequence[int] | None = None  # A recording gives it one if there are none.
 
@@ -98,13 +99,15 @@ class Event:
             self.exclude_kernel << 5
             | (self.fixed_period is None) << 10
             | self.sample_id_all << 18
+            | (self.clock_id is not None) << 25
             | self.context_switch << 26
             | self.more_flags
         )
         stack_size = 8192 if self.fields & Field.STACK_USER else 0
         data = u32(kind, size)
         data += u64(config, self.fixed_period or 4000, self.fields, self.read_format, flags)
-        data += bytes(24) + u64(self.branch_type, self.user_registers) + u32(stack_size, 0)
+        data += bytes(24) + u64(self.branch_type, self.user_registers)
+        data += u32(stack_size, self.clock_id or 0)
         data += u64(self.interrupt_registers)
         return data[:size].ljust(size, b"\0")
 
