@@ -3,16 +3,16 @@
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
 
+#include "base/once.h"
 #include "binary/elf_handle.h"
 #include "binary/source_unit.h"
 
 typedef struct {
     Dwarf_Off offset;
-    _Atomic(sc_source_unit *) tables; // NULL until needed.
-    pthread_mutex_t reading;
+    sc_once read;
+    sc_source_unit *tables;
 } unit_slot;
 
 struct sc_source_map {
@@ -26,7 +26,7 @@ struct sc_source_map {
     SC_ARRAY(Dwarf *) idle_readers;
 };
 
-static __attribute__((noreturn)) void on_libdw_out_of_memory(void)
+static SC_NO_RETURN void on_libdw_out_of_memory(void)
 {
     sc_out_of_memory();
 }
@@ -72,8 +72,6 @@ static void index_units(sc_source_map *map, Dwarf *reader)
         ranges.items[i].value = (uint32_t)map->units.count - 1 - ranges.items[i].value;
     sc_range_table_fill(&map->unit_at, &ranges);
     SC_ARRAY_DEINIT(&ranges);
-    for (size_t i = 0; i < map->units.count; i++)
-        pthread_mutex_init(&map->units.items[i].reading, NULL);
 }
 
 // The DWARF of an object file, such as a kernel module, means nothing until it is relocated.
@@ -105,10 +103,8 @@ void sc_source_map_destroy(sc_source_map *map)
 {
     if (!map)
         return;
-    for (size_t i = 0; i < map->units.count; i++) {
+    for (size_t i = 0; i < map->units.count; i++)
         sc_source_unit_destroy(map->units.items[i].tables);
-        pthread_mutex_destroy(&map->units.items[i].reading);
-    }
     for (size_t i = 0; i < map->idle_readers.count; i++)
         dwarf_end(map->idle_readers.items[i]);
     SC_ARRAY_DEINIT(&map->units);
@@ -138,11 +134,9 @@ size_t sc_source_map_find(sc_source_map *map, uint64_t vaddr, sc_source_position
     if (from_last == SC_NO_RANGE)
         return 0;
     unit_slot *unit = &map->units.items[map->units.count - 1 - from_last];
-    if (!unit->tables) {
-        pthread_mutex_lock(&unit->reading);
-        if (!unit->tables)
-            unit->tables = read_unit(map, unit->offset);
-        pthread_mutex_unlock(&unit->reading);
+    if (sc_once_begin(&unit->read)) {
+        unit->tables = read_unit(map, unit->offset);
+        sc_once_end(&unit->read);
     }
     return sc_source_unit_find(unit->tables, vaddr, out, capacity);
 }
