@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+enum { DELETE = 0x7f, C1_LEAD = 0xc2, C1_FIRST = 0x80, C1_LAST = 0x9f };
+
 size_t sc_utf8_character_size(sc_span text)
 {
     if (!text.size)
@@ -35,4 +37,20 @@ void sc_utf8_add(sc_buffer *out, sc_span text)
         }
     }
     sc_buffer_add(out, text);
+}
+
+void sc_utf8_add_printable(sc_buffer *out, sc_span text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char following = i + 1 < text.size ? bytes[i + 1] : 0;
+        if (bytes[i] == '\n')
+            sc_buffer_add_text(out, "\\n");
+        else if (bytes[i] < ' ' || bytes[i] == DELETE)
+            sc_buffer_printf(out, "\\x%02x", bytes[i]);
+        else if (bytes[i] == C1_LEAD && following >= C1_FIRST && following <= C1_LAST)
+            sc_buffer_printf(out, "\\u%04x", bytes[++i]);
+        else
+            sc_buffer_add_char(out, text.data[i]);
+    }
 }

@@ -1,4 +1,4 @@
-// Turning recorded bytes into valid UTF-8, for the formats that demand it.
+// Turning recorded bytes into text that is safe to show.
 #ifndef SC_BASE_UTF8_H
 #define SC_BASE_UTF8_H
 
@@ -10,5 +10,8 @@
 size_t sc_utf8_character_size(sc_span text);
 // Appends `text` with U+FFFD for each byte that is not part of a valid character.
 void sc_utf8_add(sc_buffer *out, sc_span text);
+// Appends `text` with each control character spelled out, as \n or \x1b, so that it stays on one
+// line and cannot steer a terminal.
+void sc_utf8_add_printable(sc_buffer *out, sc_span text);
 
 #endif

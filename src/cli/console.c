@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
+
 #include "base/clock.h"
 
 enum { FIRST_PROGRESS_MS = 1000, PROGRESS_EVERY_MS = 100, PROGRESS_MARGIN = 24 };
@@ -40,7 +42,7 @@ static void print_line(sc_console *console, const char *label, const char *text)
 {
     sc_buffer line = {0};
     sc_buffer_printf(&line, "scorch: %s", label);
-    sc_terminal_add_text(&line, sc_span_of(text));
+    sc_utf8_add_printable(&line, sc_span_of(text));
     sc_buffer_add_char(&line, '\n');
     const char *whole = sc_buffer_text(&line);
     pthread_mutex_lock(&console->lock);
@@ -82,7 +84,7 @@ static void print_progress(void *context, const char *subject, uint64_t done, ui
     if (!console->terminal.is_tty || !is_progress_due(console))
         return;
     sc_buffer line = {0};
-    sc_terminal_add_text(&line, sc_span_of(subject));
+    sc_utf8_add_printable(&line, sc_span_of(subject));
     // A line that wraps could not be erased.
     size_t room = SC_MAX(console->terminal.width, PROGRESS_MARGIN) - PROGRESS_MARGIN;
     sc_span name = sc_span_skip(sc_buffer_span(&line), line.count - SC_MIN(line.count, room));

@@ -2,7 +2,7 @@
 #ifndef SC_CLI_TERMINAL_H
 #define SC_CLI_TERMINAL_H
 
-#include "base/buffer.h"
+#include "base/compiler.h"
 
 typedef struct {
     bool is_tty;
@@ -11,9 +11,5 @@ typedef struct {
 } sc_terminal;
 
 sc_terminal sc_terminal_of(int fd);
-
-// Appends `text` with each control character spelled out, as \n or \x1b, so that it stays on one
-// line and cannot steer a terminal.
-void sc_terminal_add_text(sc_buffer *out, sc_span text);
 
 #endif
