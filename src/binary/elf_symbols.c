@@ -96,6 +96,7 @@ static void add_functions(sc_symbol_table *table, const sc_elf *elf)
     uint64_t thumb_bit = sc_elf_arch(elf) == SC_ARCH_ARM;
 
     sc_elf_symbols symbols = sc_elf_fullest_symbols(elf);
+    sc_symbol_table_reserve(table, symbols.count);
     for (size_t i = 0; i < symbols.count; i++) {
         sc_elf_symbol symbol = sc_elf_symbol_at(&symbols, i);
         if (!symbol.name || symbol.section == SHN_UNDEF || symbol.section >= section_count)

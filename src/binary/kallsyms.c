@@ -4,6 +4,8 @@
 #include "base/lines.h"
 #include "binary/elf_symbols.h"
 
+enum { USUAL_LINE_SIZE = 40 };
+
 static bool is_code_type(char type)
 {
     return type == 'T' || type == 't' || type == 'W' || type == 'w';
@@ -40,6 +42,7 @@ static bool add_line(sc_kallsyms *kallsyms, sc_span line, sc_buffer *scratch)
 sc_kallsyms sc_kallsyms_parse(sc_span text)
 {
     sc_kallsyms kallsyms = {sc_symbol_table_create(SC_PREFER_LAST_ALIAS)};
+    sc_symbol_table_reserve(kallsyms.table, text.size / USUAL_LINE_SIZE);
     sc_buffer scratch = {0};
     sc_lines lines = sc_lines_of(text);
     for (sc_span line; sc_lines_next(&lines, &line);) {

@@ -34,11 +34,17 @@ void sc_symbol_table_destroy(sc_symbol_table *table)
     free(table);
 }
 
+void sc_symbol_table_reserve(sc_symbol_table *table, size_t count)
+{
+    SC_RESERVE(&table->symbols, count);
+}
+
 void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol)
 {
-    symbol.order = (uint32_t)table->symbols.count;
-    symbol.size = SC_MIN(symbol.size, UINT64_MAX - symbol.vaddr);
-    SC_PUSH(&table->symbols, symbol);
+    uint32_t order = (uint32_t)table->symbols.count;
+    SC_PUSH(&table->symbols,
+            (sc_symbol){symbol.vaddr, SC_MIN(symbol.size, UINT64_MAX - symbol.vaddr), symbol.name,
+                        order, symbol.binding, symbol.is_label});
 }
 
 const char *sc_symbol_table_keep(sc_symbol_table *table, sc_span name)
@@ -187,6 +193,8 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
     }
     sort_by_address(table);
     cut_labels(table->symbols.items, count);
+    SC_RESERVE(&table->piece_starts, 2 * count);
+    SC_RESERVE(&table->piece_symbols, 2 * count);
     sc_u32_list open = {0};
     for (uint32_t i = 0; i < count; i++) {
         sweep_to(table, &open, table->symbols.items[i].vaddr);

@@ -31,6 +31,8 @@ typedef struct sc_symbol_table sc_symbol_table;
 SC_NEVER_NULL sc_symbol_table *sc_symbol_table_create(sc_precedence precedence);
 void sc_symbol_table_destroy(sc_symbol_table *table);
 
+// Makes room for at most this many more, which spares moving a large table as it grows.
+void sc_symbol_table_reserve(sc_symbol_table *table, size_t count);
 // The name must outlive the table, or come from `sc_symbol_table_keep`.
 void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol);
 // A terminated copy that lasts as long as the table.

@@ -27,9 +27,11 @@ struct sc_kernel {
     sc_modules *modules;
     _Atomic(sc_module *) image; // That of the kernel's own mapping, once it has been seen.
     sc_buffer recorded_kallsyms;
-    sc_symbol_table *own_table;
+    sc_symbol_table *recorded_table;
+    sc_symbol_table *cached_table;
     shifted_table vmlinux;
-    shifted_table kallsyms;
+    shifted_table cached_kallsyms; // From perf's cache.
+    shifted_table kallsyms;        // The best list from anywhere.
 };
 
 typedef struct {
@@ -50,7 +52,8 @@ void sc_kernel_destroy(sc_kernel *kernel)
     if (!kernel)
         return;
     sc_buffer_deinit(&kernel->recorded_kallsyms);
-    sc_symbol_table_destroy(kernel->own_table);
+    sc_symbol_table_destroy(kernel->recorded_table);
+    sc_symbol_table_destroy(kernel->cached_table);
     free(kernel);
 }
 
@@ -109,14 +112,14 @@ static bool find_link_address(const sc_kernel *kernel, const sc_elf *vmlinux, ui
 }
 
 static void use_kallsyms(sc_kernel *kernel, const char *path, const sc_kallsyms *kallsyms,
-                         bool may_have_moved)
+                         bool may_have_moved, shifted_table *out)
 {
     reference_symbol reference = reference_of(kernel);
     const sc_symbol *listed = may_have_moved && reference.address
                                   ? sc_symbol_table_named(kallsyms->table, reference.name)
                                   : NULL;
-    kernel->kallsyms.table = kallsyms->table;
-    kernel->kallsyms.shift = listed ? listed->vaddr - reference.address : 0;
+    out->table = kallsyms->table;
+    out->shift = listed ? listed->vaddr - reference.address : 0;
     sc_outcome failure = kallsyms->hides_addresses ? SC_TRIED_HIDDEN : SC_TRIED_UNREADABLE;
     sc_binary_note(sc_module_binary(kernel->image), path,
                    kallsyms->table ? SC_TRIED_SERVES : failure, NULL);
@@ -163,20 +166,23 @@ static void try_host_kallsyms(sc_kernel *kernel)
         sc_once_end(&host->once);
     }
     if (has_id || !host->kallsyms.table || lies_as_recorded(kernel, host->kallsyms.table))
-        use_kallsyms(kernel, HOST_KALLSYMS, &host->kallsyms, true);
+        use_kallsyms(kernel, HOST_KALLSYMS, &host->kallsyms, true, &kernel->kallsyms);
     else
         sc_binary_note(binary, HOST_KALLSYMS, SC_TRIED_OTHER_FILE, &running);
 }
 
-static void try_cached_kallsyms(sc_kernel *kernel)
+static void load_cached_kallsyms(sc_kernel *kernel)
 {
     const sc_binary *binary = sc_module_binary(kernel->image);
+    if (!kernel->modules->is_linux_perf || !sc_build_id_is_set(&binary->build_id) ||
+        !reference_of(kernel).address)
+        return;
     char *entry = sc_perf_cache_path(SC_KERNEL_NAME, &binary->build_id);
     char *path = sc_format("%s/kallsyms", entry);
     if (sc_file_is_regular(path)) {
         sc_kallsyms kallsyms = read_kallsyms(path);
-        kernel->own_table = kallsyms.table;
-        use_kallsyms(kernel, path, &kallsyms, true);
+        kernel->cached_table = kallsyms.table;
+        use_kallsyms(kernel, path, &kallsyms, true, &kernel->cached_kallsyms);
     } else {
         sc_binary_note(binary, path, SC_TRIED_MISSING, NULL);
     }
@@ -184,31 +190,45 @@ static void try_cached_kallsyms(sc_kernel *kernel)
     free(path);
 }
 
-static void load_kallsyms(sc_kernel *kernel)
+static const shifted_table *cached_kallsyms_of(sc_kernel *kernel)
 {
-    const sc_modules *modules = kernel->modules;
-    const sc_finder *finder = modules->finder;
-    const sc_binary *binary = sc_module_binary(kernel->image);
-    if (finder->options->kallsyms)
-        use_kallsyms(kernel, finder->options->kallsyms, &finder->given_kallsyms,
-                     modules->is_linux_perf);
-    if (!kernel->kallsyms.table && kernel->recorded_kallsyms.count) {
-        sc_kallsyms kallsyms = sc_kallsyms_parse(sc_buffer_span(&kernel->recorded_kallsyms));
-        kernel->own_table = kallsyms.table;
-        use_kallsyms(kernel, "the recording's kallsyms", &kallsyms, false);
+    if (sc_once_begin(&kernel->cached_kallsyms.once)) {
+        load_cached_kallsyms(kernel);
+        sc_once_end(&kernel->cached_kallsyms.once);
     }
-    if (!kernel->kallsyms.table)
-        try_host_kallsyms(kernel);
-    if (kernel->kallsyms.table)
-        return;
-    if (!reference_of(kernel).address)
-        sc_binary_note(binary, "the recording's kernel mapping", SC_TRIED_HIDDEN, NULL);
-    else if (modules->is_linux_perf && sc_build_id_is_set(&binary->build_id))
-        try_cached_kallsyms(kernel);
+    return &kernel->cached_kallsyms;
 }
 
-static const shifted_table *kallsyms_of(sc_kernel *kernel)
+static void load_kallsyms(sc_kernel *kernel)
 {
+    const sc_finder *finder = kernel->modules->finder;
+    shifted_table *best = &kernel->kallsyms;
+    if (finder->options->kallsyms)
+        use_kallsyms(kernel, finder->options->kallsyms, &finder->given_kallsyms,
+                     kernel->modules->is_linux_perf, best);
+    if (!best->table && kernel->recorded_kallsyms.count) {
+        sc_kallsyms kallsyms = sc_kallsyms_parse(sc_buffer_span(&kernel->recorded_kallsyms));
+        kernel->recorded_table = kallsyms.table;
+        use_kallsyms(kernel, "the recording's kallsyms", &kallsyms, false, best);
+    }
+    if (!best->table)
+        try_host_kallsyms(kernel);
+    if (!best->table) {
+        best->table = cached_kallsyms_of(kernel)->table;
+        best->shift = kernel->cached_kallsyms.shift;
+    }
+    if (!best->table && !reference_of(kernel).address)
+        sc_binary_note(sc_module_binary(kernel->image), "the recording's kernel mapping",
+                       SC_TRIED_HIDDEN, NULL);
+}
+
+// /proc/kallsyms is slow to read. perf's copy may be of another boot, which only matters to
+// modules.
+static const shifted_table *kallsyms_of(sc_kernel *kernel, bool is_for_image)
+{
+    if (is_for_image && !kernel->modules->finder->options->kallsyms &&
+        cached_kallsyms_of(kernel)->table)
+        return &kernel->cached_kallsyms;
     if (sc_once_begin(&kernel->kallsyms.once)) {
         load_kallsyms(kernel);
         sc_once_end(&kernel->kallsyms.once);
@@ -222,7 +242,7 @@ static void load_vmlinux(sc_kernel *kernel)
     const sc_binary *binary = sc_module_binary(kernel->image);
     sc_host_file *file = sc_binary_local_files(binary)->symbols;
     // A vmlinux is too large to download for what is known already.
-    if (!file && !kernel->image->file && !kallsyms_of(kernel)->table)
+    if (!file && !kernel->image->file && !kallsyms_of(kernel, true)->table)
         file = sc_binary_symbol_file(binary);
     uint64_t linked;
     if (!file || !find_link_address(kernel, sc_host_file_elf(file), &linked))
@@ -254,7 +274,7 @@ static sc_hit find_at_run_time(sc_kernel *kernel, uint64_t ip, bool is_in_image)
     sc_hit recorded = sc_hit_in_recording(kernel->image, ip);
     if (recorded.name.data && !kernel->modules->finder->options->kallsyms)
         return recorded;
-    const shifted_table *kallsyms = kallsyms_of(kernel);
+    const shifted_table *kallsyms = kallsyms_of(kernel, is_in_image);
     if (kallsyms->shift && !is_in_image)
         return recorded;
     sc_hit listed = sc_hit_in_table(kallsyms->table, ip + kallsyms->shift);
@@ -281,7 +301,7 @@ static sc_hit find_in_image(sc_kernel *kernel, const sc_address *address, uint64
 static uint64_t find_module_shift(sc_kernel *kernel, sc_mapped_range range,
                                   const sc_symbol_table *functions)
 {
-    const shifted_table *kallsyms = kallsyms_of(kernel);
+    const shifted_table *kallsyms = kallsyms_of(kernel, false);
     size_t count;
     const sc_symbol *listed = sc_symbol_table_all(kallsyms->shift ? NULL : kallsyms->table, &count);
     for (size_t i = 0; i < count; i++) {
