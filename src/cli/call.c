@@ -31,6 +31,11 @@ sc_error *sc_call_session(sc_call *call, sc_rules rules, sc_session **out)
     return NULL;
 }
 
+bool sc_call_saw_damage(const sc_call *call)
+{
+    return call->console.saw_damage;
+}
+
 // Whether what has been read so far can be trusted.
 static sc_error *check_reading(const sc_call *call)
 {

@@ -54,6 +54,9 @@ SC_MUST_USE sc_error *sc_call_profile(sc_call *call, sc_rules rules, sc_profile_
 SC_MUST_USE sc_error *sc_call_profile_of(sc_call *call, const sc_text_list *paths, sc_rules rules,
                                          sc_profile_request request, sc_profile **out);
 
+// Whether part of any input read so far was damaged or skipped.
+bool sc_call_saw_damage(const sc_call *call);
+
 // Opens `path`, which is usually `call->output`; NULL is standard output. It refuses a file that
 // the call reads. The temporary file is removed if the process is cut short. One output at a time.
 SC_MUST_USE sc_error *sc_call_open_output(sc_call *call, const char *path, sc_writer **out);

@@ -3,9 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/utf8.h"
-
 #include "base/clock.h"
+#include "base/utf8.h"
 
 enum { FIRST_PROGRESS_MS = 1000, PROGRESS_EVERY_MS = 100, PROGRESS_MARGIN = 24 };
 

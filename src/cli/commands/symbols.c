@@ -1,6 +1,7 @@
 // scorch symbols: why frames have no name, and the fix.
 #include "analysis/events.h"
 #include "analysis/unnamed.h"
+#include "base/utf8.h"
 #include "cli/command.h"
 #include "symbols/binary.h"
 
@@ -61,7 +62,7 @@ static void add_sources(sc_buffer *out, const sc_binary *binary, const attempt_l
         if (attempts->items[i].outcome < SC_TRIED_SERVES_STRIPPED)
             break;
         add_label(out, "from");
-        sc_terminal_add_text(out, sc_name_span(attempts->items[i].path));
+        sc_utf8_add_printable(out, sc_name_span(attempts->items[i].path));
         sc_buffer_add_char(out, '\n');
     }
 }
@@ -71,7 +72,7 @@ static void add_attempts(sc_buffer *out, const attempt_list *attempts)
     for (size_t i = 0; i < attempts->count; i++) {
         const sc_attempt *attempt = &attempts->items[i];
         add_label(out, i ? "" : "tried");
-        sc_terminal_add_text(out, sc_name_span(attempt->path));
+        sc_utf8_add_printable(out, sc_name_span(attempt->path));
         sc_buffer_printf(out, ": %s", outcome_words[attempt->outcome]);
         if (attempt->outcome == SC_TRIED_OTHER_BUILD)
             add_build_id(out, &attempt->build_id);
@@ -108,7 +109,7 @@ static void add_binary(sc_buffer *out, const sc_naming *naming, const sc_binary_
                        bool with_sources)
 {
     sc_buffer_add_char(out, '\n');
-    sc_terminal_add_text(out, sc_name_span(row->binary->shown));
+    sc_utf8_add_printable(out, sc_name_span(row->binary->shown));
     sc_buffer_add_char(out, '\n');
     attempt_list attempts = sorted_attempts(row->binary);
     if (with_sources) {
