@@ -2,22 +2,10 @@
 
 #include "cli/nearest.h"
 
-// Weak until every command has landed: a command is listed as soon as its file exists.
-#pragma weak sc_command_summary
-#pragma weak sc_command_report
-#pragma weak sc_command_flamegraph
-#pragma weak sc_command_diff
-#pragma weak sc_command_annotate
-#pragma weak sc_command_stackcollapse
-#pragma weak sc_command_script
-#pragma weak sc_command_export
-#pragma weak sc_command_symbols
-#pragma weak sc_command_record
-
-static const sc_command *const commands[] = {
+const sc_command *const sc_commands[] = {
     &sc_command_summary,  &sc_command_report,        &sc_command_flamegraph, &sc_command_diff,
     &sc_command_annotate, &sc_command_stackcollapse, &sc_command_script,     &sc_command_export,
-    &sc_command_symbols,  &sc_command_record,        &sc_command_help,
+    &sc_command_symbols,  &sc_command_record,        &sc_command_help, NULL,
 };
 
 // What people who come from simpleperf may type.
@@ -32,24 +20,15 @@ static const struct {
     {"binary_cache_builder", "record --binaries-only"},
 };
 
-const sc_command *sc_command_at(size_t index)
-{
-    for (size_t i = 0; i < SC_COUNT(commands); i++)
-        if (commands[i] && index-- == 0)
-            return commands[i];
-    return NULL;
-}
-
 sc_error *sc_command_find(const char *name, const sc_command **out)
 {
     sc_nearest nearest = {sc_span_of(name)};
-    const sc_command *command;
-    for (size_t i = 0; (command = sc_command_at(i)); i++) {
-        if (strcmp(command->name, name) == 0) {
-            *out = command;
+    for (const sc_command *const *command = sc_commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0) {
+            *out = *command;
             return NULL;
         }
-        sc_nearest_offer(&nearest, command->name);
+        sc_nearest_offer(&nearest, (*command)->name);
     }
     for (size_t i = 0; i < SC_COUNT(upstream_names); i++)
         if (strcmp(upstream_names[i].name, name) == 0)

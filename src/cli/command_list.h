@@ -4,8 +4,7 @@
 
 #include "cli/command.h"
 
-// NULL past the last.
-const sc_command *sc_command_at(size_t index);
+extern const sc_command *const sc_commands[]; // Ends with NULL.
 
 // An unknown name is a usage error that suggests the nearest.
 SC_MUST_USE sc_error *sc_command_find(const char *name, const sc_command **out);

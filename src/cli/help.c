@@ -88,10 +88,9 @@ static void add_description(page *p, const sc_command *command)
 static void add_commands(page *p)
 {
     sc_buffer_add_text(p->out, "\nCommands:\n");
-    const sc_command *command;
-    for (size_t i = 0; (command = sc_command_at(i)); i++) {
-        sc_buffer_printf(p->out, "%*s%s", INDENT, "", command->name);
-        add_wrapped(p, sc_span_of(command->summary), COMMAND_COLUMN);
+    for (const sc_command *const *command = sc_commands; *command; command++) {
+        sc_buffer_printf(p->out, "%*s%s", INDENT, "", (*command)->name);
+        add_wrapped(p, sc_span_of((*command)->summary), COMMAND_COLUMN);
     }
 }
 

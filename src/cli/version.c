@@ -1,6 +1,27 @@
 #include "cli/version.h"
 
+#include <dlfcn.h>
+
+#include "base/subprocess.h"
+#include "collect/adb.h"
+
+// Frees `place`, which is NULL for a part that is missing.
+static void add_part(sc_buffer *out, const char *name, const char *purpose, char *place)
+{
+    sc_buffer_printf(out, "  %-14s%-30s%s\n", name, purpose, place ? place : "not found");
+    free(place);
+}
+
+static char *find_library(const char *name)
+{
+    return dlopen(name, RTLD_LAZY) ? sc_format("%s", name) : NULL;
+}
+
 void sc_version_add(sc_buffer *out)
 {
-    sc_buffer_add_text(out, "scorch " SC_VERSION "\n");
+    sc_buffer_printf(out, "scorch " SC_VERSION "%s\nOptional parts:\n", SC_IS_STATIC ? " (mostly static)" : "");
+    add_part(out, "debuginfod", "fetching debug files", find_library("libdebuginfod.so.1"));
+    add_part(out, "llvm-objdump", "annotating instructions", sc_subprocess_find("llvm-objdump"));
+    add_part(out, "adb", "recording an Android device", sc_adb_find());
+    add_part(out, "perf", "recording this machine", sc_subprocess_find("perf"));
 }

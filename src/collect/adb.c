@@ -24,19 +24,18 @@ char *sc_android_sdk_folder(void)
     return sc_format("%s/Android/Sdk", setting("HOME") ? setting("HOME") : "");
 }
 
-static sc_error *find_program(sc_adb *adb)
+char *sc_adb_find(void)
 {
-    adb->program = sc_subprocess_find("adb");
-    if (adb->program)
-        return NULL;
+    char *path = sc_subprocess_find("adb");
+    if (path)
+        return path;
     char *sdk = sc_android_sdk_folder();
-    adb->program = sc_format("%s/platform-tools/adb", sdk);
+    path = sc_format("%s/platform-tools/adb", sdk);
     free(sdk);
-    if (sc_file_is_regular(adb->program))
-        return NULL;
-    return sc_error_create(SC_ERROR_SYSTEM,
-                           "adb: not found in PATH or the Android SDK; install it (apt install "
-                           "adb) or set ANDROID_HOME, or use --local to record this machine");
+    if (sc_file_is_regular(path))
+        return path;
+    free(path);
+    return NULL;
 }
 
 static sc_error *check_state(const char *serial, sc_span state)
@@ -93,10 +92,12 @@ static sc_error *choose_device(sc_adb *adb, const char *wanted)
 
 sc_error *sc_adb_init(sc_adb *adb, const char *serial)
 {
-    *adb = (sc_adb){0};
-    sc_error *error = find_program(adb);
-    if (!error)
-        error = choose_device(adb, serial ? serial : setting("ANDROID_SERIAL"));
+    *adb = (sc_adb){.program = sc_adb_find()};
+    if (!adb->program)
+        return sc_error_create(SC_ERROR_SYSTEM,
+                               "adb: not found in PATH or the Android SDK; install it (apt install "
+                               "adb) or set ANDROID_HOME, or use --local to record this machine");
+    sc_error *error = choose_device(adb, serial ? serial : setting("ANDROID_SERIAL"));
     if (error)
         sc_adb_deinit(adb);
     return error;

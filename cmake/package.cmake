@@ -1,0 +1,30 @@
+# Licences and documents to install, and the Debian package of all that is installed.
+include(GNUInstallDirs)
+
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES THIRD_PARTY_NOTICES.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# The notices of the code that is compiled in, as the packages that supplied it give them.
+set(included_packages libc++abi-19-dev libiberty-dev libxxhash-dev)
+if(SCORCH_STATIC)
+  list(APPEND included_packages libbz2-dev libdeflate-dev libdw-dev libelf-dev liblzma-dev
+       libminizip-dev libpcre2-dev libtraceevent-dev libzstd-dev zlib1g-dev)
+endif()
+foreach(package IN LISTS included_packages)
+  get_filename_component(notice /usr/share/doc/${package}/copyright REALPATH)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party RENAME ${package}.txt
+          OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The scorch project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "The scorch program, libscorch with its header, and a drop-in\nlibsimpleperf_report.so for simpleperf's scripts.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "adb, libdebuginfod1, linux-perf, llvm")
+include(CPack)
