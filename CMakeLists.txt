@@ -3,6 +3,7 @@ project(scorch VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Reports, flame graphs and diffs from simpleperf and Linux perf recordings")
 
 option(SCORCH_TESTS "Build the unit tests" ON)
+option(SCORCH_STATIC "Link the program with static copies of all but the C library" OFF)
 option(SCORCH_WERROR "Treat compiler warnings as errors" OFF)
 set(SCORCH_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -35,11 +36,8 @@ target_include_directories(scorch_core PUBLIC src)
 target_link_libraries(scorch_core PUBLIC scorch_dependencies)
 include(cmake/web.cmake)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
-  add_executable(scorch ${cli_sources})
-  target_link_libraries(scorch PRIVATE scorch_core)
-endif()
+include(cmake/program.cmake)
+include(cmake/package.cmake)
 
 include(cmake/library.cmake)
 

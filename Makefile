@@ -5,7 +5,7 @@ BUILD ?= build
 PYTHON ?= /usr/bin/python3
 PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
 
-.PHONY: all configure demo screenshot test test-clients test-all lint format bench clean
+.PHONY: all configure install package demo screenshot test test-clients test-all lint format bench clean
 .NOTPARALLEL:
 
 all: configure
@@ -23,6 +23,16 @@ screenshot: demo
 	@packages/install clients
 	@web/install
 	node web/tools/screenshot.js $(BUILD)/demo.html docs/images/flamegraph.png together=true
+
+# PREFIX chooses where, as in `make install PREFIX=~/.local`.
+install: configure
+	cmake --build $(BUILD) --target installed_files
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+package: configure
+	@packages/install package
+	cmake --build $(BUILD) --target installed_files
+	cd $(BUILD) && cpack
 
 test: configure
 	@packages/install test

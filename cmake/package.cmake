@@ -1,6 +1,9 @@
 # Licences and documents to install, and the Debian package of all that is installed.
 include(GNUInstallDirs)
 
+add_custom_target(installed_files)
+add_dependencies(installed_files scorch manuals_and_completions libraries)
+
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES THIRD_PARTY_NOTICES.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

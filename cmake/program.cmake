@@ -27,11 +27,15 @@ add_custom_command(OUTPUT ${manuals}/scorch.1 scorch.bash _scorch
                    COMMENT "Writing the manual pages and shell completions")
 add_custom_target(manuals_and_completions ALL DEPENDS ${manuals}/scorch.1)
 
-# Debian's zsh reads one folder under /usr and another under /usr/local.
-set(SCORCH_ZSH_FOLDER ${CMAKE_INSTALL_DATADIR}/zsh/site-functions CACHE STRING
-    "Where the zsh completions are installed")
 install(TARGETS scorch)
 install(DIRECTORY ${manuals}/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_BINARY_DIR}/scorch.bash RENAME scorch
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES ${PROJECT_BINARY_DIR}/_scorch DESTINATION ${SCORCH_ZSH_FOLDER})
+# Debian's zsh reads one folder under /usr, and another everywhere else.
+install(CODE "
+  set(folder site-functions)
+  if(CMAKE_INSTALL_PREFIX STREQUAL /usr AND EXISTS /etc/debian_version)
+    set(folder vendor-completions)
+  endif()
+  file(INSTALL \"${PROJECT_BINARY_DIR}/_scorch\"
+       DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_DATADIR}/zsh/\${folder}\")")

@@ -46,10 +46,14 @@ typedef struct {
 } sc_option;
 
 // Each of these compiles only for a field of the right type.
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be put in parentheses.
 #define SC_FIELD(kind, holder, field, type)                                                        \
-    {                                                                                              \
-        kind, _Generic(((holder *)0)->field, type : offsetof(holder, field))                       \
-    }
+    {kind, _Generic(((holder *)0)->field, type: offsetof(holder, field))}
+// NOLINTEND(bugprone-macro-parentheses)
+// Accepted, with a value if `value` is set, for the sake of existing scripts.
+#define SC_IGNORED {SC_OPTION_IGNORED, 0}
+// clang-format on
 
 // Sets the field to true, or to false.
 #define SC_FLAG(holder, field) SC_FIELD(SC_OPTION_FLAG, holder, field, bool)
@@ -69,11 +73,6 @@ typedef struct {
 #define SC_REPEATED(holder, field) SC_FIELD(SC_OPTION_REPEATED, holder, field, sc_text_list)
 #define SC_LIST(holder, field) SC_FIELD(SC_OPTION_LIST, holder, field, sc_text_list)
 #define SC_INPUTS(holder, field) SC_FIELD(SC_OPTION_INPUTS, holder, field, sc_text_list)
-// Accepted, with a value if `value` is set, for the sake of existing scripts.
-#define SC_IGNORED                                                                                 \
-    {                                                                                              \
-        SC_OPTION_IGNORED, 0                                                                       \
-    }
 
 // A table of options, under one heading of the help.
 typedef struct {

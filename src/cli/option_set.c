@@ -2,7 +2,7 @@
 
 #include "cli/shared_options.h"
 
-static char as_hyphen(char c)
+static int as_hyphen(char c)
 {
     return c == '_' ? '-' : c;
 }

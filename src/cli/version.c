@@ -19,7 +19,8 @@ static char *find_library(const char *name)
 
 void sc_version_add(sc_buffer *out)
 {
-    sc_buffer_printf(out, "scorch " SC_VERSION "%s\nOptional parts:\n", SC_IS_STATIC ? " (mostly static)" : "");
+    sc_buffer_printf(out, "scorch " SC_VERSION "%s\nOptional parts:\n",
+                     SC_IS_STATIC ? " (mostly static)" : "");
     add_part(out, "debuginfod", "fetching debug files", find_library("libdebuginfod.so.1"));
     add_part(out, "llvm-objdump", "annotating instructions", sc_subprocess_find("llvm-objdump"));
     add_part(out, "adb", "recording an Android device", sc_adb_find());

@@ -14,7 +14,7 @@ from .events import SCHED_SWITCH, Event, Field, ReadFormat
 from .linux_perf import LinuxPerf
 from .random_recording import random_recording
 from .recording import KERNEL_CONTEXT, KERNEL_PID, USER_CONTEXT, Recording, Symbol
-from .running import DEMO, ROOT, Result, Scorch, parse_folded
+from .running import DEMO, ROOT, Result, Scorch, parse_folded, wait_until
 from .simpleperf import FileType, Simpleperf
 from .small_app import small_app
 
@@ -38,5 +38,6 @@ __all__ = [
     "elf_file",
     "parse_folded",
     "random_recording",
+    "wait_until",
     "small_app",
 ]

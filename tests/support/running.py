@@ -3,11 +3,12 @@
 import os
 import re
 import subprocess
+import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Mapping
+from typing import Callable, Mapping
 
 ROOT = Path(__file__).resolve().parents[2]
 DEMO = ROOT / "examples" / "demo" / "perf.data"
@@ -91,6 +92,13 @@ class Scorch:
 
     def folded(self, *arguments: object, stdin: bytes = b"") -> dict[str, int]:
         return parse_folded(self("stackcollapse", *arguments, stdin=stdin).out)
+
+
+def wait_until(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + HANG_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
 
 
 def parse_folded(text: str) -> dict[str, int]:

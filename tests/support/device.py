@@ -1,0 +1,64 @@
+"""A stand-in Android device, reached through the stand-in adb in android/.
+
+Commands go through a real shell, so a word that is not quoted does what it would do on a device.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+STAND_INS = Path(__file__).parent / "android"
+APP = "com.example.app"
+
+
+class Device:
+    """Starts as an unrooted phone with a simpleperf of its own, running the debuggable APP."""
+
+    def __init__(self, folder: Path, recording: bytes) -> None:
+        self.folder = folder
+        self.env = {"DEVICE": str(folder), "PATH": f"{STAND_INS}:{os.environ['PATH']}"}
+        self.put("attached", "phone\tdevice\n")
+        self.put("user", "shell\n")
+        self.put("machine", "x86_64\n")
+        self.put("owner", "u0_a123\n")
+        self.put("recording", recording)
+        self.put("properties/ro.build.type", "user\n")
+        self.put("properties/ro.build.version.release", "14\n")
+        self.put("properties/security.perf_harden", "1\n")
+        self.put(f"packages/{APP}", "debuggable")
+        self.put(f"processes/{APP}", "4321\n")
+        self.put("root/data/local/tmp/perf.data", "someone else's")
+        self.put("root/proc/kallsyms", "ffffffff81000000 T _text\n")
+        self.put("root/proc/sys/kernel/kptr_restrict", "2\n")
+        self.own_simpleperf = self.put("root/system/bin/simpleperf")
+        shutil.copy(STAND_INS / "simpleperf", self.own_simpleperf)
+
+    def put(self, name: str, content: str | bytes = "") -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def get(self, name: str) -> str:
+        return (self.folder / name).read_text().strip()
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def allow_root(self) -> None:
+        self.put("can_root")
+        self.put("properties/ro.build.type", "userdebug\n")
+
+    def state(self) -> dict[Path, bytes | None]:
+        """All that a recording must leave as it was."""
+        paths = [*self.folder.glob("root/**/*"), *self.folder.glob("properties/*")]
+        paths.append(self.folder / "user")
+        return {path: path.read_bytes() if path.is_file() else None for path in paths}
+
+    def recorder_line(self) -> list[str]:
+        """simpleperf's words, with the device's paths."""
+        return self.get("arguments").replace(f"{self.folder}/root", "").split("\0")[:-1]
+
+    def recorder_options(self) -> str:
+        """What follows `simpleperf record -o FILE`, less the log level."""
+        return " ".join(self.recorder_line()[4:]).replace(" --log info", "")
