@@ -1,0 +1,107 @@
+#include "analysis/caveats.h"
+
+#include <math.h>
+
+#define NOTABLE_SHARE 0.05
+#define Z_OF_95_PERCENT 1.96
+
+enum {
+    ENOUGH_SAMPLES = 1000,
+    MOST_UNEVENNESS = 4, // Samples for each equal one that they are worth.
+};
+
+static void check_inputs(const sc_profile *profile, sc_caveat_list *out)
+{
+    uint64_t damaged = 0;
+    double lost = 0;
+    double kept = 0;
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        const sc_stream_totals *totals = &profile->inputs.items[i].totals;
+        damaged += totals->damaged;
+        lost += (double)totals->lost_records;
+        kept += (double)totals->recorded_samples;
+    }
+    if (damaged)
+        SC_PUSH(out, (sc_caveat){SC_CAVEAT_DAMAGED, (double)damaged});
+    if (lost > 0)
+        SC_PUSH(out, (sc_caveat){SC_CAVEAT_LOST_SAMPLES, lost / (lost + kept)});
+}
+
+static uint64_t unnamed_weight(const sc_functions *functions, const sc_function_cost *costs)
+{
+    uint64_t weight = 0;
+    for (size_t i = 0; i < functions->list.count; i++)
+        weight += costs[i].function->is_named ? 0 : costs[i].self.weight;
+    return weight;
+}
+
+static uint32_t outermost_function(const sc_functions *functions, const sc_stack *stack)
+{
+    return sc_function_number(functions, stack->frames[stack->depth - 1]);
+}
+
+// Recorders seldom say that they cut a stack off. It shows when the stack starts in a function that
+// other stacks reach through callers.
+static uint64_t cut_off_weight(const sc_stack_list *stacks, const sc_functions *functions,
+                               const sc_function_cost *costs)
+{
+    uint64_t *starts = sc_alloc_zeroed(functions->list.count, sizeof *starts);
+    for (size_t i = 0; i < stacks->count; i++)
+        starts[outermost_function(functions, stacks->items[i])] += stacks->items[i]->samples;
+
+    uint64_t weight = 0;
+    for (size_t i = 0; i < stacks->count; i++) {
+        const sc_stack *stack = stacks->items[i];
+        uint32_t number = outermost_function(functions, stack);
+        const sc_function *start = costs[number].function;
+        bool has_callers =
+            start->is_named && !start->in_kernel &&
+            sc_share(starts[number], costs[number].total.samples) < 1 - NOTABLE_SHARE;
+        if (has_callers || stack->depth == 1 || stack->flags & SC_SAMPLE_CUT_SHORT)
+            weight += stack->weight;
+    }
+    free(starts);
+    return weight;
+}
+
+static void add_if_notable(sc_caveat_list *out, sc_caveat_kind kind, double share)
+{
+    if (share >= NOTABLE_SHARE)
+        SC_PUSH(out, (sc_caveat){kind, share});
+}
+
+static void check_precision(sc_tally all, sc_caveat_list *out)
+{
+    if (!all.weight)
+        return;
+    // Kish's effective sample size. The error of a share is greatest at one half.
+    double worth = (double)all.weight * (double)all.weight / all.squared_weights;
+    if (all.samples < ENOUGH_SAMPLES)
+        SC_PUSH(out, (sc_caveat){SC_CAVEAT_FEW_SAMPLES, Z_OF_95_PERCENT / 2 / sqrt(worth)});
+    if (worth < ENOUGH_SAMPLES && worth * MOST_UNEVENNESS < (double)all.samples)
+        SC_PUSH(out, (sc_caveat){SC_CAVEAT_UNEVEN_WEIGHTS, worth});
+}
+
+sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_stack_list *stacks,
+                               const sc_functions *functions, const sc_function_cost *costs)
+{
+    sc_tally all = {0};
+    bool has_call_chains = false;
+    for (size_t i = 0; i < stacks->count; i++) {
+        const sc_stack *stack = stacks->items[i];
+        sc_tally_add(&all, stack);
+        has_call_chains |= stack->depth > 1;
+    }
+
+    sc_caveat_list caveats = {0};
+    check_inputs(profile, &caveats);
+    add_if_notable(&caveats, SC_CAVEAT_UNNAMED,
+                   sc_share(unnamed_weight(functions, costs), all.weight));
+    if (has_call_chains)
+        add_if_notable(&caveats, SC_CAVEAT_CUT_OFF_STACKS,
+                       sc_share(cut_off_weight(stacks, functions, costs), all.weight));
+    else if (stacks->count)
+        SC_PUSH(&caveats, (sc_caveat){SC_CAVEAT_NO_CALL_CHAINS, 1});
+    check_precision(all, &caveats);
+    return caveats;
+}

@@ -1,0 +1,29 @@
+// The reasons to doubt a profile.
+#ifndef SC_ANALYSIS_CAVEATS_H
+#define SC_ANALYSIS_CAVEATS_H
+
+#include "analysis/functions.h"
+
+// Each says what a caveat's `amount` is.
+typedef enum {
+    SC_CAVEAT_DAMAGED,        // The number of inputs that were read only in part.
+    SC_CAVEAT_LOST_SAMPLES,   // Their share of all that were taken.
+    SC_CAVEAT_UNNAMED,        // The share of the weight whose sampled function has no name.
+    SC_CAVEAT_NO_CALL_CHAINS, // 1.
+    SC_CAVEAT_CUT_OFF_STACKS, // The share of the weight whose outer callers are missing.
+    SC_CAVEAT_FEW_SAMPLES,    // How far off a share can be, at 95% confidence.
+    SC_CAVEAT_UNEVEN_WEIGHTS, // The number of equal samples that would be as precise.
+} sc_caveat_kind;
+
+typedef struct {
+    sc_caveat_kind kind;
+    double amount;
+} sc_caveat;
+
+typedef SC_ARRAY(sc_caveat) sc_caveat_list;
+
+// Looks at `stacks`, of which `costs` are the result of `sc_functions_costs`.
+sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_stack_list *stacks,
+                               const sc_functions *functions, const sc_function_cost *costs);
+
+#endif

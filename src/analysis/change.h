@@ -1,0 +1,45 @@
+// Telling a change in a cost from noise. docs/commands/diff.md states the method.
+#ifndef SC_ANALYSIS_CHANGE_H
+#define SC_ANALYSIS_CHANGE_H
+
+#include "analysis/tally.h"
+
+// One cost over the runs of one side. A run without that cost need not be added.
+typedef struct {
+    double sum;
+    double sum_of_squares;
+    double sampling_variance; // Of `sum`.
+} sc_series;
+
+// Adds a run's cost as a weight, or as a share of the run.
+void sc_series_add_weight(sc_series *series, sc_tally cost);
+void sc_series_add_share(sc_series *series, sc_tally cost, sc_tally run);
+
+// What all the series of a side have in common.
+typedef struct {
+    uint32_t runs;
+    double grain; // What one sample adds to a mean over the runs, on average; 0 without samples.
+} sc_series_shape;
+
+typedef struct {
+    double before; // Means over the runs.
+    double after;
+    double margin; // The true change lies this close to `after - before`.
+} sc_change;
+
+// `risk` is the accepted probability that the true change lies outside the margin.
+sc_change sc_change_between(const sc_series series[2], const sc_series_shape shapes[2],
+                            double risk);
+
+static inline double sc_change_amount(sc_change change)
+{
+    return change.after - change.before;
+}
+
+// 1 for a rise beyond the noise, -1 for such a fall, or else 0.
+static inline int sc_change_direction(sc_change change)
+{
+    return (sc_change_amount(change) > change.margin) - (sc_change_amount(change) < -change.margin);
+}
+
+#endif

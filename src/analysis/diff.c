@@ -1,0 +1,258 @@
+#include "analysis/diff.h"
+
+#include <math.h>
+
+#include "analysis/events.h"
+
+// Each is indexed by side: before, then after.
+typedef struct {
+    sc_series self[2];
+    sc_series total[2];
+} function_series;
+
+typedef struct {
+    function_series *functions;
+    sc_series whole[2];
+    sc_series_shape whole_shapes[2];
+    sc_series_shape shapes[2];
+} measurements;
+
+static const char *path_of_run(const sc_profile *profile, size_t run)
+{
+    return profile->inputs.items[run].info.path;
+}
+
+static sc_error *match_events(sc_profile *before, sc_profile *after, sc_diff *diff)
+{
+    diff->before = (sc_diff_side){before, sc_events_choose(before)};
+    const sc_name *name = before->events.items[diff->before.event].name;
+    sc_events_merge_hybrid(after);
+    for (uint32_t i = 0; i < after->events.count; i++) {
+        if (after->events.items[i].name == name && !after->events.items[i].is_hidden) {
+            diff->after = (sc_diff_side){after, i};
+            return NULL;
+        }
+    }
+    return sc_error_create(
+        SC_ERROR_UNSUPPORTED,
+        "%s measures %s but %s measures %s, and unlike events cannot be "
+        "compared; record both with the same -e, or name a shared one with --event",
+        path_of_run(before, 0), name->text, path_of_run(after, 0),
+        after->events.items[sc_events_default(after)].name->text);
+}
+
+static sc_error *check_run(const sc_diff *diff, const sc_diff_side *side, size_t index,
+                           sc_tally all)
+{
+    const sc_input *run = &side->profile->inputs.items[index];
+    const sc_input *first = &diff->before.profile->inputs.items[0];
+    if (!run->totals.recorded_samples)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "%s: has no samples to compare; record for longer", run->info.path);
+    if (!all.samples && run->totals.delivered_samples)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "%s: has no samples of %s, and unlike events cannot be compared; "
+                               "record every run with the same -e, or choose one with --event",
+                               run->info.path, side->profile->events.items[side->event].name->text);
+    if (!all.weight && diff->is_normalized)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "%s: the filters leave nothing to take shares of; widen them or "
+                               "drop --normalize",
+                               run->info.path);
+    if (run->info.traces_off_cpu != first->info.traces_off_cpu &&
+        side->profile->session->rules.off_cpu != SC_OFF_CPU_ON_ONLY)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "only one of %s and %s counts time off the CPU, and unlike events "
+                               "cannot be compared; add --trace-offcpu on-cpu",
+                               first->info.path, run->info.path);
+    return NULL;
+}
+
+static void add_cost(const sc_diff *diff, sc_series *series, sc_tally cost, sc_tally run)
+{
+    if (diff->is_normalized)
+        sc_series_add_share(series, cost, run);
+    else
+        sc_series_add_weight(series, cost);
+}
+
+static void add_run(const sc_diff *diff, const sc_stack_list *stacks, sc_tally run, int side,
+                    measurements *out)
+{
+    sc_function_cost *costs = sc_functions_costs(&diff->functions, stacks);
+    for (size_t i = 0; i < diff->functions.list.count; i++) {
+        add_cost(diff, &out->functions[i].self[side], costs[i].self, run);
+        add_cost(diff, &out->functions[i].total[side], costs[i].total, run);
+    }
+    free(costs);
+    sc_series_add_weight(&out->whole[side], run);
+}
+
+static sc_error *measure_side(sc_diff *diff, int index, measurements *out)
+{
+    sc_diff_side *side = index ? &diff->after : &diff->before;
+    uint32_t run_count = (uint32_t)side->profile->inputs.count;
+    struct {
+        sc_stack_list stacks;
+        sc_tally all;
+    } *runs = sc_alloc_zeroed(run_count, sizeof *runs);
+    for (size_t i = 0; i < side->profile->stacks.count; i++) {
+        const sc_stack *stack = &side->profile->stacks.items[i];
+        if (stack->event != side->event)
+            continue;
+        SC_PUSH(&runs[stack->input].stacks, stack);
+        sc_tally_add(&runs[stack->input].all, stack);
+        sc_tally_add(&side->all, stack);
+    }
+
+    sc_error *error = NULL;
+    for (uint32_t i = 0; i < run_count; i++) {
+        error = sc_error_first(error, check_run(diff, side, i, runs[i].all));
+        add_run(diff, &runs[i].stacks, runs[i].all, index, out);
+        SC_ARRAY_DEINIT(&runs[i].stacks);
+    }
+    free(runs);
+
+    double mean_weight = sc_share(side->all.weight, side->all.samples);
+    out->whole_shapes[index] = (sc_series_shape){run_count, mean_weight / run_count};
+    out->shapes[index] = diff->is_normalized
+                             ? (sc_series_shape){run_count, sc_share(1, side->all.samples)}
+                             : out->whole_shapes[index];
+    return error;
+}
+
+static double size_of(const sc_series series[2])
+{
+    return series[0].sum + series[1].sum;
+}
+
+static sc_verdict verdict_on(const sc_diff_row *row)
+{
+    int direction = sc_change_direction(row->self);
+    direction = direction ? direction : sc_change_direction(row->total);
+    if (direction > 0)
+        return row->total.before > 0 ? SC_VERDICT_SLOWER : SC_VERDICT_NEW;
+    if (direction < 0)
+        return row->total.after > 0 ? SC_VERDICT_FASTER : SC_VERDICT_GONE;
+    return SC_VERDICT_NOISE;
+}
+
+static int compare_rows_by_name(const void *left, const void *right)
+{
+    return sc_function_compare(((const sc_diff_row *)left)->function,
+                               ((const sc_diff_row *)right)->function);
+}
+
+// A weighted Bonferroni correction: half the risk is for self costs and half for totals, and each
+// half is shared out by size, so that thousands of tiny functions do not hide a change in a big
+// one.
+static void add_rows(sc_diff *diff, const measurements *measured)
+{
+    for (size_t i = 0; i < diff->functions.list.count; i++)
+        if (size_of(measured->functions[i].total) > 0)
+            SC_PUSH(&diff->rows, (sc_diff_row){.function = &diff->functions.list.items[i]});
+    // Rounding depends on the order of a sum, which function numbers must not decide.
+    SC_SORT(&diff->rows, compare_rows_by_name);
+
+    double all_self = 0;
+    double all_total = 0;
+    for (size_t i = 0; i < diff->rows.count; i++) {
+        const function_series *series =
+            &measured->functions[diff->rows.items[i].function - diff->functions.list.items];
+        all_self += size_of(series->self);
+        all_total += size_of(series->total);
+    }
+    for (size_t i = 0; i < diff->rows.count; i++) {
+        sc_diff_row *row = &diff->rows.items[i];
+        const function_series *series =
+            &measured->functions[row->function - diff->functions.list.items];
+        row->self = sc_change_between(series->self, measured->shapes,
+                                      SC_DIFF_RISK / 2 * size_of(series->self) / all_self);
+        row->total = sc_change_between(series->total, measured->shapes,
+                                       SC_DIFF_RISK / 2 * size_of(series->total) / all_total);
+        row->verdict = verdict_on(row);
+        if (sc_change_direction(row->self))
+            diff->self_changes++;
+        else if (sc_change_direction(row->total))
+            diff->total_changes++;
+    }
+}
+
+typedef struct {
+    int section;
+    int direction;
+    double prominence;
+} row_place;
+
+// All the callers of a slower function change by the same amount. That stands out most from the
+// noise in the caller nearest to the cause.
+static row_place place_of(const sc_diff_row *row)
+{
+    double own_change = fabs(sc_change_amount(row->self));
+    if (sc_change_direction(row->self))
+        return (row_place){0, sc_change_direction(row->self), own_change};
+    if (sc_change_direction(row->total))
+        return (row_place){1, sc_change_direction(row->total),
+                           fabs(sc_change_amount(row->total)) / row->total.margin};
+    return (row_place){2, 0, own_change};
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    row_place a = place_of(left);
+    row_place b = place_of(right);
+    int order = SC_COMPARE(a.section, b.section);
+    order = order ? order : SC_COMPARE(b.direction, a.direction);
+    order = order ? order : SC_COMPARE(b.prominence, a.prominence);
+    return order ? order : compare_rows_by_name(left, right);
+}
+
+sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, bool normalize)
+{
+    *diff = (sc_diff){.is_normalized = normalize};
+    SC_TRY(match_events(before, after, diff));
+    sc_tally_unfold(before);
+    sc_tally_unfold(after);
+    sc_functions_init(&diff->functions, before->session, SC_JAVA_AS_ONE_LIBRARY);
+
+    measurements measured = {
+        .functions = sc_alloc_zeroed(diff->functions.list.count, sizeof(function_series))};
+    sc_error *error = measure_side(diff, 0, &measured);
+    error = error ? error : measure_side(diff, 1, &measured);
+    if (error) {
+        sc_diff_deinit(diff);
+    } else {
+        diff->whole = sc_change_between(measured.whole, measured.whole_shapes, SC_DIFF_RISK);
+        add_rows(diff, &measured);
+        SC_SORT(&diff->rows, compare_rows);
+    }
+    free(measured.functions);
+    return error;
+}
+
+void sc_diff_deinit(sc_diff *diff)
+{
+    SC_ARRAY_DEINIT(&diff->rows);
+    sc_functions_deinit(&diff->functions);
+}
+
+static double significant_rise(sc_change change)
+{
+    return sc_change_direction(change) > 0 ? sc_change_amount(change) : 0;
+}
+
+double sc_diff_slowdown(const sc_diff *diff, const sc_diff_row *row)
+{
+    double rise = fmax(significant_rise(row->self), significant_rise(row->total));
+    return diff->is_normalized || rise <= 0 ? rise : rise / diff->whole.before;
+}
+
+const char *sc_verdict_word(sc_verdict verdict)
+{
+    static const char *const words[] = {
+        [SC_VERDICT_NOISE] = "noise",   [SC_VERDICT_SLOWER] = "slower",
+        [SC_VERDICT_FASTER] = "faster", [SC_VERDICT_NEW] = "new",
+        [SC_VERDICT_GONE] = "gone",
+    };
+    return words[verdict];
+}

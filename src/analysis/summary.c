@@ -1,0 +1,163 @@
+#include "analysis/summary.h"
+
+#include "base/map.h"
+
+enum { PARTS_OF_LEAST_SUBTREE = 50 }; // A subtree holds at least 2% of the work.
+
+static bool is_wait(const sc_stack *stack)
+{
+    return stack->flags & SC_SAMPLE_OFF_CPU;
+}
+
+uint64_t sc_summary_work_of(const sc_summary *summary, const sc_thread_group *thread)
+{
+    return summary->on_cpu.samples ? thread->on_cpu.weight : thread->off_cpu.weight;
+}
+
+static void add_work(const sc_summary *summary, const sc_thread_group *thread, sc_stack_list *out)
+{
+    for (size_t i = 0; i < thread->stacks.count; i++)
+        if (!summary->on_cpu.samples || !is_wait(thread->stacks.items[i]))
+            SC_PUSH(out, thread->stacks.items[i]);
+}
+
+static void sum_up(sc_summary *summary, uint32_t event)
+{
+    const sc_profile *profile = summary->profile;
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        const sc_stream_totals *totals = &profile->inputs.items[i].totals;
+        if (totals->last_time_ns > totals->first_time_ns)
+            summary->duration_ns += totals->last_time_ns - totals->first_time_ns;
+    }
+    for (size_t i = 0; i < profile->stacks.count; i++) {
+        const sc_stack *stack = &profile->stacks.items[i];
+        if (stack->event == event)
+            sc_tally_add(is_wait(stack) ? &summary->off_cpu : &summary->on_cpu, stack);
+    }
+    summary->work_weight = (summary->on_cpu.samples ? summary->on_cpu : summary->off_cpu).weight;
+}
+
+static int compare_waits(const void *left, const void *right)
+{
+    const sc_wait *a = left;
+    const sc_wait *b = right;
+    int order =
+        SC_COMPARE(a->thread >= SC_SUMMARY_BUSY_THREADS, b->thread >= SC_SUMMARY_BUSY_THREADS);
+    order = order ? order : SC_COMPARE(b->time.weight, a->time.weight);
+    order = order ? order : SC_COMPARE(a->thread, b->thread);
+    return order ? order : sc_function_compare(a->site.caller, b->site.caller);
+}
+
+static void add_waits_of(sc_summary *summary, uint32_t thread)
+{
+    const sc_stack_list *stacks = &summary->threads.items[thread].stacks;
+    sc_map places = {0};
+    for (size_t i = 0; i < stacks->count; i++) {
+        if (!is_wait(stacks->items[i]))
+            continue;
+        sc_wait_site site = sc_wait_site_of(&summary->functions, stacks->items[i]);
+        uint32_t place =
+            *sc_map_get(&places, (uintptr_t)site.caller, (uint32_t)summary->waits.count);
+        if (place == summary->waits.count)
+            SC_PUSH(&summary->waits, (sc_wait){site, thread});
+        sc_wait *wait = &summary->waits.items[place];
+        // A caller may wait in several ways; name the one that outweighs the others so far.
+        if (stacks->items[i]->weight > wait->time.weight)
+            wait->site = site;
+        sc_tally_add(&wait->time, stacks->items[i]);
+    }
+    sc_map_deinit(&places);
+}
+
+static int compare_hottest_first(const void *left, const void *right)
+{
+    const sc_function_cost *a = left;
+    const sc_function_cost *b = right;
+    int order = SC_COMPARE(b->self.weight, a->self.weight);
+    return order ? order : sc_function_compare(a->function, b->function);
+}
+
+static int compare_libraries(const void *left, const void *right)
+{
+    const sc_library_cost *a = left;
+    const sc_library_cost *b = right;
+    int order = SC_COMPARE(b->weight, a->weight);
+    return order ? order : sc_name_compare(a->name, b->name);
+}
+
+static void rank_costs(sc_summary *summary, const sc_function_cost *costs)
+{
+    sc_map numbers = {0};
+    for (size_t i = 0; i < summary->functions.list.count; i++) {
+        if (!costs[i].self.samples)
+            continue;
+        SC_PUSH(&summary->hottest, costs[i]);
+        const sc_name *library = costs[i].function->library;
+        uint32_t number = sc_map_number(&numbers, library->index);
+        if (number == summary->libraries.count)
+            SC_PUSH(&summary->libraries, (sc_library_cost){library});
+        summary->libraries.items[number].weight += costs[i].self.weight;
+    }
+    sc_map_deinit(&numbers);
+    SC_SORT(&summary->hottest, compare_hottest_first);
+    SC_SORT(&summary->libraries, compare_libraries);
+}
+
+static void weigh_functions(sc_summary *summary)
+{
+    sc_stack_list work = {0};
+    for (size_t i = 0; i < summary->threads.count; i++)
+        add_work(summary, &summary->threads.items[i], &work);
+    sc_function_cost *costs = sc_functions_costs(&summary->functions, &work);
+    rank_costs(summary, costs);
+    summary->caveats = sc_caveats_find(summary->profile, &work, &summary->functions, costs);
+    free(costs);
+    SC_ARRAY_DEINIT(&work);
+}
+
+static void find_subtrees(sc_summary *summary)
+{
+    for (size_t i = 0; i < summary->caveats.count; i++)
+        if (summary->caveats.items[i].kind == SC_CAVEAT_NO_CALL_CHAINS)
+            return;
+    sc_stack_list work[SC_SUMMARY_BUSY_THREADS] = {0};
+    uint32_t count = (uint32_t)SC_MIN(summary->threads.count, SC_COUNT(work));
+    for (uint32_t i = 0; i < count; i++)
+        add_work(summary, &summary->threads.items[i], &work[i]);
+    summary->subtrees = sc_subtrees_find(&(sc_subtree_request){
+        .functions = &summary->functions,
+        .threads = work,
+        .thread_count = count,
+        .least_weight = summary->work_weight / PARTS_OF_LEAST_SUBTREE,
+        .most_subtrees = SC_SUMMARY_SUBTREES,
+    });
+    for (uint32_t i = 0; i < count; i++)
+        SC_ARRAY_DEINIT(&work[i]);
+}
+
+void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event)
+{
+    *summary = (sc_summary){
+        .profile = profile,
+        .event = &profile->events.items[event],
+        .threads = sc_thread_groups_of(profile, event),
+    };
+    sc_functions_init(&summary->functions, profile->session, SC_JAVA_BY_FILE);
+    sum_up(summary, event);
+    for (uint32_t i = 0; summary->off_cpu.samples && i < summary->threads.count; i++)
+        add_waits_of(summary, i);
+    SC_SORT(&summary->waits, compare_waits);
+    weigh_functions(summary);
+    find_subtrees(summary);
+}
+
+void sc_summary_deinit(sc_summary *summary)
+{
+    sc_thread_groups_deinit(&summary->threads);
+    SC_ARRAY_DEINIT(&summary->waits);
+    SC_ARRAY_DEINIT(&summary->hottest);
+    SC_ARRAY_DEINIT(&summary->libraries);
+    SC_ARRAY_DEINIT(&summary->subtrees);
+    SC_ARRAY_DEINIT(&summary->caveats);
+    sc_functions_deinit(&summary->functions);
+}

@@ -1,0 +1,49 @@
+// Where the cost of one event went, and how far to trust that.
+#ifndef SC_ANALYSIS_SUMMARY_H
+#define SC_ANALYSIS_SUMMARY_H
+
+#include "analysis/caveats.h"
+#include "analysis/subtrees.h"
+#include "analysis/thread_groups.h"
+#include "analysis/wait_site.h"
+
+enum { SC_SUMMARY_BUSY_THREADS = 5, SC_SUMMARY_SUBTREES = 14 };
+
+typedef struct {
+    const sc_name *name;
+    uint64_t weight; // Of the samples taken in it.
+} sc_library_cost;
+
+typedef struct {
+    sc_wait_site site;
+    uint32_t thread; // An index into the summary's threads.
+    sc_tally time;
+} sc_wait;
+
+// Lists have the heaviest first. The profile must outlive the summary.
+typedef struct {
+    const sc_profile *profile;
+    const sc_event *event;
+    uint64_t duration_ns; // From the first recorded sample to the last, summed over the inputs.
+    sc_tally on_cpu;      // Everything, unless the recording traces time off the CPU.
+    sc_tally off_cpu;
+    sc_thread_groups threads;
+    // Those of the busy threads come first: an idle thread waits longest, and matters least.
+    SC_ARRAY(sc_wait) waits;
+
+    // The rest is about the work: the on-CPU samples or, if there are none, the off-CPU ones.
+    uint64_t work_weight;
+    SC_ARRAY(sc_function_cost) hottest; // Every function that has a cost of its own.
+    SC_ARRAY(sc_library_cost) libraries;
+    sc_subtree_list subtrees;
+    sc_caveat_list caveats;
+    sc_functions functions;
+} sc_summary;
+
+void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event);
+void sc_summary_deinit(sc_summary *summary);
+
+// A thread's part of `work_weight`.
+uint64_t sc_summary_work_of(const sc_summary *summary, const sc_thread_group *thread);
+
+#endif

@@ -1,0 +1,21 @@
+// The cost of each thread. The threads of a pool, which share a name, count as one.
+#ifndef SC_ANALYSIS_THREAD_GROUPS_H
+#define SC_ANALYSIS_THREAD_GROUPS_H
+
+#include "analysis/tally.h"
+
+typedef struct {
+    const sc_thread *first;
+    uint32_t thread_count;
+    sc_tally on_cpu;
+    sc_tally off_cpu;
+    sc_stack_list stacks;
+} sc_thread_group;
+
+// The busiest first.
+typedef SC_ARRAY(sc_thread_group) sc_thread_groups;
+
+sc_thread_groups sc_thread_groups_of(const sc_profile *profile, uint32_t event);
+void sc_thread_groups_deinit(sc_thread_groups *groups);
+
+#endif

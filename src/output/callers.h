@@ -1,0 +1,11 @@
+// The callers and callees of chosen functions, as one screen of text or as data.
+#ifndef SC_OUTPUT_CALLERS_H
+#define SC_OUTPUT_CALLERS_H
+
+#include "analysis/neighbors.h"
+#include "base/buffer.h"
+
+void sc_callers_add_text(const sc_neighbors *neighbors, size_t width, sc_buffer *out);
+void sc_callers_add_json(const sc_neighbors *neighbors, sc_buffer *out);
+
+#endif

@@ -1,0 +1,21 @@
+// A diff as text, Markdown, data or a flame graph.
+#ifndef SC_OUTPUT_DIFF_DIFF_H
+#define SC_OUTPUT_DIFF_DIFF_H
+
+#include "analysis/diff.h"
+#include "base/writer.h"
+
+typedef struct {
+    bool is_markdown;
+    size_t width;     // Of plain text.
+    size_t most_rows; // In each table.
+} sc_diff_layout;
+
+void sc_diff_add_text(const sc_diff *diff, sc_diff_layout layout, sc_buffer *out);
+void sc_diff_add_json(const sc_diff *diff, sc_buffer *out);
+void sc_diff_write_page(const sc_diff *diff, sc_writer *out);
+
+// The side's first file, and how many more it has. To be freed.
+SC_NEVER_NULL char *sc_diff_side_name(const sc_diff_side *side);
+
+#endif

@@ -1,0 +1,244 @@
+#include "output/screen/table.h"
+
+#include "base/utf8.h"
+
+#define ELLIPSIS ".."
+
+enum {
+    PIPED_WIDTH = 120,
+    GAP = 2,
+    ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1,
+    NARROWEST_NAME = 10,
+    FIRST_WIDE_LEAD = 0xe3, // From U+3000 on, most characters take two columns.
+};
+
+size_t sc_screen_width(unsigned terminal_width)
+{
+    return terminal_width ? terminal_width : PIPED_WIDTH;
+}
+
+// Takes a character, or a byte that is not one, and returns the columns that it fills.
+static size_t take_character(sc_span *text)
+{
+    size_t size = sc_utf8_character_size(*text);
+    bool is_wide = size && (uint8_t)text->data[0] >= FIRST_WIDE_LEAD;
+    *text = sc_span_skip(*text, SC_MAX(size, 1));
+    return is_wide ? 2 : 1;
+}
+
+static size_t width_of(sc_span text)
+{
+    size_t width = 0;
+    while (text.size)
+        width += take_character(&text);
+    return width;
+}
+
+static sc_span head_within(sc_span text, size_t width)
+{
+    size_t size = 0;
+    for (sc_span rest = text; rest.size; size = text.size - rest.size) {
+        size_t taken = take_character(&rest);
+        if (taken > width)
+            break;
+        width -= taken;
+    }
+    return sc_span_head(text, size);
+}
+
+static sc_span tail_within(sc_span text, size_t width)
+{
+    for (size_t left = width_of(text); left > width;)
+        left -= take_character(&text);
+    return text;
+}
+
+static char *printable_copy(sc_span text)
+{
+    sc_buffer copy = {0};
+    sc_utf8_add_printable(&copy, text);
+    sc_buffer_add_char(&copy, '\0');
+    return copy.items;
+}
+
+void sc_screen_add_line(sc_buffer *out, sc_span text, size_t width)
+{
+    char *printable = printable_copy(text);
+    sc_span line = sc_span_of(printable);
+    while (sc_span_ends_with(line, " "))
+        line.size--;
+    bool fits = width_of(line) <= width;
+    sc_buffer_add(out, fits ? line : head_within(line, width - SC_MIN(width, ELLIPSIS_WIDTH)));
+    sc_buffer_add_text(out, fits ? "\n" : ELLIPSIS "\n");
+    free(printable);
+}
+
+void sc_screen_add_paragraph(sc_buffer *out, sc_span text, size_t width)
+{
+    sc_buffer line = {0};
+    for (sc_span word; (word = sc_span_next_word(&text)).size;) {
+        if (line.count && width_of(sc_buffer_span(&line)) + width_of(word) > width) {
+            sc_screen_add_line(out, sc_buffer_span(&line), width);
+            line.count = 0;
+            sc_buffer_repeat(&line, ' ', GAP);
+        }
+        sc_buffer_add(&line, word);
+        sc_buffer_add_char(&line, ' ');
+    }
+    sc_screen_add_line(out, sc_buffer_span(&line), width);
+    sc_buffer_deinit(&line);
+}
+
+void sc_markdown_add_code(sc_buffer *out, sc_span text)
+{
+    sc_buffer escaped = {0};
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '|')
+            sc_buffer_add_text(&escaped, "\\|");
+        else if (text.data[i] == '`' || text.data[i] == '\\')
+            sc_buffer_printf(&escaped, "\\x%02x", text.data[i]);
+        else
+            sc_buffer_add_char(&escaped, text.data[i]);
+    }
+    sc_buffer_add_char(out, '`');
+    sc_utf8_add_printable(out, sc_buffer_span(&escaped));
+    sc_buffer_add_char(out, '`');
+    sc_buffer_deinit(&escaped);
+}
+
+void sc_table_add(sc_table *table, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = sc_vformat(format, arguments);
+    va_end(arguments);
+    SC_PUSH(&table->cells, printable_copy(sc_span_of(text)));
+    free(text);
+}
+
+void sc_table_add_blank(sc_table *table)
+{
+    sc_table_add(table, "%s", "");
+}
+
+// The title is row 0.
+static sc_span cell_at(const sc_table *table, size_t row, size_t column)
+{
+    return sc_span_of(row ? table->cells.items[(row - 1) * table->column_count + column]
+                          : table->columns[column].title);
+}
+
+static size_t row_count(const sc_table *table)
+{
+    return table->cells.count ? 1 + table->cells.count / table->column_count : 0;
+}
+
+// 0 for a column that is left out. To be freed.
+static size_t *measure_columns(const sc_table *table)
+{
+    size_t *widths = sc_alloc_zeroed(table->column_count, sizeof *widths);
+    for (size_t column = 0; column < table->column_count; column++) {
+        for (size_t row = row_count(table); row-- > 0 && (row || widths[column]);) {
+            size_t width = width_of(cell_at(table, row, column));
+            widths[column] = SC_MAX(widths[column], width);
+        }
+    }
+    return widths;
+}
+
+static void narrow_columns(const sc_table *table, size_t *widths, size_t width)
+{
+    size_t total = 0;
+    for (size_t column = 0; column < table->column_count; column++)
+        total += widths[column] ? widths[column] + GAP : 0;
+    for (; total > width + GAP; total--) {
+        size_t *widest = NULL;
+        for (size_t column = 0; column < table->column_count; column++)
+            if (table->columns[column].kind == SC_CELLS_NAMES &&
+                widths[column] > (widest ? *widest : NARROWEST_NAME))
+                widest = &widths[column];
+        if (!widest)
+            return;
+        --*widest;
+    }
+}
+
+// The end of a name says most. Its indentation is kept.
+static void add_fitted(sc_buffer *line, sc_span text, size_t width)
+{
+    if (width_of(text) > width) {
+        size_t indent = SC_MIN(strspn(text.data, " "), width / 2);
+        sc_buffer_repeat(line, ' ', indent);
+        sc_buffer_add_text(line, ELLIPSIS);
+        width -= indent + ELLIPSIS_WIDTH;
+        text = tail_within(text, width);
+    }
+    sc_buffer_add(line, text);
+    sc_buffer_repeat(line, ' ', width - width_of(text));
+}
+
+static void free_cells(sc_table *table)
+{
+    for (size_t i = 0; i < table->cells.count; i++)
+        free(table->cells.items[i]);
+    SC_ARRAY_DEINIT(&table->cells);
+}
+
+void sc_table_finish(sc_table *table, size_t width, sc_buffer *out)
+{
+    size_t *widths = measure_columns(table);
+    narrow_columns(table, widths, width);
+    sc_buffer_repeat(out, '\n', table->cells.count > 0);
+    sc_buffer line = {0};
+    for (size_t row = 0; row < row_count(table); row++) {
+        line.count = 0;
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!widths[column])
+                continue;
+            sc_span cell = cell_at(table, row, column);
+            size_t indent = table->columns[column].kind == SC_CELLS_NUMBERS
+                                ? widths[column] - width_of(cell)
+                                : 0;
+            sc_buffer_repeat(&line, ' ', indent);
+            add_fitted(&line, cell, widths[column] - indent);
+            sc_buffer_repeat(&line, ' ', GAP);
+        }
+        sc_screen_add_line(out, sc_buffer_span(&line), width);
+    }
+    sc_buffer_deinit(&line);
+    free(widths);
+    free_cells(table);
+}
+
+static void add_markdown_rule(const sc_table *table, const size_t *widths, sc_buffer *out)
+{
+    for (size_t column = 0; column < table->column_count; column++)
+        if (widths[column])
+            sc_buffer_add_text(out,
+                               table->columns[column].kind == SC_CELLS_NUMBERS ? "|--:" : "|---");
+    sc_buffer_add_text(out, "|\n");
+}
+
+void sc_table_finish_markdown(sc_table *table, sc_buffer *out)
+{
+    size_t *widths = measure_columns(table);
+    sc_buffer_repeat(out, '\n', table->cells.count > 0);
+    for (size_t row = 0; row < row_count(table); row++) {
+        for (size_t column = 0; column < table->column_count; column++) {
+            if (!widths[column])
+                continue;
+            sc_span cell = cell_at(table, row, column);
+            sc_buffer_add_text(out, "| ");
+            if (row && cell.size && table->columns[column].kind == SC_CELLS_NAMES)
+                sc_markdown_add_code(out, cell);
+            else
+                sc_buffer_add(out, cell);
+            sc_buffer_add_char(out, ' ');
+        }
+        sc_buffer_add_text(out, "|\n");
+        if (!row)
+            add_markdown_rule(table, widths, out);
+    }
+    free(widths);
+    free_cells(table);
+}

@@ -1,0 +1,129 @@
+// The summary as JSON. Its lists are whole, where the text has room only for their tops.
+#include "output/cost_json.h"
+#include "output/summary/summary.h"
+#include "output/summary/wording.h"
+
+static void add_phrase(sc_json *json, const char *key, sc_buffer *phrase)
+{
+    sc_json_string(sc_json_key(json, key), sc_buffer_span(phrase));
+    sc_buffer_deinit(phrase);
+}
+
+static void add_weights(sc_json *json, sc_tally on_cpu, sc_tally off_cpu)
+{
+    sc_json_tally_members(
+        json, (sc_tally){on_cpu.weight + off_cpu.weight, on_cpu.samples + off_cpu.samples});
+    sc_json_unsigned(sc_json_key(json, "off_cpu_weight"), off_cpu.weight);
+}
+
+static void add_subtrees(sc_json *json, const sc_summary *summary, size_t thread)
+{
+    sc_json_open(sc_json_key(json, "subtrees"), '[');
+    for (size_t i = 0; i < summary->subtrees.count; i++) {
+        const sc_subtree *subtree = &summary->subtrees.items[i];
+        if (subtree->thread != thread)
+            continue;
+        sc_json_open(json, '{');
+        sc_json_function_members(json, subtree->function);
+        sc_json_unsigned(sc_json_key(json, "weight"), subtree->weight);
+        sc_json_unsigned(sc_json_key(json, "level"), subtree->level);
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+static void add_threads(sc_json *json, const sc_summary *summary)
+{
+    sc_json_open(sc_json_key(json, "threads"), '[');
+    for (size_t i = 0; i < summary->threads.count; i++) {
+        const sc_thread_group *thread = &summary->threads.items[i];
+        sc_json_open(json, '{');
+        sc_json_string(sc_json_key(json, "name"), sc_name_span(thread->first->name));
+        sc_json_signed(sc_json_key(json, "pid"), (int32_t)thread->first->pid);
+        sc_json_signed(sc_json_key(json, "tid"), (int32_t)thread->first->tid);
+        sc_json_unsigned(sc_json_key(json, "count"), thread->thread_count);
+        add_weights(json, thread->on_cpu, thread->off_cpu);
+        add_subtrees(json, summary, i);
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+static void add_waits(sc_json *json, const sc_summary *summary)
+{
+    sc_json_open(sc_json_key(json, "waits"), '[');
+    for (size_t i = 0; i < summary->waits.count; i++) {
+        const sc_wait *wait = &summary->waits.items[i];
+        sc_json_open(json, '{');
+        sc_json_function_members(json, wait->site.caller);
+        sc_json_text(sc_json_key(json, "call"),
+                     wait->site.call ? wait->site.call->name->text : NULL);
+        sc_json_unsigned(sc_json_key(json, "thread"), wait->thread);
+        sc_json_tally_members(json, wait->time);
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+static void add_functions(sc_json *json, const sc_summary *summary)
+{
+    sc_json_open(sc_json_key(json, "functions"), '[');
+    for (size_t i = 0; i < summary->hottest.count; i++) {
+        sc_json_open(json, '{');
+        sc_json_cost_members(json, &summary->hottest.items[i]);
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+static void add_libraries(sc_json *json, const sc_summary *summary)
+{
+    sc_json_open(sc_json_key(json, "libraries"), '[');
+    for (size_t i = 0; i < summary->libraries.count; i++) {
+        sc_json_open(json, '{');
+        sc_json_string(sc_json_key(json, "name"), sc_name_span(summary->libraries.items[i].name));
+        sc_json_unsigned(sc_json_key(json, "weight"), summary->libraries.items[i].weight);
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+static void add_caveats(sc_json *json, const sc_summary *summary, sc_recorder recorder)
+{
+    sc_json_open(sc_json_key(json, "caveats"), '[');
+    for (size_t i = 0; i < summary->caveats.count; i++) {
+        sc_caveat caveat = summary->caveats.items[i];
+        sc_json_open(json, '{');
+        sc_json_text(sc_json_key(json, "kind"), sc_wording_of_kind(caveat.kind));
+        sc_json_double(sc_json_key(json, "amount"), caveat.amount);
+        sc_buffer problem = {0};
+        sc_wording_add_problem(&problem, caveat);
+        add_phrase(json, "problem", &problem);
+        sc_json_text(sc_json_key(json, "fix"), sc_wording_of_fix(caveat.kind, recorder));
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+void sc_summary_add_json(const sc_summary *summary, sc_buffer *out)
+{
+    const sc_recording_info *info = &summary->profile->inputs.items[0].info;
+    sc_json json = {out};
+    sc_json_open(&json, '{');
+    sc_json_files_member(&json, summary->profile);
+    sc_buffer phrase = {0};
+    sc_wording_add_target(&phrase, info);
+    add_phrase(&json, "target", &phrase);
+    sc_wording_add_machine(&phrase, info);
+    add_phrase(&json, "machine", &phrase);
+    sc_json_unsigned(sc_json_key(&json, "duration_ns"), summary->duration_ns);
+    sc_json_event_members(&json, summary->event);
+    add_weights(&json, summary->on_cpu, summary->off_cpu);
+    add_threads(&json, summary);
+    add_waits(&json, summary);
+    add_functions(&json, summary);
+    add_libraries(&json, summary);
+    add_caveats(&json, summary, info->recorder);
+    sc_json_close(&json, '}');
+    sc_json_end_line(&json);
+}

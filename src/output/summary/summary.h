@@ -1,0 +1,11 @@
+// A summary as one screen of text, or as data.
+#ifndef SC_OUTPUT_SUMMARY_SUMMARY_H
+#define SC_OUTPUT_SUMMARY_SUMMARY_H
+
+#include "analysis/summary.h"
+#include "base/buffer.h"
+
+void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out);
+void sc_summary_add_json(const sc_summary *summary, sc_buffer *out);
+
+#endif

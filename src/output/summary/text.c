@@ -1,0 +1,265 @@
+// The summary as text. Its tables give up rows until it fits one screen.
+#include "output/screen/cells.h"
+#include "output/summary/summary.h"
+#include "output/summary/wording.h"
+
+enum { MOST_LINES = 50, INDENT = 2, NANOSECONDS = 1000000000 };
+
+typedef enum { THREADS, SUBTREES, WAITS, HOTTEST, LIBRARIES, SECTION_COUNT } section;
+
+static const size_t most_rows[SECTION_COUNT] = {
+    [THREADS] = SC_SUMMARY_BUSY_THREADS,
+    [SUBTREES] = SC_SUMMARY_SUBTREES,
+    [WAITS] = 6,
+    [HOTTEST] = 10,
+    [LIBRARIES] = 5,
+};
+
+typedef struct {
+    const sc_summary *summary;
+    const sc_recording_info *info; // Of the first input.
+    sc_unit unit;
+    size_t width;
+    size_t rows[SECTION_COUNT];
+    sc_buffer *out;
+} screen;
+
+static void add_fact(const screen *s, const char *label, sc_buffer *fact)
+{
+    char *line = sc_format("%-9s %s", label, sc_buffer_text(fact));
+    if (fact->count)
+        sc_screen_add_line(s->out, sc_span_of(line), s->width);
+    free(line);
+    fact->count = 0;
+}
+
+static void describe_cost(const screen *s, sc_buffer *out)
+{
+    const sc_summary *summary = s->summary;
+    uint64_t samples = summary->on_cpu.samples + summary->off_cpu.samples;
+    uint64_t weight = summary->on_cpu.weight + summary->off_cpu.weight;
+    sc_buffer_printf(out, "%s%s %s", sc_figure_of(s->unit, (double)weight).text, s->unit.suffix,
+                     summary->event->name->text);
+    if (summary->off_cpu.samples)
+        sc_buffer_printf(out, " (%s on the CPU, %s off)",
+                         sc_figure_of(s->unit, (double)summary->on_cpu.weight).text,
+                         sc_figure_of(s->unit, (double)summary->off_cpu.weight).text);
+    if (samples != weight || !samples)
+        sc_buffer_printf(out, " in %s sample%s", sc_figure_of_count(samples).text,
+                         sc_plural(samples));
+}
+
+static void add_heading(const screen *s)
+{
+    const sc_summary *summary = s->summary;
+    sc_buffer fact = {0};
+    sc_buffer_add_text(&fact, s->info->path);
+    if (summary->profile->inputs.count > 1)
+        sc_buffer_printf(&fact, " and %zu more", summary->profile->inputs.count - 1);
+    double seconds = (double)summary->duration_ns / NANOSECONDS;
+    if (summary->duration_ns)
+        sc_buffer_printf(&fact, ", %.*f s long", seconds < 1 ? 3 : 1, seconds);
+    add_fact(s, "Recording", &fact);
+    sc_wording_add_target(&fact, s->info);
+    add_fact(s, "Of", &fact);
+    sc_wording_add_machine(&fact, s->info);
+    add_fact(s, "On", &fact);
+    describe_cost(s, &fact);
+    add_fact(s, "Cost", &fact);
+    sc_buffer_deinit(&fact);
+}
+
+// Folded stacks have no threads.
+static bool has_threads(const screen *s)
+{
+    const sc_thread_groups *threads = &s->summary->threads;
+    return threads->count > 1 || (threads->count && threads->items[0].first->tid) ||
+           s->info->recorder != SC_RECORDER_OTHER;
+}
+
+static void add_thread_name(sc_table *table, const sc_thread_group *thread)
+{
+    if (thread->thread_count > 1)
+        sc_table_add(table, "%s (%u threads)", thread->first->name->text, thread->thread_count);
+    else
+        sc_table_add(table, "%s (%d)", thread->first->name->text, (int)thread->first->tid);
+}
+
+static void add_threads(const screen *s)
+{
+    const sc_summary *summary = s->summary;
+    bool has_both = summary->on_cpu.samples && summary->off_cpu.samples;
+    char *title = s->rows[THREADS] < summary->threads.count
+                      ? sc_format("Busiest threads, of %zu", summary->threads.count)
+                      : sc_format("Threads");
+    const sc_table_column columns[] = {
+        {"Share"}, {has_both ? "On ms" : s->unit.title}, {"Off ms"}, {title, SC_CELLS_NAMES}};
+    sc_table table = SC_TABLE_OF(columns);
+    for (size_t i = 0; i < s->rows[THREADS]; i++) {
+        const sc_thread_group *thread = &summary->threads.items[i];
+        sc_table_add_cost(&table, s->unit, sc_summary_work_of(summary, thread),
+                          summary->work_weight);
+        sc_table_add(&table, "%s",
+                     has_both ? sc_figure_of(s->unit, (double)thread->off_cpu.weight).text : "");
+        add_thread_name(&table, thread);
+    }
+    sc_table_finish(&table, s->width, s->out);
+    free(title);
+}
+
+static void add_subtrees(const screen *s)
+{
+    const sc_summary *summary = s->summary;
+    const sc_table_column columns[] = {{"Share"},
+                                       {s->unit.title},
+                                       {"Where it goes, callees included", SC_CELLS_NAMES},
+                                       {"Library", SC_CELLS_WORDS}};
+    sc_table table = SC_TABLE_OF(columns);
+    bool names_threads = summary->threads.count > 1;
+    const sc_thread_group *named = NULL;
+    for (size_t i = 0; i < summary->subtrees.count; i++) {
+        const sc_subtree *subtree = &summary->subtrees.items[i];
+        const sc_thread_group *thread = &summary->threads.items[subtree->thread];
+        if (subtree->rank >= s->rows[SUBTREES])
+            continue;
+        if (names_threads && thread != named) {
+            sc_table_add_blank(&table);
+            sc_table_add_blank(&table);
+            add_thread_name(&table, thread);
+            sc_table_add_blank(&table);
+            named = thread;
+        }
+        sc_table_add_cost(&table, s->unit, subtree->weight, summary->work_weight);
+        sc_table_add_function(&table, INDENT * (int)(subtree->level + names_threads),
+                              subtree->function);
+    }
+    sc_table_finish(&table, s->width, s->out);
+}
+
+static void add_waits(const screen *s)
+{
+    const sc_table_column columns[] = {{"Off ms"},
+                                       {"Times"},
+                                       {"Who waits", SC_CELLS_NAMES},
+                                       {"In", SC_CELLS_NAMES},
+                                       {"Thread", SC_CELLS_NAMES}};
+    sc_table table = SC_TABLE_OF(columns);
+    for (size_t i = 0; i < s->rows[WAITS]; i++) {
+        const sc_wait *wait = &s->summary->waits.items[i];
+        sc_table_add(&table, "%s", sc_figure_of(s->unit, (double)wait->time.weight).text);
+        sc_table_add(&table, "%s", sc_figure_of_count(wait->time.samples).text);
+        sc_table_add_short_name(&table, 0, wait->site.caller);
+        if (wait->site.call)
+            sc_table_add_short_name(&table, 0, wait->site.call);
+        else
+            sc_table_add_blank(&table);
+        add_thread_name(&table, &s->summary->threads.items[wait->thread]);
+    }
+    sc_table_finish(&table, s->width, s->out);
+}
+
+static void add_hottest(const screen *s)
+{
+    const sc_table_column columns[] = {{"Share"},
+                                       {s->unit.title},
+                                       {"Hottest functions, by self cost", SC_CELLS_NAMES},
+                                       {"Library", SC_CELLS_WORDS}};
+    sc_table table = SC_TABLE_OF(columns);
+    for (size_t i = 0; i < s->rows[HOTTEST]; i++) {
+        const sc_function_cost *cost = &s->summary->hottest.items[i];
+        sc_table_add_cost(&table, s->unit, cost->self.weight, s->summary->work_weight);
+        sc_table_add_function(&table, 0, cost->function);
+    }
+    sc_table_finish(&table, s->width, s->out);
+}
+
+static void add_libraries(const screen *s)
+{
+    const sc_table_column columns[] = {{"Share"}, {s->unit.title}, {"Libraries", SC_CELLS_NAMES}};
+    sc_table table = SC_TABLE_OF(columns);
+    for (size_t i = 0; i < s->rows[LIBRARIES]; i++) {
+        const sc_library_cost *library = &s->summary->libraries.items[i];
+        sc_table_add_cost(&table, s->unit, library->weight, s->summary->work_weight);
+        sc_table_add(&table, "%s", library->name->text);
+    }
+    sc_table_finish(&table, s->width, s->out);
+}
+
+static void add_caveats(const screen *s)
+{
+    const sc_summary *summary = s->summary;
+    const char *title = "How far to trust this:";
+    if (!summary->threads.count)
+        title = "There are no samples to sum up. Widen the filters, or record for longer.";
+    else if (!summary->caveats.count)
+        title = "No reason to doubt this: enough samples, none lost, with names and whole stacks.";
+    sc_buffer_add_char(s->out, '\n');
+    sc_screen_add_paragraph(s->out, sc_span_of(title), s->width);
+    for (size_t i = 0; i < summary->caveats.count; i++) {
+        sc_caveat caveat = summary->caveats.items[i];
+        sc_buffer text = {0};
+        sc_buffer_add_text(&text, "- ");
+        sc_wording_add_problem(&text, caveat);
+        sc_buffer_printf(&text, " %s", sc_wording_of_fix(caveat.kind, s->info->recorder));
+        sc_screen_add_paragraph(s->out, sc_buffer_span(&text), s->width);
+        sc_buffer_deinit(&text);
+    }
+}
+
+// Takes a row from the table that has kept most of its allowance. False if none is left.
+static bool give_up_a_row(screen *s)
+{
+    section fullest = LIBRARIES;
+    for (section i = LIBRARIES; i-- > 0;)
+        if (s->rows[i] * most_rows[fullest] > s->rows[fullest] * most_rows[i])
+            fullest = i;
+    if (!s->rows[fullest])
+        return false;
+    s->rows[fullest]--;
+    return true;
+}
+
+// The size of the text's first MOST_LINES lines.
+static size_t size_of_screen(sc_span text)
+{
+    sc_span rest = text;
+    for (int line = 0; line < MOST_LINES; line++)
+        sc_span_next_field(&rest, '\n');
+    return text.size - rest.size;
+}
+
+void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out)
+{
+    sc_buffer text = {0};
+    screen s = {
+        .summary = summary,
+        .info = &summary->profile->inputs.items[0].info,
+        .unit = sc_unit_for(summary->event, (double)summary->work_weight),
+        .width = width,
+        .out = &text,
+    };
+    bool has_libraries = summary->libraries.count > 1 ||
+                         (summary->libraries.count && summary->libraries.items[0].name->size);
+    const size_t available[SECTION_COUNT] = {
+        [THREADS] = has_threads(&s) ? summary->threads.count : 0,
+        [SUBTREES] = summary->subtrees.count,
+        [WAITS] = summary->waits.count,
+        [HOTTEST] = summary->hottest.count,
+        [LIBRARIES] = has_libraries ? summary->libraries.count : 0,
+    };
+    for (section i = 0; i < SECTION_COUNT; i++)
+        s.rows[i] = SC_MIN(available[i], most_rows[i]);
+
+    do {
+        text.count = 0;
+        add_heading(&s);
+        add_threads(&s);
+        add_subtrees(&s);
+        add_waits(&s);
+        add_hottest(&s);
+        add_libraries(&s);
+        add_caveats(&s);
+    } while (size_of_screen(sc_buffer_span(&text)) < text.count && give_up_a_row(&s));
+    sc_buffer_add_bytes(out, text.items, size_of_screen(sc_buffer_span(&text)));
+    sc_buffer_deinit(&text);
+}
