@@ -1,0 +1,115 @@
+#include "binary/disassembly.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/lines.h"
+#include "base/subprocess.h"
+#include "base/writer.h"
+
+static char *find_in_ndk(const char *ndk)
+{
+    char *pattern = sc_format("%s/toolchains/llvm/prebuilt/*/bin/llvm-objdump", ndk);
+    glob_t found = {0};
+    char *path = glob(pattern, 0, NULL, &found) == 0 ? sc_format("%s", found.gl_pathv[0]) : NULL;
+    globfree(&found);
+    free(pattern);
+    return path;
+}
+
+sc_error *sc_disassembler_find(const char *ndk, char **out)
+{
+    char *path = ndk ? find_in_ndk(ndk) : NULL;
+    if (!path)
+        path = sc_subprocess_find("llvm-objdump");
+    if (!path)
+        path = sc_subprocess_find("objdump");
+    if (!path)
+        return sc_error_create(SC_ERROR_SYSTEM, "neither llvm-objdump nor objdump is in PATH; "
+                                                "install llvm or binutils, or give --ndk_path");
+    *out = path;
+    return NULL;
+}
+
+// Both programs print an instruction as "ADDRESS: text".
+static void take_instructions(sc_span printed, uint64_t start, uint64_t end, sc_disassembly *code)
+{
+    size_t first = code->instructions.count;
+    sc_lines lines = sc_lines_of(sc_arena_copy_span(&code->arena, printed));
+    for (sc_span line; sc_lines_next(&lines, &line);) {
+        uint64_t vaddr;
+        if (!sc_span_parse_hex(sc_span_next_field(&line, ':'), &vaddr) || vaddr < start ||
+            vaddr >= end)
+            continue;
+        if (code->instructions.count > first)
+            code->instructions.items[code->instructions.count - 1].end = vaddr;
+        SC_PUSH(&code->instructions, (sc_instruction){vaddr, end, sc_span_trim(line)});
+    }
+}
+
+static sc_error *disassemble_file(const char *disassembler, const char *path, uint64_t start,
+                                  uint64_t end, sc_disassembly *code)
+{
+    char *from = sc_format("--start-address=0x%" PRIx64, start);
+    char *to = sc_format("--stop-address=0x%" PRIx64, end);
+    char *operand = sc_format("%s%s", path[0] == '/' ? "" : "./", path); // Never "-x" or "@file".
+    const char *words[] = {disassembler, "-d", "-C", "--no-show-raw-insn", from, to, operand, NULL};
+    sc_subprocess process;
+    sc_error *error = sc_subprocess_run(words, 0, &process);
+    free(operand);
+    free(to);
+    free(from);
+    if (error)
+        return error;
+    if (process.status == 0) {
+        take_instructions(sc_buffer_span(&process.output), start, end, code);
+    } else {
+        char *complaint = sc_subprocess_complaint(&process);
+        error = sc_error_create(SC_ERROR_SYSTEM, "%s failed: %s", disassembler, complaint);
+        free(complaint);
+    }
+    sc_subprocess_deinit(&process);
+    return error;
+}
+
+// An image inside an APK has no path to give to another program, so a copy in memory stands in.
+static sc_error *disassemble_copy(const char *disassembler, const sc_elf *elf, uint64_t start,
+                                  uint64_t end, sc_disassembly *code)
+{
+    int fd = memfd_create("image", 0);
+    if (fd < 0)
+        return sc_error_from_errno(errno, "cannot make a copy to disassemble");
+    char *path = sc_format("/dev/fd/%d", fd);
+    sc_writer writer;
+    sc_error *error = sc_writer_open(&writer, path);
+    if (!error) {
+        sc_writer_write(&writer, sc_elf_bytes(elf));
+        error = sc_writer_close(&writer, NULL);
+    }
+    if (!error)
+        error = disassemble_file(disassembler, path, start, end, code);
+    free(path);
+    close(fd);
+    return error;
+}
+
+sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t vaddr, uint64_t size,
+                         sc_disassembly *code)
+{
+    const char *path = sc_elf_path(elf);
+    uint64_t end = vaddr + SC_MIN(size, UINT64_MAX - vaddr);
+    sc_error *error = sc_file_is_regular(path)
+                          ? disassemble_file(disassembler, path, vaddr, end, code)
+                          : disassemble_copy(disassembler, elf, vaddr, end, code);
+    return sc_error_wrap(error, "%s", path);
+}
+
+void sc_disassembly_deinit(sc_disassembly *code)
+{
+    SC_ARRAY_DEINIT(&code->instructions);
+    sc_arena_deinit(&code->arena);
+}

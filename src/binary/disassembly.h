@@ -1,0 +1,29 @@
+// Machine code as text, from llvm-objdump or objdump.
+#ifndef SC_BINARY_DISASSEMBLY_H
+#define SC_BINARY_DISASSEMBLY_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "binary/elf.h"
+
+typedef struct {
+    uint64_t vaddr;
+    uint64_t end;
+    sc_span text;
+} sc_instruction;
+
+// Zeroed is empty.
+typedef struct {
+    SC_ARRAY(sc_instruction) instructions;
+    sc_arena arena;
+} sc_disassembly;
+
+// The path of a disassembler, to be freed: that of the NDK, unless `ndk` is NULL, or one in PATH.
+SC_MUST_USE sc_error *sc_disassembler_find(const char *ndk, char **out);
+
+// Appends the instructions in `size` bytes from `vaddr`.
+SC_MUST_USE sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t vaddr,
+                                     uint64_t size, sc_disassembly *code);
+void sc_disassembly_deinit(sc_disassembly *code);
+
+#endif

@@ -1,0 +1,240 @@
+// scorch annotate: cost by source line and by instruction.
+#include "analysis/events.h"
+#include "analysis/source/warnings.h"
+#include "cli/command.h"
+#include "output/annotate/grid.h"
+#include "output/annotate/margin.h"
+#include "output/annotate/own_folder.h"
+#include "output/annotate/screen.h"
+#include "output/annotate/summary.h"
+#include "symbols/binary.h"
+
+enum { STYLE_NEW, STYLE_OLD };
+enum { FUNCTIONS_TO_DISASSEMBLE = 3 }; // When none is named.
+
+typedef struct {
+    sc_source_options sources;
+    sc_text_list binaries;
+    sc_text_list thread_names;
+    sc_text_list symbols;
+    const char *folder;
+    const char *ndk;
+    unsigned style;
+    unsigned table_width;
+    bool raw_period;
+    bool shows_instructions;
+} settings;
+
+static const sc_option options[] = {
+    {"-o --output-dir", "DIR", SC_TEXT(settings, folder),
+     "Write here, and not to annotated_files; - prints the summary alone. Only the files of an "
+     "earlier run are replaced."},
+    {"-s --source-dirs", "DIR", SC_LIST(settings, sources.folders),
+     "Search these trees for the sources, by file name."},
+    {"--source-map", "OLD=NEW", SC_REPEATED(settings, sources.rewrites),
+     "The sources that were built in the folder OLD are now in NEW. May be repeated."},
+    {"--symbol", "REGEX", SC_REPEATED(settings, symbols),
+     "Print the source of the matching functions, and write no files unless -o is given."},
+    {"--asm", NULL, SC_FLAG(settings, shows_instructions),
+     "Print instructions among the source lines: those of --symbol, or of the three hottest "
+     "functions."},
+    {"--ndk-path", "DIR", SC_TEXT(settings, ndk),
+     "Use this NDK's llvm-objdump for --asm, and not llvm-objdump or objdump from PATH."},
+    {"--dso", "PATH", SC_LIST(settings, binaries),
+     "Count only the frames in these binaries, named as in the summary."},
+    {"--comm", "NAME", SC_LIST(settings, thread_names),
+     "Keep the threads whose name contains a match of a regular expression; with --style old, "
+     "those with exactly these names."},
+    {"--raw-period", NULL, SC_FLAG(settings, raw_period), "Show event counts, and not shares."},
+    {"--summary-width", "N", SC_NUMBER(settings, table_width),
+     "Wrap the tables of the summary at this width, or not at all if it is 0. The default is 80."},
+    {"--style", "new|old", SC_CHOICE(settings, style),
+     "Write as today's annotate.py does, which is the default, or as that of 2017 to 2021."},
+    {0},
+};
+
+// What a run works with.
+typedef struct {
+    sc_call *call;
+    const settings *chosen;
+    sc_source_files *files;
+    sc_regex_list symbols;
+    char *disassembler;
+    sc_profile *profile;
+    uint32_t event;
+    sc_writer *out;
+} job;
+
+static bool shows_listings(const settings *chosen)
+{
+    return chosen->symbols.count || chosen->shows_instructions;
+}
+
+static sc_screen screen_of(const job *work, uint64_t whole)
+{
+    const settings *chosen = work->chosen;
+    sc_annotate_style style = {chosen->style == STYLE_OLD, chosen->raw_period, chosen->table_width,
+                               whole};
+    return (sc_screen){style, sc_call_terminal(work->call).has_color, &work->out->buffer};
+}
+
+static sc_error *write_folder(const char *path, const sc_source_costs *costs,
+                              const sc_screen *screen)
+{
+    sc_own_folder folder = {path};
+    sc_annotate_add_summary(costs, &screen->style, sc_own_folder_add(&folder, "summary"));
+    for (size_t i = 0; i < costs->files.count; i++) {
+        const sc_file_costs *file = &costs->files.items[i];
+        if (file->source->is_readable)
+            sc_annotate_add_source(file, &screen->style,
+                                   sc_own_folder_add(&folder, file->source->path));
+    }
+    sc_error *error = sc_own_folder_write(&folder);
+    size_t count = folder.contents.count - 1;
+    if (!error)
+        sc_buffer_printf(screen->out, "Wrote the summary and %zu annotated source%s to %s\n", count,
+                         count == 1 ? "" : "s", path);
+    sc_own_folder_deinit(&folder);
+    return error;
+}
+
+static sc_error *annotate_files(const job *work)
+{
+    const settings *chosen = work->chosen;
+    const char *path = chosen->folder ? chosen->folder : "annotated_files";
+    sc_source_costs costs;
+    sc_source_costs_init(&costs, work->profile, work->event, work->files, &chosen->binaries);
+    sc_source_costs_warn(&costs, &work->call->log);
+    if (!costs.binaries.count && chosen->binaries.count)
+        sc_log_message(&work->call->log, SC_LOG_WARNING,
+                       "no sample is in a binary that --dso names; give whole paths, as 'scorch "
+                       "report --sort dso' prints them");
+    sc_screen screen = screen_of(work, costs.weight);
+    sc_error *error = NULL;
+    if (strcmp(path, "-") == 0)
+        sc_annotate_add_summary(&costs, &screen.style, screen.out);
+    else if (!(error = write_folder(path, &costs, &screen)) && !shows_listings(chosen))
+        sc_screen_add_rankings(&screen, &costs);
+    sc_source_costs_deinit(&costs);
+    return error;
+}
+
+static sc_error *disassemble(const job *work, const sc_listing *listing, sc_disassembly *code)
+{
+    const sc_elf *elf = sc_binary_code_file(listing->binary);
+    for (size_t i = 0; elf && i < listing->symbols.count; i++) {
+        const sc_frame *symbol = listing->symbols.items[i];
+        SC_TRY(sc_disassemble(work->disassembler, elf, symbol->symbol_vaddr, symbol->symbol_size,
+                              code));
+    }
+    if (code->instructions.count)
+        return NULL;
+    return sc_error_create(SC_ERROR_UNSUPPORTED,
+                           "%s: the machine code of %s was not found; 'scorch symbols --all' shows "
+                           "where the binary was sought",
+                           listing->binary->shown->text, listing->name->text);
+}
+
+static void print_listing(const job *work, const sc_screen *screen, const sc_listing *listing)
+{
+    sc_disassembly code = {0};
+    sc_error *error = work->disassembler ? disassemble(work, listing, &code) : NULL;
+    if (error)
+        sc_log_message(&work->call->log, SC_LOG_WARNING, "%s", error->message);
+    if (work->disassembler && !error)
+        sc_screen_add_instructions(screen, listing, &code, work->profile->session, work->files);
+    else
+        sc_screen_add_source(screen, listing);
+    sc_error_destroy(error);
+    sc_disassembly_deinit(&code);
+}
+
+static sc_error *print_listings(const job *work)
+{
+    sc_listing_request request = {.binaries = &work->chosen->binaries};
+    if (work->symbols.count)
+        request.names = &work->symbols;
+    else
+        request.most = FUNCTIONS_TO_DISASSEMBLE;
+    sc_listings listings;
+    sc_listings_init(&listings, work->profile, work->event, work->files, request);
+    sc_listings_warn(&listings, &work->call->log);
+    sc_screen screen = screen_of(work, listings.weight);
+    sc_error *error = sc_regex_list_check(&work->symbols);
+    if (!error && !listings.list.count)
+        error =
+            sc_error_create(SC_ERROR_UNSUPPORTED,
+                            "no sampled function matches; 'scorch report --children' lists them");
+    for (size_t i = 0; i < listings.list.count && !error; i++) {
+        sc_buffer_repeat(screen.out, '\n', i > 0);
+        print_listing(work, &screen, &listings.list.items[i]);
+        sc_writer_drain(work->out);
+        error = sc_writer_check(work->out);
+    }
+    sc_listings_deinit(&listings);
+    return error;
+}
+
+static sc_error *load_profile(job *work)
+{
+    const settings *chosen = work->chosen;
+    sc_options *shared = &work->call->options;
+    sc_text_list *thread_names = chosen->style == STYLE_OLD ? &shared->filter.exact_thread_names
+                                                            : &shared->filter.include_thread_names;
+    for (size_t i = 0; i < chosen->thread_names.count; i++)
+        SC_PUSH(thread_names, chosen->thread_names.items[i]);
+    sc_rules rules = sc_rules_of_scripts();
+    rules.detail = SC_DETAIL_ADDRESS;
+    SC_TRY(sc_call_profile(work->call, rules, (sc_profile_request){.inputs_apart = true},
+                           &work->profile));
+    work->event = sc_events_choose(work->profile);
+    return NULL;
+}
+
+static sc_error *annotate(job *work)
+{
+    const settings *chosen = work->chosen;
+    if (chosen->table_width && chosen->table_width < SC_NARROWEST_GRID)
+        return sc_error_create(SC_ERROR_USAGE,
+                               "--summary-width: give at least %d, or 0 for no limit",
+                               SC_NARROWEST_GRID);
+    if (chosen->folder && !*chosen->folder)
+        return sc_error_create(SC_ERROR_USAGE, "-o: the name of the folder is empty");
+    SC_TRY(sc_regex_list_add(&work->symbols, &chosen->symbols, SC_MATCH_ANYWHERE));
+    SC_TRY(sc_source_files_create(&chosen->sources, &work->files));
+    if (chosen->shows_instructions)
+        SC_TRY(sc_disassembler_find(chosen->ndk, &work->disassembler));
+    SC_TRY(load_profile(work));
+    SC_TRY(sc_call_open_output(work->call, NULL, &work->out));
+    if (chosen->folder || !shows_listings(chosen))
+        SC_TRY(annotate_files(work));
+    return shows_listings(chosen) ? print_listings(work) : NULL;
+}
+
+static sc_error *run(sc_call *call)
+{
+    job work = {call, call->settings};
+    sc_error *error = annotate(&work);
+    free(work.disassembler);
+    sc_regex_list_deinit(&work.symbols);
+    sc_source_files_destroy(work.files);
+    return error;
+}
+
+const sc_command sc_command_annotate = {
+    .name = "annotate",
+    .summary = "Show the cost of each source line or instruction",
+    .description = "Writes copies of the sources, with the cost of each line beside it, and a "
+                   "summary to annotated_files, and prints the hottest lines. Lines come from the "
+                   "debug information of the binaries, so build with -g.",
+    .examples =
+        (const sc_example[]){
+            {"scorch annotate -s src", "Annotate the sources under src."},
+            {"scorch annotate --symbol parse", "Print the functions with 'parse' in their names."},
+            {"scorch annotate --symbol parse --asm", "The same, instruction by instruction."},
+            {0},
+        },
+    .groups = (const sc_option_group[]){{"Options", options}, {0}},
+    SC_SETTINGS(settings, .table_width = 80),
+    .run = run,
+};

@@ -1,0 +1,28 @@
+// How annotate writes a cost, in its summary and in the margin of a source.
+#ifndef SC_OUTPUT_ANNOTATE_STYLE_H
+#define SC_OUTPUT_ANNOTATE_STYLE_H
+
+#include "base/buffer.h"
+
+typedef struct {
+    bool is_old;          // As the annotate.py of 2017 to 2021.
+    bool raw_period;      // Weights instead of shares.
+    unsigned table_width; // 0 for no limit.
+    uint64_t whole;       // What shares are of.
+} sc_annotate_style;
+
+static inline double sc_annotate_percent(const sc_annotate_style *style, uint64_t weight)
+{
+    return style->whole ? 100.0 * (double)weight / (double)style->whole : 0;
+}
+
+static inline void sc_annotate_add_value(sc_buffer *out, const sc_annotate_style *style,
+                                         uint64_t weight)
+{
+    if (style->raw_period || !style->whole)
+        sc_buffer_add_decimal(out, weight);
+    else
+        sc_buffer_printf(out, "%.2f%%", sc_annotate_percent(style, weight));
+}
+
+#endif
