@@ -1,12 +1,26 @@
 // How busy threads were from moment to moment, drawn as a strip.
 import { OFF_CPU_COLOR, ON_CPU_COLOR } from "./colors.js";
 import { freshContext } from "./dom.js";
-import { waitOf } from "./profile.js";
 import { BOTH_PARTS } from "./state.js";
 /** @import { Profile } from "./profile.js" */
 
 const STRIP_HEIGHT = 18;
 const BAR_WIDTH = 2;
+
+/**
+ * Shares a weight among the bars that it covers, so that steady work looks steady.
+ * @param {Float64Array} bars
+ * @param {number} weight
+ * @param {number} start In bars.
+ * @param {number} length
+ */
+function spread(bars, weight, start, length) {
+  const end = start + length;
+  for (let bar = Math.floor(start); bar <= end && bar < bars.length; bar++) {
+    const covered = Math.min(end, bar + 1) - Math.max(start, bar);
+    bars[bar] += length ? (weight * covered) / length : weight;
+  }
+}
 
 /** The samples of one event, by thread. */
 export class Activity {
@@ -40,14 +54,13 @@ export class Activity {
     const { samples, duration } = this.profile;
     const busy = new Float64Array(count);
     const waits = new Uint8Array(count);
-    const barAt = (/** @type {number} */ time) =>
-      Math.min(count - 1, Math.floor((time / duration) * count));
+    const barsPerMicrosecond = count / (duration + 1);
     for (const thread of threads) {
       for (const i of this.samplesOf[thread]) {
-        const bar = barAt(samples.time[i]);
-        const end = samples.time[i] + waitOf(samples, i, this.unit);
-        if (samples.channel[i] & 1) waits.fill(1, bar, barAt(end) + 1);
-        else busy[bar] += samples.weight[i];
+        const start = samples.time[i] * barsPerMicrosecond;
+        const length = this.unit === "ns" ? (samples.weight[i] / 1000) * barsPerMicrosecond : 0;
+        if (samples.channel[i] & 1) waits.fill(1, start, start + length + 1);
+        else spread(busy, samples.weight[i], start, length);
       }
     }
     return { busy, waits };
@@ -57,7 +70,7 @@ export class Activity {
    * @param {HTMLCanvasElement} canvas
    * @param {number[]} threads
    * @param {number} width
-   * @param {number} [peak] The weight of a full bar; by default, of this strip's tallest.
+   * @param {number} peak The weight of a full bar, unless this strip has a taller one.
    * @returns {number} The weight of its tallest bar.
    */
   paint(canvas, threads, width, peak) {
@@ -70,7 +83,7 @@ export class Activity {
       const across = Math.round(((bar + 1) * width) / count) - x;
       context.fillStyle = `${OFF_CPU_COLOR}50`;
       if (waits[bar]) context.fillRect(x, STRIP_HEIGHT / 2, across, STRIP_HEIGHT / 2);
-      const height = Math.max(2, (STRIP_HEIGHT * busy[bar]) / (peak || tallest));
+      const height = Math.max(1, ((STRIP_HEIGHT - 2) * busy[bar]) / Math.max(peak, tallest));
       context.fillStyle = ON_CPU_COLOR;
       if (busy[bar]) context.fillRect(x, STRIP_HEIGHT - height, across, height);
     }

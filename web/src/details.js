@@ -2,7 +2,7 @@
 import { costCell, importanceOf, routineCell } from "./cells.js";
 import { byId, element } from "./dom.js";
 import { counted } from "./format.js";
-import { sourceSection } from "./source.js";
+import { scrollToHottestLines, sourceSection } from "./source.js";
 import { cached } from "./store.js";
 /** @import { Store } from "./store.js" */
 /** @import { Costs, Weights } from "./weights.js" */
@@ -81,6 +81,7 @@ export function setUpDetails(store) {
   const fill = cached((/** @type {Weights} */ weights, /** @type {number} */ routine) => {
     const hadFocus = pane.contains(document.activeElement);
     pane.replaceChildren(...describeRoutine(store, weights, routine));
+    scrollToHottestLines(pane);
     if (hadFocus) pane.focus();
   });
   store.subscribe(() => {

@@ -66,6 +66,7 @@ export class Graph {
     const growsUp = (state.view === "inverted") === state.flipped;
     this.#arrange(roots, zoomed, growsUp, this.#scroller.clientWidth, this.#scroller.clientHeight);
     byId("zoom").hidden = !zoomed;
+    byId("zoom").classList.toggle("below", growsUp);
     byId("no-samples").hidden = roots.length > 0;
     this.#paint();
     showStatus(this.current);

@@ -10,6 +10,7 @@ const FONT = '12px system-ui, -apple-system, "Segoe UI", Roboto, "Liberation San
 const LABEL_INSET = 4;
 const NARROWEST_LABEL = 28;
 const NARROWEST_FIGURE = 170;
+const ZOOM_BUTTONS_WIDTH = 160;
 const FADED = 0.4;
 const WAIT_MARK_HEIGHT = 3;
 
@@ -44,14 +45,15 @@ function paintRoot(context, { box, x, y, width, height }, store) {
     facts.push(`${formatShare(box.weight, weights.whole.weight)} of all`);
   }
   const middle = y + height / 2;
+  const room = width - 16 - (store.zoomed ? ZOOM_BUTTONS_WIDTH : 0);
   context.font = `bold ${FONT}`;
   context.fillStyle = palette.text;
-  const title = cutToFit(context, name, width - 16);
+  const title = cutToFit(context, name, room);
   context.fillText(title, x + 8, middle);
   const used = context.measureText(title).width + 20;
   context.font = FONT;
   context.fillStyle = palette.faint;
-  const rest = cutToFit(context, facts.filter(Boolean).join("  ·  "), width - used - 8);
+  const rest = cutToFit(context, facts.filter(Boolean).join("  ·  "), room - used);
   context.fillText(rest, x + used, middle);
 }
 
@@ -99,7 +101,7 @@ function paintHatching(context, { x, y, width, height }) {
  */
 function paintBox(context, place, store) {
   const { box, x, y, width, height } = place;
-  const inner = width > 3 ? width - 1 : width;
+  const inner = width - Math.min(width / 8, 1);
   const isMatch = store.matches?.[box.id];
   context.fillStyle = isMatch ? MATCH_COLOR : colorOf(box, store.state.colors, store.isDark);
   context.fillRect(x, y, inner, height - 1);

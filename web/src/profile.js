@@ -12,7 +12,13 @@
  * @typedef {"event" | "sample" | "ns"} Unit
  * @typedef {{name: string, pid: number, tid: number}} Thread
  * @typedef {{name: string, label: string, library: string, verdict: number}} Routine
- * @typedef {{file: string, lines: [number: number, text: string, self: number, total: number][]}} Source
+ *
+ * @typedef {object} Passage The lines that a function has in one file.
+ * @property {string} file
+ * @property {string} [inlined] The label of the function, if it is inlined into the listed one.
+ * @property {[number: number, text: string, self: number, total: number][]} lines
+ *
+ * @typedef {{weight: number, listings: {routine: number, passages: Passage[]}[]}} Sources
  *
  * @typedef {object} Tree Node 0 is the root, and its children are the threads. A parent comes
  *   before its children. As a link, 0 is none.
@@ -44,7 +50,7 @@
  * @property {number} duration In microseconds; 0 if the samples have no times.
  * @property {boolean} hasRealSamples False if each sample stands for all those of a stack.
  * @property {boolean} isComparison
- * @property {Record<number, Source[]> | undefined} sources By function, for the first event.
+ * @property {Sources | undefined} sources For the first event.
  */
 
 // As in src/output/flame/function.h.

@@ -1,40 +1,28 @@
 // A function's source, with what each line cost in the whole recording.
 import { element } from "./dom.js";
-import { formatShare } from "./format.js";
-/** @import { Profile, Source } from "./profile.js" */
-
-/** @param {Profile} profile */
-function recordedWeight({ samples, firstEvent }) {
-  return samples.weight.reduce(
-    (sum, weight, i) => (samples.channel[i] >> 1 === firstEvent ? sum + weight : sum),
-    0,
-  );
-}
+import { baseName, formatShare } from "./format.js";
+/** @import { Passage, Profile } from "./profile.js" */
 
 /**
- * @param {Source} source
+ * @param {Passage} passage
  * @param {number} whole
  */
-function listingOf({ file, lines }, whole) {
+function listingOf({ file, inlined, lines }, whole) {
   const hottest = lines.reduce((most, [, , , total]) => Math.max(most, total), 1);
-  const figure = (/** @type {number} */ weight) =>
-    element("td", {}, weight ? formatShare(weight, whole) : "");
+  const share = (/** @type {number} */ weight) => (weight ? formatShare(weight, whole) : "");
   const body = element("tbody");
   lines.forEach(([number, text, self, total], i) => {
-    const row = element(
-      "tr",
-      {},
-      figure(self),
-      figure(total),
-      element("td", {}, String(number)),
-      element("td", {}, text),
-    );
+    const cells = [share(self), share(total), String(number), text];
+    const row = element("tr", {}, ...cells.map((cell) => element("td", {}, cell)));
     row.classList.toggle("after-gap", i > 0 && number !== lines[i - 1][0] + 1);
+    row.classList.toggle("hottest", total === hottest);
     row.style.setProperty("--heat", `${total ? 8 + (40 * total) / hottest : 0}%`);
     body.append(row);
   });
-  const titles = ["Self", "Total", "Line", file].map((title) => element("th", {}, title));
-  const table = element("table", {}, element("thead", {}, element("tr", {}, ...titles)), body);
+  const place = inlined ? `${inlined}, inlined from ${baseName(file)}` : baseName(file);
+  const titles = ["Self", "Total", "Line"].map((title) => element("th", {}, title));
+  const head = element("tr", {}, ...titles, element("th", { title: file }, place));
+  const table = element("table", {}, element("thead", {}, head), body);
   return element("div", { className: "listing", tabIndex: 0 }, table);
 }
 
@@ -43,17 +31,26 @@ function listingOf({ file, lines }, whole) {
  * @param {number} routine
  * @returns {HTMLElement[]}
  */
-export function sourceSection(profile, routine) {
-  if (!profile.sources) return [];
-  const sources = profile.sources[routine];
-  if (!sources) {
+export function sourceSection({ sources, events, firstEvent }, routine) {
+  if (!sources) return [];
+  const passages = sources.listings
+    .filter((listing) => listing.routine === routine)
+    .flatMap((listing) => listing.passages);
+  if (!passages.length) {
     const why = "No source: this function is not among the hottest, or its lines were not found.";
     return [element("p", { className: "remark" }, why)];
   }
-  const whole = recordedWeight(profile);
-  const scope = `of all ${profile.events[profile.firstEvent].name} in the recording`;
+  const scope = `shares of all ${events[firstEvent].name} in the recording`;
   return [
     element("h3", {}, "Source", element("small", {}, scope)),
-    ...sources.map((source) => listingOf(source, whole)),
+    ...passages.map((passage) => listingOf(passage, sources.weight)),
   ];
+}
+
+/** @param {HTMLElement} pane */
+export function scrollToHottestLines(pane) {
+  for (const listing of pane.querySelectorAll(".listing")) {
+    const row = listing.querySelector(".hottest");
+    if (row instanceof HTMLElement) listing.scrollTop = row.offsetTop - listing.clientHeight / 2;
+  }
 }

@@ -7,7 +7,9 @@
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/recorder.h"
+#include "cli/source_options.h"
 #include "output/flame/page.h"
+#include "output/flame/sources.h"
 #include "output/flame/svg.h"
 
 typedef enum { STYLE_NEW, STYLE_OLD } inferno_style;
@@ -17,6 +19,8 @@ typedef struct {
     sc_flame_style style;
     inferno_style inferno_style;
     bool no_browser;
+    bool embeds_source;
+    sc_source_options sources;
     sc_recorder_settings recorder;
 } settings;
 
@@ -37,6 +41,8 @@ static const sc_option options[] = {
      "Draw at most this many frames of a stack.", .least = 1},
     {"--style", "new|old", SC_CHOICE(settings, inferno_style),
      "With old, put the main thread first and weigh by the number of samples."},
+    {"--source", NULL, SC_FLAG(settings, embeds_source),
+     "Put the annotated source of the hot functions in the page, shown when one is selected."},
     {"--embedded-flamegraph", NULL, SC_FLAG(settings, style.embedded),
      "Write a hidden element, flamegraph_id, for another page to show and to start with "
      "flamegraphInit()."},
@@ -55,21 +61,39 @@ static bool is_picture(const settings *chosen)
 static sc_error *check_request(const sc_call *call)
 {
     const settings *chosen = call->settings;
-    if (is_picture(chosen) && chosen->style.embedded)
-        return sc_error_create(SC_ERROR_USAGE, "--embedded-flamegraph is for a page, but -o names "
-                                               "a picture; end the name in .html");
+    if (is_picture(chosen) && (chosen->style.embedded || chosen->embeds_source))
+        return sc_error_create(SC_ERROR_USAGE,
+                               "%s is for a page, but -o names a picture; end the name in .html",
+                               chosen->embeds_source ? "--source" : "--embedded-flamegraph");
     return sc_call_check_output(call, chosen->path);
 }
 
-static sc_rules flame_rules(void)
+static sc_rules rules_for(const settings *chosen)
 {
     sc_rules rules = sc_rules_of_scripts();
     rules.name_addresses = true;
     rules.all_overloads = true;
+    if (chosen->embeds_source)
+        rules.detail = SC_DETAIL_ADDRESS;
     return rules;
 }
 
-static void write_flame(const settings *chosen, const sc_profile *profile, sc_writer *out)
+static void list_sources(const sc_flame *flame, const sc_profile *profile, sc_source_files *files,
+                         sc_buffer *out)
+{
+    sc_listings listings;
+    sc_listings_init(&listings, profile, flame->first_event, files,
+                     (sc_listing_request){.needs_source = true});
+    if (!sc_flame_sources_add(flame, &listings, out))
+        sc_log_message(
+            profile->session->log, SC_LOG_WARNING,
+            "--source: no hot function's source was found; "
+            "name binaries with debug information with --symdir, and their sources with -s");
+    sc_listings_deinit(&listings);
+}
+
+static void write_flame(const settings *chosen, const sc_profile *profile, sc_source_files *files,
+                        sc_writer *out)
 {
     sc_flame_style style = chosen->style;
     style.main_thread_first = chosen->inferno_style == STYLE_OLD;
@@ -78,10 +102,14 @@ static void write_flame(const settings *chosen, const sc_profile *profile, sc_wr
     sc_flame_add_profile(&flame, profile, chosen->inferno_style == STYLE_OLD);
     sc_flame_heading heading = {0};
     sc_flame_heading_describe(&heading, &flame, profile);
+    sc_buffer sources = {0};
+    if (chosen->embeds_source)
+        list_sources(&flame, profile, files, &sources);
     if (is_picture(chosen))
         sc_flame_svg_write(&flame, &heading, &style, out);
     else
-        sc_flame_page_write(&flame, &heading, &style, (sc_span){0}, out);
+        sc_flame_page_write(&flame, &heading, &style, sc_buffer_span(&sources), out);
+    sc_buffer_deinit(&sources);
     sc_flame_heading_deinit(&heading);
     sc_flame_deinit(&flame);
 }
@@ -97,15 +125,14 @@ static void present(const sc_call *call)
         sc_browser_open(chosen->path, &call->log);
 }
 
-static sc_error *run(sc_call *call)
+static sc_error *draw(sc_call *call, sc_source_files *files)
 {
     settings *chosen = call->settings;
-    call->output = chosen->path;
-    SC_TRY(check_request(call));
     SC_TRY(sc_record_if_asked(call, &chosen->recorder));
 
     sc_profile *profile;
-    SC_TRY(sc_call_profile(call, flame_rules(), (sc_profile_request){.timeline = true}, &profile));
+    SC_TRY(
+        sc_call_profile(call, rules_for(chosen), (sc_profile_request){.timeline = true}, &profile));
     if (is_picture(chosen))
         sc_events_choose(profile); // A picture has no switch, so say what it leaves out.
     else
@@ -113,10 +140,22 @@ static sc_error *run(sc_call *call)
 
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, chosen->path, &out));
-    write_flame(chosen, profile, out);
+    write_flame(chosen, profile, files, out);
     SC_TRY(sc_call_close_output(call, NULL));
     present(call);
     return NULL;
+}
+
+static sc_error *run(sc_call *call)
+{
+    const settings *chosen = call->settings;
+    call->output = chosen->path;
+    SC_TRY(check_request(call));
+    sc_source_files *files;
+    SC_TRY(sc_source_files_create(&chosen->sources, &files));
+    sc_error *error = draw(call, files);
+    sc_source_files_destroy(files);
+    return error;
 }
 
 const sc_command sc_command_flamegraph = {
@@ -135,6 +174,7 @@ const sc_command sc_command_flamegraph = {
     .groups =
         (const sc_option_group[]){
             {"Options", options},
+            {"Finding sources", sc_source_search_options, offsetof(settings, sources)},
             {"Recording first", sc_record_first_options, offsetof(settings, recorder)},
             {"What to record", sc_recorder_options, offsetof(settings, recorder)},
             {0},

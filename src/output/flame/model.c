@@ -76,12 +76,14 @@ uint32_t sc_flame_add_stack(sc_flame *flame, const sc_thread *thread, const sc_s
     return node;
 }
 
-bool sc_flame_find_function(const sc_flame *flame, sc_frame_id frame, uint32_t *out)
+bool sc_flame_find_function(const sc_flame *flame, const sc_name *name, const sc_name *library,
+                            uint32_t *out)
 {
-    if (frame.index >= flame->label_plus_one.count || !flame->label_plus_one.items[frame.index])
-        return false;
-    *out = (flame->label_plus_one.items[frame.index] - 1) / SC_FLAME_KINDS;
-    return true;
+    const uint32_t *number =
+        sc_map_find(&flame->function_numbers, sc_map_key(name->index, library->index));
+    if (number)
+        *out = *number;
+    return number != NULL;
 }
 
 // Folded stacks have no times, and each of their lines stands for many samples.

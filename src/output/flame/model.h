@@ -67,7 +67,8 @@ void sc_flame_add_profile(sc_flame *flame, const sc_profile *profile, bool count
 
 sc_flame_unit sc_flame_unit_of(const sc_profile *profile, const sc_event *event);
 
-// The index of a frame's function, if a stack with that frame has been added.
-bool sc_flame_find_function(const sc_flame *flame, sc_frame_id frame, uint32_t *out);
+// The index of a function, if a stack with it has been added.
+bool sc_flame_find_function(const sc_flame *flame, const sc_name *name, const sc_name *library,
+                            uint32_t *out);
 
 #endif

@@ -1,0 +1,10 @@
+// The options of the commands that show source.
+#ifndef SC_CLI_SOURCE_OPTIONS_H
+#define SC_CLI_SOURCE_OPTIONS_H
+
+#include "cli/option.h"
+
+// Fills an sc_source_options (analysis/source/files.h).
+extern const sc_option sc_source_search_options[];
+
+#endif

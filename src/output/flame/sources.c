@@ -1,0 +1,63 @@
+#include "output/flame/sources.h"
+
+#include "binary/short_name.h"
+#include "output/json.h"
+
+enum { HOT_ONE_IN = 1000 }; // A function is hot if this part of the weight passes through it.
+
+static void add_passage(sc_json *json, const sc_passage *passage)
+{
+    sc_json_open(json, '{');
+    sc_json_text(sc_json_key(json, "file"), passage->file->path);
+    if (passage->is_inlined) {
+        sc_buffer label = {0};
+        sc_short_name(sc_name_span(passage->function), &label);
+        sc_json_string(sc_json_key(json, "inlined"), sc_buffer_span(&label));
+        sc_buffer_deinit(&label);
+    }
+    sc_json_open(sc_json_key(json, "lines"), '[');
+    for (size_t i = 0; i < passage->lines.count; i++) {
+        const sc_listed_line *line = &passage->lines.items[i];
+        sc_json_open(json, '[');
+        sc_json_unsigned(json, line->number);
+        sc_json_string(json, line->text);
+        sc_json_unsigned(json, line->cost.self);
+        sc_json_unsigned(json, line->cost.total);
+        sc_json_close(json, ']');
+    }
+    sc_json_close(json, ']');
+    sc_json_close(json, '}');
+}
+
+static void add_listing(sc_json *json, uint32_t function, const sc_listing *listing)
+{
+    sc_json_open(json, '{');
+    sc_json_unsigned(sc_json_key(json, "routine"), function);
+    sc_json_open(sc_json_key(json, "passages"), '[');
+    for (size_t i = 0; i < listing->passages.count; i++)
+        if (listing->passages.items[i].file->is_readable)
+            add_passage(json, &listing->passages.items[i]);
+    sc_json_close(json, ']');
+    sc_json_close(json, '}');
+}
+
+size_t sc_flame_sources_add(const sc_flame *flame, const sc_listings *listings, sc_buffer *out)
+{
+    size_t added = 0;
+    sc_json json = {out};
+    sc_json_open(&json, '{');
+    sc_json_unsigned(sc_json_key(&json, "weight"), listings->weight);
+    sc_json_open(sc_json_key(&json, "listings"), '[');
+    for (size_t i = 0; i < listings->list.count; i++) {
+        const sc_listing *listing = &listings->list.items[i];
+        uint32_t function;
+        if (listing->cost.total >= listings->weight / HOT_ONE_IN &&
+            sc_flame_find_function(flame, listing->name, listing->binary->shown, &function)) {
+            add_listing(&json, function, listing);
+            added++;
+        }
+    }
+    sc_json_close(&json, ']');
+    sc_json_close(&json, '}');
+    return added;
+}
