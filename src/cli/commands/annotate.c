@@ -2,6 +2,7 @@
 #include "analysis/events.h"
 #include "analysis/source/warnings.h"
 #include "cli/command.h"
+#include "cli/source_options.h"
 #include "output/annotate/grid.h"
 #include "output/annotate/margin.h"
 #include "output/annotate/own_folder.h"
@@ -29,10 +30,6 @@ static const sc_option options[] = {
     {"-o --output-dir", "DIR", SC_TEXT(settings, folder),
      "Write here, and not to annotated_files; - prints the summary alone. Only the files of an "
      "earlier run are replaced."},
-    {"-s --source-dirs", "DIR", SC_LIST(settings, sources.folders),
-     "Search these trees for the sources, by file name."},
-    {"--source-map", "OLD=NEW", SC_REPEATED(settings, sources.rewrites),
-     "The sources that were built in the folder OLD are now in NEW. May be repeated."},
     {"--symbol", "REGEX", SC_REPEATED(settings, symbols),
      "Print the source of the matching functions, and write no files unless -o is given."},
     {"--asm", NULL, SC_FLAG(settings, shows_instructions),
@@ -234,7 +231,12 @@ const sc_command sc_command_annotate = {
             {"scorch annotate --symbol parse --asm", "The same, instruction by instruction."},
             {0},
         },
-    .groups = (const sc_option_group[]){{"Options", options}, {0}},
+    .groups =
+        (const sc_option_group[]){
+            {"Options", options},
+            {"Finding sources", sc_source_search_options, offsetof(settings, sources)},
+            {0},
+        },
     SC_SETTINGS(settings, .table_width = 80),
     .run = run,
 };
