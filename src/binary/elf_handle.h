@@ -16,8 +16,11 @@ typedef struct {
     sc_arena unpacked;
 } sc_elf_handle;
 
+// `debug_sections` lists those that are needed, as "info line" for .debug_info and .debug_line.
+// The others are hidden, or libdw would spend time on unpacking them.
 // False, with `handle` zeroed, if the file can no longer be read. It may outlive `elf`.
-SC_MUST_USE bool sc_elf_handle_init(sc_elf_handle *handle, const sc_elf *elf);
+SC_MUST_USE bool sc_elf_handle_init(sc_elf_handle *handle, const sc_elf *elf,
+                                    const char *debug_sections);
 // End whatever libdw made from the handle first.
 void sc_elf_handle_deinit(sc_elf_handle *handle);
 

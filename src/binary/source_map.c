@@ -9,6 +9,8 @@
 #include "binary/elf_handle.h"
 #include "binary/source_unit.h"
 
+#define NEEDED_SECTIONS "info abbrev str str_offsets addr line line_str ranges rnglists"
+
 typedef struct {
     Dwarf_Off offset;
     sc_once read;
@@ -86,7 +88,8 @@ sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names)
     sc_source_map *map = SC_NEW(sc_source_map);
     map->names = names;
     pthread_mutex_init(&map->readers_lock, NULL);
-    bool is_usable = sc_elf_handle_init(&map->file, elf) && is_linked(map->file.libelf);
+    bool is_usable =
+        sc_elf_handle_init(&map->file, elf, NEEDED_SECTIONS) && is_linked(map->file.libelf);
     Dwarf *reader = is_usable ? borrow_reader(map) : NULL;
     if (reader) {
         if (!names_special_file(reader))

@@ -4,20 +4,8 @@
 
 void sc_cfi_table_init_eh_frame(sc_cfi_table *table, const sc_elf *elf)
 {
-    if (elf && sc_elf_handle_init(&table->handle, elf))
+    if (elf && sc_elf_handle_init(&table->handle, elf, ""))
         table->cfi = dwarf_getcfi_elf(table->handle.libelf);
-}
-
-// libdw would unpack every debug section that it sees, and those of a large library take long.
-static void hide_other_sections(Elf *libelf, const Elf_Scn *kept)
-{
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(libelf, section));) {
-        GElf_Shdr header;
-        if (section != kept && gelf_getshdr(section, &header) && header.sh_type != SHT_STRTAB) {
-            header.sh_type = SHT_NOBITS;
-            (void)gelf_update_shdr(section, &header);
-        }
-    }
 }
 
 // Linkers leave the entries of discarded functions at address 0, where they would hide real ones.
@@ -39,12 +27,11 @@ static void empty_discarded_entries(Elf *libelf, Elf_Data *data)
 void sc_cfi_table_init_debug_frame(sc_cfi_table *table, const sc_elf *elf)
 {
     const sc_elf_section *found = elf ? sc_elf_section_named(elf, ".debug_frame") : NULL;
-    if (!found || !sc_elf_handle_init(&table->handle, elf))
+    if (!found || !sc_elf_handle_init(&table->handle, elf, "frame"))
         return;
     size_t count;
     Elf *libelf = table->handle.libelf;
     Elf_Scn *section = elf_getscn(libelf, (size_t)(found - sc_elf_sections(elf, &count)));
-    hide_other_sections(libelf, section);
     table->dwarf = dwarf_begin_elf(libelf, DWARF_C_READ, NULL);
     table->cfi = dwarf_getcfi(table->dwarf);
     Elf_Data *data = table->cfi ? elf_getdata(section, NULL) : NULL;
