@@ -9,16 +9,18 @@ LAYERS = "base recording binary process symbols unwind samples analysis output c
 ORDER = LAYERS.split()
 # Allowed by the order, but kept apart so that each can be understood and fuzzed alone.
 STRANGERS = {("binary", "recording")}
+# The drop-in library has no way to return a message, so it logs as upstream's does.
+MAY_PRINT = ("cli/", "api/simpleperf/")
 INCLUDE = re.compile(r'\s*#\s*include "([^"/]+)/')
 PRINTS_OR_EXITS = re.compile(r"(?<![\w.>])(printf|puts|perror|exit)\(|\b(stdout|stderr)\b")
 COMMENT_OR_STRING = re.compile(r'//.*|"(\\.|[^"\\])*"')
 
 
-def line_faults(layer: str, line: str) -> Iterator[str]:
+def line_faults(layer: str, may_print: bool, line: str) -> Iterator[str]:
     if (include := INCLUDE.match(line)) and (other := include[1]) != layer:
         if other not in ORDER[: ORDER.index(layer)] or (layer, other) in STRANGERS:
             yield f"{layer}/ may not include from {other}/"
-    if layer != "cli" and PRINTS_OR_EXITS.search(COMMENT_OR_STRING.sub("", line)):
+    if not may_print and PRINTS_OR_EXITS.search(COMMENT_OR_STRING.sub("", line)):
         yield "only cli/ may print or exit"
 
 
@@ -28,8 +30,10 @@ def faults(source: Path) -> Iterator[str]:
         if layer not in ORDER:
             yield f"{path}: not in a known layer"
             continue
+        may_print = str(path.relative_to(source)).startswith(MAY_PRINT)
         for number, line in enumerate(path.read_text().splitlines(), 1):
-            yield from (f"{path}:{number}: {fault}" for fault in line_faults(layer, line))
+            for fault in line_faults(layer, may_print, line):
+                yield f"{path}:{number}: {fault}"
 
 
 if __name__ == "__main__":
