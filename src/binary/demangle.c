@@ -71,6 +71,28 @@ static void add_rust_text(const char *text, size_t size, void *context)
     sc_buffer_add_bytes(work->out, text, size);
 }
 
+static void skip_rust_text(const char *text SC_UNUSED, size_t size, void *context)
+{
+    spend(context, size);
+}
+
+// libiberty counts up to the number of lifetimes after "FG" or "DG", however vast, and may print
+// nothing meanwhile. Real ones have at most one digit. To tell a longer one from the same letters
+// in an identifier, a copy is tried with the G spoiled, which only an identifier survives.
+static bool binds_too_many_lifetimes(attempt *work, sc_span path)
+{
+    char *copy = (char *)sc_arena_copy_span(&work->arena, path).data;
+    bool is_spoiled = false;
+    for (size_t i = 1; i + 2 < path.size; i++) {
+        if (copy[i] == 'G' && (copy[i - 1] == 'F' || copy[i - 1] == 'D') && copy[i + 1] != '_' &&
+            copy[i + 2] != '_') {
+            copy[i] = 'H';
+            is_spoiled = true;
+        }
+    }
+    return is_spoiled && !rust_demangle_callback(copy, 0, skip_rust_text, work);
+}
+
 // libiberty drops every suffix, but only that of link-time optimisation says nothing.
 static bool demangle_rust(attempt *work, sc_span mangled)
 {
@@ -79,7 +101,8 @@ static bool demangle_rust(attempt *work, sc_span mangled)
     sc_span rest = mangled;
     sc_span path = sc_span_next_field(&rest, '.');
     const char *terminated = sc_arena_copy_span(&work->arena, path).data;
-    if (!rust_demangle_callback(terminated, 0, add_rust_text, work))
+    if (binds_too_many_lifetimes(work, path) ||
+        !rust_demangle_callback(terminated, 0, add_rust_text, work))
         return false;
     sc_buffer_add(work->out, sc_span_skip(mangled, path.size));
     return true;

@@ -23,6 +23,8 @@ TEST(names_are_spelled_as_simpleperf_spells_them)
         {"__dl__Z3fooi", "[linker]foo(int)"},
         {"_RNvCs1234_7mycrate3foo", "mycrate::foo"},
         {"_RNvCs1234_7mycrate3foo.llvm.9A3", "mycrate::foo"},
+        {"_RNvCs1FG234_7mycrate8CFGraphs", "mycrate::CFGraphs"},
+        {"_RINvC1a1bFG0_EuE", "a::b::<for<'a, 'b> fn()>"},
         {"_RNvCs1234_7mycrate3foo.cold", "mycrate::foo.cold"},
         {"_RNvCs1234_7mycrate3foo [module]", "mycrate::foo [module]"},
         {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write::h0123456789abcdef"},
@@ -49,6 +51,11 @@ TEST(other_names_append_nothing)
     static const char *const names[] = {"", "main", "i", "_Z", "_Z9short", "_R", "_RNvC7mycrate9"};
     for (size_t i = 0; i < SC_COUNT(names); i++)
         assert_stays_mangled(sc_span_of(names[i]));
+}
+
+TEST(a_rust_name_with_endless_lifetimes_stays_mangled)
+{
+    assert_stays_mangled(sc_span_of("_RNvMINvC1a1bFGzzzzzzzzzz_EuEu1f"));
 }
 
 TEST(a_deeply_nested_name_stays_mangled)
@@ -187,6 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_spelled_as_simpleperf_spells_them),
         cmocka_unit_test(other_names_append_nothing),
+        cmocka_unit_test(a_rust_name_with_endless_lifetimes_stays_mangled),
         cmocka_unit_test(a_deeply_nested_name_stays_mangled),
         cmocka_unit_test(an_exponentially_long_name_stays_mangled),
         cmocka_unit_test(labels_lose_types_and_arguments),
