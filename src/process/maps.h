@@ -26,6 +26,7 @@ typedef struct {
     uint64_t start;
     uint64_t end;
     const sc_mapping *mapping;
+    uint32_t number; // Unique within the recording, from 1.
 } sc_map_piece;
 
 typedef struct sc_map_node sc_map_node;
@@ -44,6 +45,9 @@ typedef struct {
     uint32_t last_number;
 } sc_map_store;
 
+// An empty address space with numbers of its own.
+sc_maps sc_maps_create(sc_map_store *store);
+
 // The piece that holds `ip`, or NULL. Valid while this version is held.
 const sc_map_piece *sc_maps_find(const sc_maps *maps, uint64_t ip);
 
@@ -53,6 +57,13 @@ void sc_maps_add(sc_map_store *store, sc_maps *maps, sc_mapping mapping);
 void sc_maps_remove(sc_map_store *store, sc_maps *maps, uint64_t start, uint64_t end);
 // Moves `maps` on to a version with all of `parent` on top.
 void sc_maps_inherit(sc_map_store *store, sc_maps *maps, const sc_maps *parent);
+
+// The same version, marked so that nothing cached for a later one is taken to hold for it.
+static inline sc_maps sc_maps_outdated(sc_maps maps)
+{
+    maps.epoch = maps.version;
+    return maps;
+}
 
 // Keeps the present version for later lookups, until the copy is released.
 sc_maps sc_maps_hold(const sc_maps *maps);

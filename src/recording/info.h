@@ -41,7 +41,6 @@ typedef struct {
     uint64_t flags;
     uint64_t branch_sample_type;
     uint64_t user_register_mask;
-    uint64_t interrupt_register_mask;
     int32_t clock_id;
     bool is_added_counter; // Has no samples: its counts ride in another event's.
     bool is_dummy;         // Only carries side-band records.

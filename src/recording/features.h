@@ -1,0 +1,19 @@
+// Decodes the feature sections that reports need.
+#ifndef SC_RECORDING_FEATURES_H
+#define SC_RECORDING_FEATURES_H
+
+#include "base/log.h"
+#include "recording/catalog.h"
+#include "recording/record.h"
+
+// Decodes a section that is in `catalog->features`. A damaged one costs that section alone: the
+// log is told, and the result is false.
+bool sc_feature_decode(sc_catalog *catalog, unsigned number, const sc_log *log);
+
+// What a message should call the section, and what follows from losing it.
+void sc_feature_report_damage(const sc_catalog *catalog, unsigned number, const sc_log *log);
+
+// Adds the entry in a BUILD_ID record. False if it is malformed.
+SC_MUST_USE bool sc_build_id_record_read(sc_catalog *catalog, const sc_record *record);
+
+#endif

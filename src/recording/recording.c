@@ -1,0 +1,347 @@
+#include "recording/recording.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "recording/attrs.h"
+#include "recording/container.h"
+#include "recording/event_names.h"
+#include "recording/framer.h"
+#include "recording/order.h"
+#include "recording/preamble.h"
+#include "recording/sample_fields.h"
+#include "recording/side_band.h"
+
+enum { MOST_PARTS = 4096, BYTES_BETWEEN_RELEASES = 24 << 20 };
+
+// A run of records. `perf record --threads` writes one for each of its threads.
+typedef struct {
+    sc_framer framer;
+    sc_source own_source; // Unused in the first part.
+    uint64_t newest_ns;
+    bool has_ended;
+} part;
+
+struct sc_recording {
+    const sc_log *log;
+    sc_catalog catalog;
+    sc_container container;
+    SC_ARRAY(part *) parts;
+    part *current; // NULL when all have ended.
+    sc_order order;
+    bool is_catalog_final;
+    bool has_peeked;
+    sc_record peeked;
+    uint64_t touched_bytes;
+    sc_error *damage;
+    uint64_t damage_offset;
+};
+
+static part *add_part(sc_recording *recording)
+{
+    part *added = SC_NEW(part);
+    added->own_source.fd = -1;
+    SC_PUSH(&recording->parts, added);
+    return added;
+}
+
+static sc_error *open_other_parts(sc_recording *recording, const char *path, bool may_map)
+{
+    sc_error *error = NULL;
+    for (bool found = true; found && !error && recording->parts.count <= MOST_PARTS;) {
+        char *part_path = sc_format("%s.%zu", path, recording->parts.count - 1);
+        found = sc_file_is_regular(part_path);
+        if (found) {
+            part *added = add_part(recording);
+            error = sc_error_wrap(sc_source_open(&added->own_source, part_path, may_map), "%s",
+                                  part_path);
+            added->framer = sc_framer_of(&added->own_source, 0, SC_UNTIL_THE_END, true);
+        }
+        free(part_path);
+    }
+    if (!error && recording->parts.count == 1)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "the samples of `perf record --threads` are in data.0, data.1 and "
+                               "so on, which are not beside this file; give the whole folder");
+    return error;
+}
+
+static void finish_catalog(sc_recording *recording)
+{
+    if (!recording->is_catalog_final)
+        sc_event_names_assign(&recording->catalog);
+    recording->is_catalog_final = true;
+}
+
+// Reading on in the part that is furthest behind keeps few records waiting.
+static void choose_part(sc_recording *recording)
+{
+    recording->current = NULL;
+    for (size_t i = 0; i < recording->parts.count; i++) {
+        part *candidate = recording->parts.items[i];
+        if (!candidate->has_ended &&
+            (!recording->current || candidate->newest_ns < recording->current->newest_ns))
+            recording->current = candidate;
+    }
+    if (!recording->current) {
+        finish_catalog(recording);
+        sc_order_end(&recording->order);
+    }
+}
+
+static void note_damage(sc_recording *recording, sc_error *fault, uint64_t offset)
+{
+    if (!recording->damage || offset < recording->damage_offset) {
+        recording->damage = sc_error_first(fault, recording->damage);
+        recording->damage_offset = offset;
+    } else {
+        sc_error_destroy(fault);
+    }
+}
+
+static sc_error *at_record(const sc_record *record, sc_error *fault)
+{
+    return sc_error_wrap(fault, "the record at offset %" PRIu64 " (0x%" PRIx64 ") is damaged",
+                         record->offset, record->offset);
+}
+
+// Keeps the resident size small. A page that is needed again comes back from the page cache.
+static void count_touched(sc_recording *recording, const sc_record *record)
+{
+    recording->touched_bytes += record->body.size;
+    if (SC_LIKELY(recording->touched_bytes < BYTES_BETWEEN_RELEASES))
+        return;
+    recording->touched_bytes = 0;
+    for (size_t i = 0; i < recording->parts.count; i++) {
+        const sc_framer *framer = &recording->parts.items[i]->framer;
+        sc_source_release(framer->source, framer->offset);
+    }
+}
+
+static sc_error *learn_from(sc_recording *recording, const sc_record *record)
+{
+    sc_catalog *catalog = &recording->catalog;
+    if (record->type == SC_RECORD_EVENT_ID)
+        return sc_attrs_add_ids(catalog, record->body);
+    if (recording->is_catalog_final)
+        return record->type != SC_RECORD_ATTR
+                   ? NULL
+                   : sc_error_create(SC_ERROR_CORRUPT, "ATTR: comes after the first sample");
+    if (record->type >= SC_RECORD_FIRST_OF_TOOLS)
+        return sc_preamble_read(catalog, record, recording->log);
+    if (record->type == SC_RECORD_SAMPLE || !catalog->info.attrs.count)
+        SC_TRY(sc_attrs_check(catalog));
+    if (record->type == SC_RECORD_SAMPLE)
+        finish_catalog(recording);
+    return NULL;
+}
+
+// The next record as stored, or type 0 where the current part ends.
+static inline sc_error *read_stored(sc_recording *recording, sc_record *out)
+{
+    sc_error *error = sc_framer_next(&recording->current->framer, out);
+    if (SC_UNLIKELY(!error && out->type &&
+                    (out->type >= SC_RECORD_FIRST_OF_TOOLS || !recording->is_catalog_final))) {
+        error = learn_from(recording, out);
+        if (error && error->code == SC_ERROR_CORRUPT)
+            error = at_record(out, error);
+    }
+    if (SC_LIKELY(!error && out->type)) {
+        count_touched(recording, out);
+        return NULL;
+    }
+    if (error && error->code != SC_ERROR_CORRUPT)
+        return error;
+    if (error)
+        note_damage(recording, error, UINT64_MAX);
+    out->type = 0;
+    recording->current->has_ended = true;
+    choose_part(recording);
+    return NULL;
+}
+
+// 0 for a record that applies at once, as those do that perf makes up when it starts.
+static inline uint64_t ordering_time(const sc_recording *recording, const sc_record *record)
+{
+    const sc_catalog *catalog = &recording->catalog;
+    if (catalog->info.recorder != SC_RECORDER_LINUX_PERF ||
+        record->type >= SC_RECORD_FIRST_OF_TOOLS)
+        return 0;
+    const sc_attr *attr = &catalog->info.attrs.items[sc_attrs_owner(catalog, record)];
+    // Without times on the other records, samples would move away from their mappings.
+    if (!(attr->flags & SC_ATTR_SAMPLE_ID_ALL))
+        return 0;
+    uint64_t time_ns = record->type == SC_RECORD_SAMPLE ? sc_sample_time(attr, record->body)
+                                                        : sc_sample_id_decode(attr, record).time_ns;
+    return time_ns == UINT64_MAX ? 0 : time_ns;
+}
+
+static void enqueue(sc_recording *recording, const sc_record *record, uint64_t time_ns)
+{
+    enum { RECORDS_PER_TURN = 1024 };
+    sc_order_add(&recording->order, record, time_ns);
+    if (recording->parts.count > 1 && recording->order.queue.count % RECORDS_PER_TURN == 0 &&
+        recording->current != recording->parts.items[0]) {
+        recording->current->newest_ns = time_ns;
+        choose_part(recording);
+    }
+}
+
+sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
+{
+    if (SC_UNLIKELY(recording->has_peeked)) {
+        recording->has_peeked = false;
+        *out = recording->peeked;
+        return NULL;
+    }
+    for (;;) {
+        if (sc_order_has_released(&recording->order)) {
+            *out = sc_order_take(&recording->order);
+            count_touched(recording, out);
+            if (SC_LIKELY(out->offset <= recording->damage_offset))
+                return NULL;
+            continue;
+        }
+        if (!recording->current) {
+            *out = (sc_record){0};
+            return NULL;
+        }
+        SC_TRY(read_stored(recording, out));
+        if (!out->type)
+            continue;
+        uint64_t time_ns = ordering_time(recording, out);
+        if (time_ns)
+            enqueue(recording, out, time_ns);
+        else if (out->type != SC_RECORD_FINISHED_ROUND)
+            return NULL;
+        else if (recording->parts.count == 1)
+            sc_order_end_round(&recording->order);
+    }
+}
+
+void sc_recording_reject(sc_recording *recording, const sc_record *record, sc_error *fault)
+{
+    // Offsets in different parts cannot be compared, so there the one record is passed over.
+    bool has_one_part = recording->parts.count == 1;
+    note_damage(recording, at_record(record, fault), has_one_part ? record->offset : UINT64_MAX);
+    if (!has_one_part || !recording->current)
+        return;
+    recording->current->has_ended = true;
+    choose_part(recording);
+}
+
+// A pipe describes itself in its first records, which must be read before anything is made of it.
+static sc_error *read_preamble(sc_recording *recording)
+{
+    do
+        SC_TRY(sc_recording_next(recording, &recording->peeked));
+    while (recording->peeked.type >= SC_RECORD_FIRST_OF_TOOLS &&
+           recording->peeked.type != SC_RECORD_BUILD_ID);
+    recording->has_peeked = true;
+    if (recording->catalog.info.attrs.count)
+        return NULL;
+    return sc_error_create(SC_ERROR_CORRUPT, "the data ends before any event is described");
+}
+
+static sc_error *start_reading(sc_recording *recording, sc_source *source, const char *path)
+{
+    sc_container *container = &recording->container;
+    SC_TRY(sc_container_read(source, &recording->catalog, recording->log, container));
+    recording->current = add_part(recording);
+    recording->current->framer =
+        sc_framer_of(source, container->data_offset, container->data_end,
+                     recording->catalog.info.recorder == SC_RECORDER_LINUX_PERF);
+    if (container->has_parts)
+        SC_TRY(open_other_parts(recording, path, source->may_map));
+    return container->is_piped ? read_preamble(recording) : NULL;
+}
+
+static sc_error *nothing_to_recover(const char *fault)
+{
+    return sc_error_create(SC_ERROR_CORRUPT,
+                           "%s, and no sample can be recovered; copy or record it again", fault);
+}
+
+sc_error *sc_recording_open(sc_source *source, const char *path, const sc_log *log,
+                            sc_recording **out)
+{
+    sc_recording *recording = SC_NEW(sc_recording);
+    recording->log = log;
+    recording->damage_offset = UINT64_MAX;
+    sc_catalog_init(&recording->catalog, path);
+    sc_error *error = start_reading(recording, source, path);
+    if (!error) {
+        *out = recording;
+        return NULL;
+    }
+    sc_recording_close(recording);
+    return error->code == SC_ERROR_CORRUPT
+               ? sc_error_first(nothing_to_recover(error->message), error)
+               : error;
+}
+
+void sc_recording_close(sc_recording *recording)
+{
+    if (!recording)
+        return;
+    for (size_t i = 0; i < recording->parts.count; i++) {
+        sc_framer_deinit(&recording->parts.items[i]->framer);
+        sc_source_close(&recording->parts.items[i]->own_source);
+        free(recording->parts.items[i]);
+    }
+    SC_ARRAY_DEINIT(&recording->parts);
+    sc_order_deinit(&recording->order);
+    sc_catalog_deinit(&recording->catalog);
+    sc_error_destroy(recording->damage);
+    free(recording);
+}
+
+sc_catalog *sc_recording_catalog(sc_recording *recording)
+{
+    return &recording->catalog;
+}
+
+void sc_recording_progress(const sc_recording *recording, uint64_t *out_done, uint64_t *out_total)
+{
+    *out_done = *out_total = 0;
+    for (size_t i = 0; i < recording->parts.count; i++) {
+        *out_done += recording->parts.items[i]->framer.offset;
+        *out_total += recording->parts.items[i]->framer.source->size;
+    }
+}
+
+static const char *consequence(const sc_recording *recording)
+{
+    if (!recording->container.lost_features)
+        return "the rest is left out; copy or record it again for the whole";
+    if (recording->catalog.info.recorder == SC_RECORDER_LINUX_PERF)
+        return "its build ids may be lost, so binaries are trusted to be unchanged; if they are "
+               "not "
+               "this machine's, give them with --symfs";
+    return "its stored symbols may be lost, so give the binaries with --symfs to name the frames";
+}
+
+sc_error *sc_recording_conclude(const sc_recording *recording, uint64_t sample_count,
+                                bool *out_damaged)
+{
+    const char *path = recording->catalog.info.path;
+    if (recording->order.late_count)
+        sc_log_message(recording->log, SC_LOG_DAMAGE,
+                       "%s: %" PRIu64 " records lie too far from their time to be put in order, so "
+                       "some frames may be misnamed; record with a smaller -m",
+                       path, recording->order.late_count);
+    const char *whole = recording->container.fault;
+    const char *detail = recording->damage ? recording->damage->message : NULL;
+    *out_damaged = whole || detail || recording->container.has_damaged_feature;
+    if (!whole && !detail)
+        return NULL;
+    char *fault =
+        sc_format("%s%s%s", whole ? whole : "", whole && detail ? ": " : "", detail ? detail : "");
+    sc_error *error = sample_count ? NULL : nothing_to_recover(fault);
+    if (!error)
+        sc_log_message(recording->log, SC_LOG_DAMAGE, "%s: %s; recovered %" PRIu64 " sample%s; %s",
+                       path, fault, sample_count, sample_count == 1 ? "" : "s",
+                       consequence(recording));
+    free(fault);
+    return error;
+}

@@ -1,0 +1,34 @@
+// An open recording, whose records come in the order in which they apply: by time for Linux perf,
+// as stored for simpleperf. Damage ends the records early instead of failing the read.
+#ifndef SC_RECORDING_RECORDING_H
+#define SC_RECORDING_RECORDING_H
+
+#include "base/log.h"
+#include "recording/catalog.h"
+#include "recording/record.h"
+#include "recording/source.h"
+
+typedef struct sc_recording sc_recording;
+
+// `source` holds the file at `path`, and must outlive the recording. `log` may be NULL.
+SC_MUST_USE sc_error *sc_recording_open(sc_source *source, const char *path, const sc_log *log,
+                                        sc_recording **out);
+void sc_recording_close(sc_recording *recording);
+
+// The events have their names, and nothing else changes, once a sample or the end has been read.
+sc_catalog *sc_recording_catalog(sc_recording *recording);
+
+SC_MUST_USE sc_error *sc_recording_next(sc_recording *recording, sc_record *out);
+
+// Says that a record does not decode, so that none stored after it is trusted. Takes `fault`.
+void sc_recording_reject(sc_recording *recording, const sc_record *record, sc_error *fault);
+
+// How far the reading has got, in bytes; the total is 0 for a pipe.
+void sc_recording_progress(const sc_recording *recording, uint64_t *out_done, uint64_t *out_total);
+
+// After the last record: tells the log what was missing, in one warning, and sets `*out_damaged`.
+// It is an error if the recording is damaged and no sample was left.
+SC_MUST_USE sc_error *sc_recording_conclude(const sc_recording *recording, uint64_t sample_count,
+                                            bool *out_damaged);
+
+#endif

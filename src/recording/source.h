@@ -1,0 +1,44 @@
+// The bytes of an input: a file, mapped or read in pieces, or a pipe.
+#ifndef SC_RECORDING_SOURCE_H
+#define SC_RECORDING_SOURCE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef struct {
+    int fd;
+    bool is_pipe; // Can only be read forwards, and has no size.
+    bool may_map;
+    uint64_t size;
+    int64_t modified_s;
+    sc_span mapping; // All of the file, or empty.
+    // Without a mapping: the bytes from `window_offset` that were read last.
+    sc_buffer window;
+    uint64_t window_offset;
+} sc_source;
+
+// "-" is standard input.
+SC_MUST_USE sc_error *sc_source_open(sc_source *source, const char *path, bool may_map);
+void sc_source_close(sc_source *source);
+
+// Copies a pipe to a nameless temporary file, for formats that are not read front to back.
+SC_MUST_USE sc_error *sc_source_spool(sc_source *source);
+
+SC_MUST_USE sc_error *sc_source_fill(sc_source *source, uint64_t offset, uint64_t size,
+                                     sc_span *out);
+
+// `size` bytes from `offset`, or fewer where the input ends. Mapped bytes last as long as the
+// source; others until the next call. A pipe cannot go back before the previous offset.
+SC_MUST_USE static inline sc_error *sc_source_view(sc_source *source, uint64_t offset,
+                                                   uint64_t size, sc_span *out)
+{
+    if (SC_UNLIKELY(!source->mapping.size))
+        return sc_source_fill(source, offset, size, out);
+    *out = sc_span_head(sc_span_skip(source->mapping, offset), size);
+    return NULL;
+}
+
+// Lets the mapped pages before `offset` leave this process's memory. They stay readable.
+void sc_source_release(const sc_source *source, uint64_t offset);
+
+#endif
