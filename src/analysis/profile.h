@@ -70,6 +70,9 @@ SC_MUST_USE sc_error *sc_profile_load(sc_session *session, const sc_text_list *p
                                       sc_profile_request request, sc_profile **out);
 void sc_profile_destroy(sc_profile *profile);
 
+// What a message about the profile should start with: the path of its one input, or words for all.
+const char *sc_profile_subject(const sc_profile *profile);
+
 static inline const sc_frame *sc_stack_frame(const sc_profile *profile, const sc_stack *stack,
                                              size_t level)
 {

@@ -43,12 +43,18 @@ void sc_tasks_deinit(sc_tasks *tasks);
 
 SC_NEVER_NULL sc_task *sc_tasks_introduce(sc_tasks *tasks, uint32_t pid, uint32_t tid);
 
+// The living thread with this tid, or NULL.
+static inline sc_task *sc_tasks_find(const sc_tasks *tasks, uint32_t tid)
+{
+    const uint32_t *number = sc_map_find(&tasks->number_of_tid, tid);
+    return number && tasks->tasks.items[*number]->process ? tasks->tasks.items[*number] : NULL;
+}
+
 // Any mention of a thread makes it exist. The pointer lasts as long as `tasks`.
 static inline sc_task *sc_tasks_get(sc_tasks *tasks, uint32_t pid, uint32_t tid)
 {
-    const uint32_t *number = sc_map_find(&tasks->number_of_tid, tid);
-    sc_task *task = number ? tasks->tasks.items[*number] : NULL;
-    return SC_LIKELY(task && task->process && task->pid == pid)
+    sc_task *task = sc_tasks_find(tasks, tid);
+    return SC_LIKELY(task && task->pid == pid)
                ? task
                : sc_tasks_introduce(tasks, pid, tid);
 }

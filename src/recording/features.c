@@ -52,7 +52,7 @@ static bool read_command_line(sc_catalog *catalog, sc_span section)
     return !cursor.overran;
 }
 
-bool sc_build_id_record_read(sc_catalog *catalog, const sc_record *record)
+bool sc_build_id_record_decode(sc_catalog *catalog, const sc_record *record, sc_recorded_build_id *out)
 {
     sc_cursor cursor = sc_cursor_of(record->body);
     sc_cursor_skip(&cursor, 4); // The pid.
@@ -61,12 +61,11 @@ bool sc_build_id_record_read(sc_catalog *catalog, const sc_record *record)
     sc_span path = sc_cursor_cstring(&cursor);
     if (cursor.overran)
         return false;
-    sc_recorded_build_id entry = {
+    *out = (sc_recorded_build_id){
         .path = sc_catalog_keep(catalog, path),
         .id = sc_build_id_of(record->misc & SC_MISC_BUILD_ID_SIZE ? sc_span_head(id, id_size) : id),
         .in_kernel = sc_record_in_kernel(record),
     };
-    SC_PUSH(&catalog->info.build_ids, entry);
     return true;
 }
 
@@ -79,7 +78,11 @@ static bool read_build_ids(sc_catalog *catalog, sc_span section)
         record.misc = sc_cursor_u16(&cursor);
         uint64_t size = sc_cursor_u16(&cursor);
         record.body = sc_cursor_bytes(&cursor, size - SC_RECORD_HEADER_SIZE);
-        is_whole &= sc_build_id_record_read(catalog, &record);
+        sc_recorded_build_id entry;
+        if (sc_build_id_record_decode(catalog, &record, &entry))
+            SC_PUSH(&catalog->info.build_ids, entry);
+        else
+            is_whole = false;
     }
     return is_whole;
 }

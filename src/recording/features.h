@@ -13,7 +13,7 @@ bool sc_feature_decode(sc_catalog *catalog, unsigned number, const sc_log *log);
 // What a message should call the section, and what follows from losing it.
 void sc_feature_report_damage(const sc_catalog *catalog, unsigned number, const sc_log *log);
 
-// Adds the entry in a BUILD_ID record. False if it is malformed.
-SC_MUST_USE bool sc_build_id_record_read(sc_catalog *catalog, const sc_record *record);
+// False if the record is malformed. The path is kept in the catalog.
+SC_MUST_USE bool sc_build_id_record_decode(sc_catalog *catalog, const sc_record *record, sc_recorded_build_id *out);
 
 #endif

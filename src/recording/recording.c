@@ -66,7 +66,7 @@ static sc_error *open_other_parts(sc_recording *recording, const char *path, boo
     return error;
 }
 
-static void finish_catalog(sc_recording *recording)
+void sc_recording_finish_catalog(sc_recording *recording)
 {
     if (!recording->is_catalog_final)
         sc_event_names_assign(&recording->catalog);
@@ -84,7 +84,7 @@ static void choose_part(sc_recording *recording)
             recording->current = candidate;
     }
     if (!recording->current) {
-        finish_catalog(recording);
+        sc_recording_finish_catalog(recording);
         sc_order_end(&recording->order);
     }
 }
@@ -132,7 +132,7 @@ static sc_error *learn_from(sc_recording *recording, const sc_record *record)
     if (record->type == SC_RECORD_SAMPLE || !catalog->info.attrs.count)
         SC_TRY(sc_attrs_check(catalog));
     if (record->type == SC_RECORD_SAMPLE)
-        finish_catalog(recording);
+        sc_recording_finish_catalog(recording);
     return NULL;
 }
 

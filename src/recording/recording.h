@@ -15,8 +15,10 @@ SC_MUST_USE sc_error *sc_recording_open(sc_source *source, const char *path, con
                                         sc_recording **out);
 void sc_recording_close(sc_recording *recording);
 
-// The events have their names, and nothing else changes, once a sample or the end has been read.
 sc_catalog *sc_recording_catalog(sc_recording *recording);
+// Names the events; after this, records no longer change the catalog's `info`. Reading a sample or
+// the end does the same.
+void sc_recording_finish_catalog(sc_recording *recording);
 
 SC_MUST_USE sc_error *sc_recording_next(sc_recording *recording, sc_record *out);
 

@@ -39,6 +39,7 @@ typedef struct {
     bool all_overloads;  // Name every method that an obfuscated name could be.
     bool counters;       // Deliver the counter values that ride in samples.
     bool switches;       // Deliver context switches too, unfiltered and with no frames.
+    bool explains_itself; // The command tells of lost records and unnamed frames, so no note need.
 } sc_rules;
 
 // As `simpleperf report`.

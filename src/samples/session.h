@@ -3,6 +3,8 @@
 #ifndef SC_SAMPLES_SESSION_H
 #define SC_SAMPLES_SESSION_H
 
+#include <stdatomic.h>
+
 #include "base/regex.h"
 #include "samples/options.h"
 
@@ -25,6 +27,7 @@ typedef struct {
     sc_regex_list aggregate_threads;
     sc_regex_list focus;
     sc_regex_list ignore;
+    atomic_bool has_deobfuscated; // A mapping file has renamed a frame.
 } sc_session;
 
 // Checks the options and reads the files that they name. `options` and `log` must outlive it.

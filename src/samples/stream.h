@@ -15,6 +15,7 @@ typedef struct {
     uint64_t lost_records;  // By the kernel or the recorder, as the recording's LOST records say.
     uint64_t first_time_ns; // Of the recorded samples.
     uint64_t last_time_ns;
+    double unnamed_share; // Of the weight whose sampled function has no name, in the worst event.
     bool damaged; // Part of the input could not be read.
 } sc_stream_totals;
 
@@ -25,6 +26,10 @@ void sc_stream_close(sc_stream *stream);
 
 const sc_recording_info *sc_stream_info(const sc_stream *stream);
 const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);
+// Whether samples can come under this event, given the off-CPU mode and the user's choice of events.
+bool sc_stream_shows_event(const sc_stream *stream, uint32_t event);
+// Whether the event's weights are nanoseconds.
+bool sc_stream_weighs_time(const sc_stream *stream, uint32_t event);
 // The bytes of a feature section, by its number; `data` is NULL if there is none.
 sc_span sc_stream_feature(const sc_stream *stream, unsigned number);
 
@@ -54,5 +59,14 @@ typedef struct {
 // Delivers all the samples, on `jobs` threads. The batches are the same for any number.
 SC_MUST_USE sc_error *sc_stream_run(sc_stream *stream, unsigned jobs,
                                     const sc_sample_consumer *consumer);
+
+// The error for an event whose weights add up to more than 64 bits hold.
+SC_NEVER_NULL sc_error *sc_weight_overflow(void);
+
+void sc_stream_totals_add(sc_stream_totals *sum, const sc_stream_totals *totals);
+// Tells the log of lost records, unnamed frames and a mapping file that renamed nothing. Call it
+// once, with the sum for all the streams that `subject` stands for.
+void sc_stream_totals_advise(const sc_session *session, const char *subject,
+                             const sc_stream_totals *sum);
 
 #endif

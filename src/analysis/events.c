@@ -1,0 +1,73 @@
+#include "analysis/events.h"
+
+#include <inttypes.h>
+
+#include "base/map.h"
+#include "samples/event_choice.h"
+
+static void absorb(sc_event *into, sc_event *part)
+{
+    into->samples += part->samples;
+    into->weight += part->weight;
+    part->samples = part->weight = 0;
+    part->is_hidden = true;
+}
+
+void sc_events_merge_hybrid(sc_profile *profile)
+{
+    uint32_t *merged_into = sc_alloc(profile->events.count, sizeof *merged_into);
+    sc_map first_of_name = {0};
+    sc_buffer plain = {0};
+    bool has_merged = false;
+    for (uint32_t i = 0; i < profile->events.count; i++) {
+        sc_event *event = &profile->events.items[i];
+        merged_into[i] = i;
+        plain.count = 0;
+        if (event->is_hidden || !sc_event_hybrid_name(event->name->text, &plain))
+            continue;
+        const sc_name *name = sc_name_of(profile->session->names, sc_buffer_span(&plain));
+        merged_into[i] = *sc_map_get(&first_of_name, name->index, i);
+        if (merged_into[i] != i) {
+            profile->events.items[merged_into[i]].name = name;
+            absorb(&profile->events.items[merged_into[i]], event);
+            has_merged = true;
+        }
+    }
+    for (size_t i = 0; has_merged && i < profile->stacks.count; i++)
+        profile->stacks.items[i].event = merged_into[profile->stacks.items[i].event];
+    sc_buffer_deinit(&plain);
+    sc_map_deinit(&first_of_name);
+    free(merged_into);
+}
+
+uint32_t sc_events_default(const sc_profile *profile)
+{
+    if (profile->stacks.count && profile->inputs.items[0].info.recorder != SC_RECORDER_LINUX_PERF)
+        return profile->stacks.items[0].event;
+    const sc_event *events = profile->events.items;
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < profile->events.count; i++)
+        if (!events[i].is_hidden && (events[best].is_hidden || events[i].samples > events[best].samples))
+            best = i;
+    return best;
+}
+
+uint32_t sc_events_choose(sc_profile *profile)
+{
+    sc_events_merge_hybrid(profile);
+    uint32_t chosen = sc_events_default(profile);
+    sc_buffer others = {0};
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const sc_event *event = &profile->events.items[i];
+        if (i != chosen && event->samples && !event->is_hidden)
+            sc_buffer_printf(&others, "%s%s (%" PRIu64 " samples)", others.count ? ", " : "",
+                             event->name->text, event->samples);
+    }
+    if (others.count)
+        sc_log_message(profile->session->log, SC_LOG_WARNING,
+                       "%s: showing %s and leaving out %s; choose with --event NAME",
+                       sc_profile_subject(profile), profile->events.items[chosen].name->text,
+                       sc_buffer_text(&others));
+    sc_buffer_deinit(&others);
+    return chosen;
+}

@@ -1,0 +1,267 @@
+#include "analysis/profile_builder.h"
+
+#include "base/map.h"
+#include "base/workers.h"
+#include "recording/format.h"
+
+enum {
+    STACK_FLAGS = SC_SAMPLE_OFF_CPU | SC_SAMPLE_UNMAPPED_CALLER | SC_SAMPLE_CUT_SHORT,
+    PREFETCH_DISTANCE = 8,
+};
+
+void sc_profile_builder_init(sc_profile_builder *builder, const sc_session *session,
+                             sc_profile_request request)
+{
+    *builder = (sc_profile_builder){.profile = SC_NEW(sc_profile), .request = request};
+    builder->profile->session = session;
+}
+
+void sc_profile_builder_deinit(sc_profile_builder *builder)
+{
+    sc_profile_destroy(builder->profile);
+    builder->profile = NULL;
+    SC_ARRAY_DEINIT(&builder->digests);
+    sc_index_deinit(&builder->index);
+    sc_keys_deinit(&builder->event_keys);
+}
+
+static inline sc_digest digest_of(const sc_stack *stack)
+{
+    sc_digest digest = sc_digest_bytes(stack->frames, stack->depth * sizeof *stack->frames);
+    // Both mixes are one to one, so stacks with equal frames and another owner stay apart.
+    digest.low ^= sc_hash_u64((uintptr_t)stack->thread);
+    digest.high ^= sc_hash_u64((uint64_t)stack->input << 32 | (uint64_t)stack->event << 8 | stack->flags);
+    return digest;
+}
+
+static inline uint64_t hash_of(sc_digest digest)
+{
+    return digest.low ^ digest.high;
+}
+
+// Returns the index of the stack that `addition` was added to.
+static inline uint32_t add_stack(sc_profile_builder *builder, const sc_stack *addition,
+                                 sc_digest digest)
+{
+    sc_profile *profile = builder->profile;
+    sc_event *event = &profile->events.items[addition->event];
+    event->samples += addition->samples;
+    event->weight += addition->weight;
+    sc_index_probe probe = sc_index_start(&builder->index, hash_of(digest));
+    for (uint32_t at; sc_index_next(&builder->index, &probe, &at);) {
+        sc_digest known = builder->digests.items[at];
+        if (known.low == digest.low && known.high == digest.high) {
+            sc_stack *stack = &profile->stacks.items[at];
+            stack->weight += addition->weight;
+            stack->samples += addition->samples;
+            stack->squared_weights += addition->squared_weights;
+            return at;
+        }
+    }
+    uint32_t at = (uint32_t)profile->stacks.count;
+    sc_stack stack = *addition;
+    stack.frames = sc_arena_copy(&profile->arena, stack.frames, stack.depth * sizeof *stack.frames);
+    SC_PUSH(&profile->stacks, stack);
+    SC_PUSH(&builder->digests, digest);
+    SC_EXTEND(&profile->counters, profile->stacks.count * profile->counter_count);
+    sc_index_add(&builder->index, probe, at);
+    return at;
+}
+
+static inline sc_stack stack_of(const sc_sample *sample)
+{
+    return (sc_stack){
+        .frames = sample->frames,
+        .thread = sample->thread,
+        .weight = sample->weight,
+        .samples = 1,
+        .squared_weights = (double)sample->weight * (double)sample->weight,
+        .depth = sample->depth,
+        .event = sample->event,
+        .flags = sample->flags & STACK_FLAGS,
+    };
+}
+
+typedef struct {
+    sc_profile_builder *builder;
+    sc_digest_list *digests; // By slot.
+} reading;
+
+static void digest_batch(void *context, const sc_sample_batch *batch, unsigned thread SC_UNUSED)
+{
+    sc_digest_list digests = ((reading *)context)->digests[batch->slot];
+    digests.count = 0;
+    SC_RESERVE(&digests, batch->count);
+    for (size_t i = 0; i < batch->count; i++) {
+        sc_stack stack = stack_of(&batch->samples[i]);
+        digests.items[i] = digest_of(&stack);
+    }
+    ((reading *)context)->digests[batch->slot] = digests;
+}
+
+// Fetches the slot well ahead, and then the stack that the slot most likely leads to.
+static inline void prefetch(const sc_profile_builder *builder, const sc_digest *digests, size_t left)
+{
+    if (left <= 2 * (size_t)PREFETCH_DISTANCE)
+        return;
+    sc_index_prefetch(&builder->index, hash_of(digests[2 * (size_t)PREFETCH_DISTANCE]));
+    sc_index_probe probe = sc_index_search(hash_of(digests[PREFETCH_DISTANCE]));
+    uint32_t at;
+    if (sc_index_next(&builder->index, &probe, &at)) {
+        SC_PREFETCH(&builder->digests.items[at]);
+        SC_PREFETCH(&builder->profile->stacks.items[at].samples);
+    }
+}
+
+static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
+{
+    sc_profile_builder *builder = ((reading *)context)->builder;
+    const sc_digest *digests = ((reading *)context)->digests[batch->slot].items;
+    sc_profile *profile = builder->profile;
+    for (size_t i = 0; i < batch->count; i++) {
+        const sc_sample *sample = &batch->samples[i];
+        if (!sample->depth)
+            continue;
+        prefetch(builder, digests + i, batch->count - i);
+        sc_stack stack = stack_of(sample);
+        uint32_t at = add_stack(builder, &stack, digests[i]);
+        if (builder->request.timeline)
+            SC_PUSH(&profile->timeline, (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
+        for (uint32_t j = 0; profile->counter_count && j < sample->counter_count; j++)
+            profile->counters.items[at * profile->counter_count + sample->counters[j].event] +=
+                sample->counters[j].increase;
+    }
+    return NULL;
+}
+
+static void describe_events(sc_profile *profile, const sc_stream *stream)
+{
+    const sc_recording_info *info = sc_stream_info(stream);
+    for (uint32_t i = 0; i < info->attrs.count; i++) {
+        const sc_attr *attr = &info->attrs.items[i];
+        sc_event event = {
+            .name = sc_name_of_text(profile->session->names, attr->name),
+            .type = attr->type,
+            .config = attr->config,
+            .is_time = sc_stream_weighs_time(stream, i),
+            .is_hidden = !sc_stream_shows_event(stream, i),
+            .is_added_counter = attr->is_added_counter,
+            .has_call_chains = (attr->sample_type & (SC_FIELD_CALLCHAIN | SC_FIELD_STACK_USER)) ||
+                               info->recorder == SC_RECORDER_OTHER,
+        };
+        SC_PUSH(&profile->events, event);
+        if (attr->is_added_counter && profile->session->rules.counters)
+            profile->counter_count = info->attrs.count;
+    }
+}
+
+static const char *keep_text(sc_profile *profile, const char *text)
+{
+    return sc_arena_copy_span(&profile->arena, sc_span_of(text ? text : "")).data;
+}
+
+static void add_input(sc_profile *profile, const sc_recording_info *info,
+                      const sc_stream_totals *totals)
+{
+    sc_recording_info kept = {
+        .path = keep_text(profile, info->path),
+        .recorder = info->recorder,
+        .arch = info->arch,
+        .machine = keep_text(profile, info->machine),
+        .os_release = keep_text(profile, info->os_release),
+        .host_name = keep_text(profile, info->host_name),
+        .cpu_description = keep_text(profile, info->cpu_description),
+        .modified_s = info->modified_s,
+        .traces_off_cpu = info->traces_off_cpu,
+    };
+    for (size_t i = 0; i < info->command_line.count; i++)
+        SC_PUSH(&kept.command_line, keep_text(profile, info->command_line.items[i]));
+    for (size_t i = 0; i < info->meta.count; i++) {
+        sc_meta_entry entry = info->meta.items[i];
+        if (strcmp(entry.key, "event_type_info") != 0)
+            SC_PUSH(&kept.meta,
+                    (sc_meta_entry){keep_text(profile, entry.key), keep_text(profile, entry.value)});
+    }
+    SC_PUSH(&profile->inputs, (sc_input){kept, *totals});
+}
+
+sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_session *session,
+                                  const char *path, unsigned jobs)
+{
+    sc_stream *stream;
+    SC_TRY(sc_stream_open(session, path, &stream));
+    describe_events(builder->profile, stream);
+    unsigned slots = sc_pipeline_slots(jobs);
+    reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.digests)};
+    sc_error *error =
+        sc_stream_run(stream, jobs, &(sc_sample_consumer){digest_batch, sum_batch, &state});
+    if (!error)
+        add_input(builder->profile, sc_stream_info(stream), sc_stream_totals_of(stream));
+    for (unsigned i = 0; i < slots; i++)
+        SC_ARRAY_DEINIT(&state.digests[i]);
+    free(state.digests);
+    sc_stream_close(stream);
+    return error;
+}
+
+// Events match by name and unit; if an input has two such, the second matches the second.
+static void match_events(sc_profile_builder *builder, const sc_profile *other, sc_u32_list *out)
+{
+    sc_profile *profile = builder->profile;
+    sc_map occurrences = {0};
+    for (size_t i = 0; i < other->events.count; i++) {
+        sc_event event = other->events.items[i];
+        uint32_t key[] = {event.name->index, event.is_time,
+                          (*sc_map_get(&occurrences, event.name->index, 0))++};
+        uint32_t number = sc_keys_number(&builder->event_keys, key, sizeof key);
+        event.samples = event.weight = 0;
+        if (number == profile->events.count)
+            SC_PUSH(&profile->events, event);
+        profile->events.items[number].is_hidden &= event.is_hidden;
+        profile->events.items[number].has_call_chains |= event.has_call_chains;
+        SC_PUSH(out, number);
+    }
+    sc_map_deinit(&occurrences);
+}
+
+static void merge_stacks(sc_profile_builder *builder, const sc_profile *other, const uint32_t *events)
+{
+    sc_profile *profile = builder->profile;
+    uint32_t *places = sc_alloc(other->stacks.count, sizeof *places);
+    for (size_t i = 0; i < other->stacks.count; i++) {
+        sc_stack stack = other->stacks.items[i];
+        stack.event = events[stack.event];
+        stack.input = builder->request.inputs_apart ? (uint32_t)profile->inputs.count : 0;
+        places[i] = add_stack(builder, &stack, digest_of(&stack));
+        for (size_t j = 0; j < other->counter_count; j++)
+            if (events[j] < profile->counter_count)
+                profile->counters.items[places[i] * profile->counter_count + events[j]] +=
+                    other->counters.items[i * other->counter_count + j];
+    }
+    for (size_t i = 0; i < other->timeline.count; i++) {
+        sc_moment moment = other->timeline.items[i];
+        moment.stack = places[moment.stack];
+        SC_PUSH(&profile->timeline, moment);
+    }
+    free(places);
+}
+
+sc_error *sc_profile_builder_merge(sc_profile_builder *builder, const sc_profile *other)
+{
+    sc_profile *profile = builder->profile;
+    const sc_input *input = &other->inputs.items[0];
+    if (!profile->inputs.count)
+        profile->counter_count = other->counter_count;
+    sc_u32_list events = {0};
+    match_events(builder, other, &events);
+    bool fits = true;
+    for (size_t i = 0; i < events.count; i++)
+        fits &= other->events.items[i].weight <=
+                UINT64_MAX - profile->events.items[events.items[i]].weight;
+    if (fits) {
+        merge_stacks(builder, other, events.items);
+        add_input(profile, &input->info, &input->totals);
+    }
+    SC_ARRAY_DEINIT(&events);
+    return fits ? NULL : sc_error_wrap(sc_weight_overflow(), "%s", input->info.path);
+}

@@ -1,0 +1,34 @@
+// Sums samples, and other profiles, into a profile.
+#ifndef SC_ANALYSIS_PROFILE_BUILDER_H
+#define SC_ANALYSIS_PROFILE_BUILDER_H
+
+#include "analysis/profile.h"
+#include "base/hash.h"
+#include "base/index.h"
+#include "base/keys.h"
+
+typedef SC_ARRAY(sc_digest) sc_digest_list;
+
+typedef struct {
+    sc_profile *profile;
+    sc_profile_request request;
+    // A stack is known by a 128-bit digest, which the workers compute. So the one thread that sums
+    // never has to fetch a stack's frames to compare them.
+    sc_digest_list digests;
+    sc_index index;
+    sc_keys event_keys;
+} sc_profile_builder;
+
+void sc_profile_builder_init(sc_profile_builder *builder, const sc_session *session,
+                             sc_profile_request request);
+// Destroys the profile too, unless the caller has taken it and left NULL.
+void sc_profile_builder_deinit(sc_profile_builder *builder);
+
+// Reads one input into an empty builder.
+SC_MUST_USE sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_session *session,
+                                              const char *path, unsigned jobs);
+
+// Adds a profile of one input. It is an error if their weights do not fit.
+SC_MUST_USE sc_error *sc_profile_builder_merge(sc_profile_builder *builder, const sc_profile *other);
+
+#endif

@@ -1,0 +1,57 @@
+#include "samples/batch.h"
+
+// Large enough that handing a batch over costs little, small enough to stay in a core's cache.
+enum { FULL_BYTES = 192 << 10, FULL_COUNT = 1024, MOST_BYTES_COUNTED = 2048 };
+
+static void hold(sc_batch *batch, const sc_maps *maps, uint32_t *last_version)
+{
+    if (maps->version != *last_version)
+        SC_PUSH(&batch->held_maps, sc_maps_hold(maps));
+    *last_version = maps->version;
+}
+
+void sc_batch_add(sc_batch *batch, const sc_pending *pending)
+{
+    SC_PUSH(&batch->pending, *pending);
+    sc_pending *added = &batch->pending.items[batch->pending.count - 1];
+    sc_sample *sample = &added->sample;
+    hold(batch, &added->user_maps, &batch->last_user_version);
+    hold(batch, &added->kernel_maps, &batch->last_kernel_version);
+    // Most of a large record is a saved stack, of which little is read.
+    batch->byte_count += SC_MIN(added->body.size, MOST_BYTES_COUNTED + added->body.size / 8);
+    if (!added->is_mapped) {
+        added->body = sc_arena_copy_span(&batch->arena, added->body);
+        added->deferred_chain = sc_arena_copy_span(&batch->arena, added->deferred_chain);
+    }
+    if (sample->counter_count)
+        sample->counters = sc_arena_copy(&batch->arena, sample->counters,
+                                         sample->counter_count * sizeof *sample->counters);
+    if (sample->unwind_failure)
+        sample->unwind_failure =
+            sc_arena_copy(&batch->arena, sample->unwind_failure, sizeof *sample->unwind_failure);
+}
+
+bool sc_batch_is_full(const sc_batch *batch)
+{
+    return batch->byte_count >= FULL_BYTES || batch->pending.count >= FULL_COUNT;
+}
+
+void sc_batch_clear(sc_batch *batch, sc_map_store *store)
+{
+    for (size_t i = 0; i < batch->held_maps.count; i++)
+        sc_maps_release(store, &batch->held_maps.items[i]);
+    batch->pending.count = batch->held_maps.count = batch->byte_count = 0;
+    batch->samples.count = batch->frames.count = batch->unnamed.count = 0;
+    batch->last_user_version = batch->last_kernel_version = 0;
+    sc_arena_clear(&batch->arena);
+}
+
+void sc_batch_deinit(sc_batch *batch)
+{
+    SC_ARRAY_DEINIT(&batch->pending);
+    SC_ARRAY_DEINIT(&batch->held_maps);
+    SC_ARRAY_DEINIT(&batch->samples);
+    SC_ARRAY_DEINIT(&batch->frames);
+    SC_ARRAY_DEINIT(&batch->unnamed);
+    sc_arena_deinit(&batch->arena);
+}

@@ -1,0 +1,47 @@
+// A run of samples on its way from the replay to a worker.
+#ifndef SC_SAMPLES_BATCH_H
+#define SC_SAMPLES_BATCH_H
+
+#include "base/array.h"
+#include "process/maps.h"
+#include "samples/sample.h"
+
+// A sample whose frames are yet to be worked out.
+typedef struct {
+    sc_sample sample;
+    sc_span body;           // Its record's; in a named input, its sc_named_frames.
+    sc_span deferred_chain; // User frames that the kernel sent later.
+    sc_maps user_maps;
+    sc_maps kernel_maps;
+    uint32_t attr; // Whose layout the record has.
+    uint32_t pid;  // The real one, even where threads are aggregated.
+    uint8_t mode;
+    bool is_mapped; // The spans outlast the next read.
+} sc_pending;
+
+typedef SC_ARRAY(sc_frame_id) sc_frame_list;
+
+// A zeroed batch is empty.
+typedef struct {
+    // From the replay.
+    SC_ARRAY(sc_pending) pending;
+    SC_ARRAY(sc_maps) held_maps;
+    uint32_t last_user_version;
+    uint32_t last_kernel_version;
+    size_t byte_count;
+    sc_arena arena;
+    // From the worker.
+    SC_ARRAY(sc_sample) samples;
+    sc_frame_list frames;
+    sc_u32_list unnamed; // The samples whose first frame has no name.
+} sc_batch;
+
+// Copies the sample's counters and unwind failure, and whatever of its record would not last.
+void sc_batch_add(sc_batch *batch, const sc_pending *pending);
+bool sc_batch_is_full(const sc_batch *batch);
+
+// These two belong to the thread that replays.
+void sc_batch_clear(sc_batch *batch, sc_map_store *store);
+void sc_batch_deinit(sc_batch *batch);
+
+#endif

@@ -1,0 +1,27 @@
+// The frames of a recorded sample: from its call chain, its branch stack or its saved stack.
+#ifndef SC_SAMPLES_CHAIN_H
+#define SC_SAMPLES_CHAIN_H
+
+#include "recording/sample_fields.h"
+#include "samples/locator.h"
+#include "unwind/unwinder.h"
+
+// Each worker has one.
+typedef struct {
+    const sc_recording_info *info;
+    sc_locator locator;
+    sc_unwinder *unwinder; // Made when first needed.
+    sc_u64_list addresses;
+} sc_chain_reader;
+
+void sc_chain_reader_deinit(sc_chain_reader *reader);
+
+// Appends the sampled frame and, if asked, its callers. Adds to the sample's flags.
+void sc_chain_add(sc_chain_reader *reader, sc_pending *pending, const sc_sample_fields *fields,
+                  bool with_callers, sc_frame_list *out);
+
+// Appends the one frame for an end of a branch, which does not say whose address it is.
+void sc_chain_add_branch_end(sc_chain_reader *reader, const sc_pending *pending, uint64_t ip,
+                             sc_frame_list *out);
+
+#endif

@@ -1,0 +1,131 @@
+#include "samples/inputs.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "recording/file_kind.h"
+#include "recording/format.h"
+
+static bool has_file(const char *folder, const char *name)
+{
+    char *path = sc_format("%s/%s", folder, name);
+    bool found = sc_file_is_regular(path);
+    free(path);
+    return found;
+}
+
+static bool is_folder_of_threads(const char *path)
+{
+    return has_file(path, "data") && has_file(path, "data.0");
+}
+
+char *sc_input_main_file(const char *path)
+{
+    return sc_format(is_folder_of_threads(path) ? "%s/data" : "%s", path);
+}
+
+static bool starts_as_recording(const char *path)
+{
+    int fd;
+    uint64_t size;
+    sc_error *error = sc_file_open(path, &fd, &size);
+    if (error) {
+        sc_error_destroy(error);
+        return false;
+    }
+    char head[SC_FILE_HEADER_SIZE];
+    ssize_t head_size = pread(fd, head, sizeof head, 0);
+    sc_span start = {head, (size_t)SC_MAX(head_size, 0)};
+    close(fd);
+    return (sc_file_is_recording(start) && head[0]) || sc_span_starts_with(start, "SIMPLEPERF");
+}
+
+typedef struct {
+    sc_inputs *inputs;
+    bool has_recording;
+} folder_scan;
+
+static void add_path(sc_inputs *inputs, const char *path)
+{
+    SC_PUSH(&inputs->paths, sc_arena_copy_span(&inputs->arena, sc_span_of(path)).data);
+}
+
+// A file that is only named like a recording is taken too, so that its fault gets reported.
+static void consider_file(folder_scan *scan, const FTSENT *entry)
+{
+    sc_span name = sc_span_of(entry->fts_name);
+    // perf keeps the previous recording as perf.data.old.
+    if (sc_span_ends_with(name, ".old") || !sc_file_is_regular(entry->fts_path))
+        return;
+    bool is_recording = starts_as_recording(entry->fts_path);
+    scan->has_recording |= is_recording;
+    if (is_recording || sc_span_ends_with(name, ".data") || sc_span_ends_with(name, ".trace"))
+        add_path(scan->inputs, entry->fts_path);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static sc_error *scan_entries(folder_scan *scan, FTS *walk)
+{
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+            return sc_error_from_errno(entry->fts_errno, "%s", entry->fts_path);
+        if (entry->fts_info == FTS_D && is_folder_of_threads(entry->fts_path)) {
+            add_path(scan->inputs, entry->fts_path);
+            scan->has_recording = true;
+            fts_set(walk, entry, FTS_SKIP);
+        } else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL) {
+            consider_file(scan, entry);
+        }
+    }
+    return errno ? sc_error_from_errno(errno, "cannot list a folder") : NULL;
+}
+
+static sc_error *add_folder(sc_inputs *inputs, const char *path)
+{
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    if (!walk)
+        return sc_error_from_errno(errno, "%s", path);
+    folder_scan scan = {inputs};
+    sc_error *error = scan_entries(&scan, walk);
+    fts_close(walk);
+    if (error || scan.has_recording)
+        return error;
+    return sc_error_create(SC_ERROR_UNSUPPORTED,
+                           "%s: this is a folder without recordings; name a perf.data file, or make "
+                           "one with `scorch record`",
+                           path);
+}
+
+sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        if (strcmp(paths->items[i], "-") != 0 && sc_file_is_folder(paths->items[i]))
+            SC_TRY(add_folder(out, paths->items[i]));
+        else
+            add_path(out, paths->items[i]);
+    }
+    return NULL;
+}
+
+void sc_inputs_deinit(sc_inputs *inputs)
+{
+    SC_ARRAY_DEINIT(&inputs->paths);
+    sc_arena_deinit(&inputs->arena);
+}
+
+void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault)
+{
+    sc_log_message(log, SC_LOG_DAMAGE, "skipped %s", fault->message);
+}
+
+sc_error *sc_inputs_none_readable(size_t count)
+{
+    return sc_error_create(SC_ERROR_CORRUPT, "none of the %zu inputs could be read; see why above", count);
+}

@@ -1,0 +1,28 @@
+// From the paths that a user gives to the inputs that they stand for.
+#ifndef SC_SAMPLES_INPUTS_H
+#define SC_SAMPLES_INPUTS_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/log.h"
+
+// A zeroed list is empty.
+typedef struct {
+    sc_text_list paths;
+    sc_arena arena;
+} sc_inputs;
+
+// Adds the paths, with each folder replaced by the recordings in and below it, in byte order. A
+// folder with none is an error. That of `perf record --threads` is itself one recording.
+SC_MUST_USE sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out);
+void sc_inputs_deinit(sc_inputs *inputs);
+
+// Among several inputs a bad one is skipped, and it is an error only if all were.
+void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault);
+SC_NEVER_NULL sc_error *sc_inputs_none_readable(size_t count);
+
+// The file that starts an input, to be freed: the path itself unless it is such a folder.
+SC_NEVER_NULL char *sc_input_main_file(const char *path);
+
+#endif

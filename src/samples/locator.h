@@ -1,0 +1,87 @@
+// From run-time addresses to frames, through one worker's caches.
+#ifndef SC_SAMPLES_LOCATOR_H
+#define SC_SAMPLES_LOCATOR_H
+
+#include "base/hash.h"
+#include "base/index.h"
+#include "samples/naming.h"
+
+// A frame id; or, with SC_LOCATION_LIST set, where the count and ids of several frames are.
+typedef uint32_t sc_location;
+
+#define SC_LOCATION_LIST (UINT32_C(1) << 31)
+
+// An address space as one sample saw it.
+typedef struct {
+    sc_maps maps;
+    uint32_t pid;
+    bool is_kernel;
+} sc_space;
+
+// `tag` is the epoch for which the answer holds, or the version where the mapping is volatile.
+typedef struct {
+    uint64_t ip;
+    uint32_t tag; // 0 in an empty slot.
+    sc_location location;
+} sc_recent_address;
+
+typedef struct {
+    uint64_t ip;
+    uint64_t place; // The piece of a mapping, and the process where that matters.
+    sc_location location;
+} sc_known_address;
+
+typedef struct {
+    sc_namer namer;
+    // The first cache answers nearly every lookup with one probe, but goes stale with an mmap.
+    sc_recent_address *recent;
+    size_t recent_mask;
+    size_t recent_count;
+    // The second needs the mapping found first, and never goes stale.
+    SC_ARRAY(sc_known_address) known;
+    sc_index known_index;
+    sc_frame_list lists;
+} sc_locator;
+
+void sc_locator_init(sc_locator *locator, sc_session *session, sc_modules *modules);
+void sc_locator_deinit(sc_locator *locator);
+
+sc_location sc_locator_miss(sc_locator *locator, const sc_space *space, uint64_t ip);
+
+static inline size_t sc_locator_slot(const sc_space *space, uint64_t ip)
+{
+    return (size_t)((ip + space->maps.epoch * UINT64_C(0x10001000)) * 0x9e3779b97f4a7c15 >> 40);
+}
+
+// Samples must come in the order of the replay.
+static inline sc_location sc_locator_find(sc_locator *locator, const sc_space *space, uint64_t ip)
+{
+    for (size_t at = sc_locator_slot(space, ip);; at++) {
+        const sc_recent_address *slot = &locator->recent[at & locator->recent_mask];
+        if (SC_LIKELY(slot->ip == ip &&
+                      (slot->tag == space->maps.epoch || slot->tag == space->maps.version)))
+            return slot->location;
+        if (slot->ip == ip || !slot->tag)
+            return sc_locator_miss(locator, space, ip);
+    }
+}
+
+// Makes a location of the frames that the namer has added to `lists` from `start` on, where
+// `sc_locator_begin` was called.
+size_t sc_locator_begin(sc_locator *locator);
+sc_location sc_locator_end(sc_locator *locator, size_t start);
+
+// Appends the frames of a location, innermost first.
+static inline void sc_locator_expand(const sc_locator *locator, sc_location location,
+                                     sc_frame_list *out)
+{
+    if (SC_LIKELY(!(location & SC_LOCATION_LIST))) {
+        SC_PUSH(out, (sc_frame_id){location});
+        return;
+    }
+    const sc_frame_id *list = &locator->lists.items[location & ~SC_LOCATION_LIST];
+    for (uint32_t i = 1; i <= list[0].index; i++)
+        SC_PUSH(out, list[i]);
+}
+
+#endif

@@ -1,0 +1,177 @@
+#include "samples/selection.h"
+
+#include "samples/event_choice.h"
+
+static sc_error *choose_mode(sc_selection *selection)
+{
+    const sc_recording_info *info = selection->info;
+    selection->mode = selection->session->rules.off_cpu;
+    if (!info->traces_off_cpu || info->attrs.count < 2) {
+        selection->mode = SC_OFF_CPU_RECORDED;
+        if (selection->session->options->off_cpu != SC_OFF_CPU_DEFAULT)
+            return sc_error_create(SC_ERROR_UNSUPPORTED,
+                                   "it has no off-CPU samples; leave out --trace-offcpu, or record "
+                                   "with `simpleperf record --trace-offcpu`");
+    }
+    // Old recordings count cycles on the processor, and those cannot be added to a time off it.
+    selection->weighs_gaps =
+        selection->mode == SC_OFF_CPU_GAPS ||
+        (selection->mode != SC_OFF_CPU_RECORDED && !info->attrs.items[0].is_clock);
+    return NULL;
+}
+
+static bool mode_shows_event(sc_off_cpu_mode mode, size_t event)
+{
+    if (mode == SC_OFF_CPU_BOTH || mode == SC_OFF_CPU_RECORDED)
+        return true;
+    return (event > 0) == (mode == SC_OFF_CPU_OFF_ONLY);
+}
+
+sc_error *sc_selection_init(sc_selection *selection)
+{
+    const sc_session *session = selection->session;
+    const sc_recording_info *info = selection->info;
+    SC_TRY(sc_filter_check_clock(session->filter, info));
+    SC_TRY(choose_mode(selection));
+    selection->tests_moments = sc_filter_tests_moments(session->filter);
+    selection->shows_event = sc_alloc(info->attrs.count, sizeof *selection->shows_event);
+    for (size_t i = 0; i < info->attrs.count; i++)
+        selection->shows_event[i] = mode_shows_event(selection->mode, i);
+    sc_event_choice_apply(&session->options->filter.events, info, session->log,
+                          selection->shows_event);
+    return NULL;
+}
+
+void sc_selection_deinit(sc_selection *selection)
+{
+    for (size_t i = 0; i < selection->threads.count; i++)
+        sc_held_destroy(selection->store, selection->threads.items[i].waiting);
+    SC_ARRAY_DEINIT(&selection->threads);
+    SC_ARRAY_DEINIT(&selection->aggregates);
+    sc_counter_history_deinit(&selection->counters);
+    free(selection->shows_event);
+}
+
+const sc_thread *sc_thread_intern(sc_session *session, sc_thread thread)
+{
+    return (const void *)sc_intern(session->threads, &thread, sizeof thread)->text;
+}
+
+static inline sc_thread_state *state_of(sc_selection *selection, const sc_identity *who)
+{
+    SC_EXTEND(&selection->threads, who->number + 1);
+    sc_thread_state *state = &selection->threads.items[who->number];
+    if (SC_UNLIKELY(!state->thread || state->thread->name != who->name ||
+                    state->thread->pid != who->pid || state->process_name != who->process_name)) {
+        sc_session *session = selection->session;
+        state->thread = sc_thread_intern(session, (sc_thread){who->pid, who->tid, who->name});
+        state->process_name = who->process_name;
+        state->shown_as = NULL;
+        state->passes = sc_filter_passes_thread(session->filter, state->thread, who->process_name);
+    }
+    return state;
+}
+
+// Threads that match one expression all become the first of them, under the expression's text.
+static const sc_thread *aggregate(sc_selection *selection, const sc_thread *thread)
+{
+    sc_session *session = selection->session;
+    const char *pattern =
+        sc_regex_list_match(&session->aggregate_threads, sc_name_span(thread->name));
+    if (!pattern)
+        return thread;
+    const sc_name *name = sc_name_of_text(session->names, pattern);
+    for (size_t i = 0; i < selection->aggregates.count; i++)
+        if (selection->aggregates.items[i]->name == name)
+            return selection->aggregates.items[i];
+    const sc_thread *first = sc_thread_intern(session, (sc_thread){thread->pid, thread->tid, name});
+    SC_PUSH(&selection->aggregates, first);
+    return first;
+}
+
+static inline void deliver(sc_selection *selection, sc_thread_state *state, sc_pending *pending)
+{
+    sc_sample *sample = &pending->sample;
+    if (SC_UNLIKELY(sample->thread != state->thread)) {
+        sample->thread = aggregate(selection, sample->thread); // It was held across a renaming.
+    } else {
+        if (SC_UNLIKELY(!state->shown_as))
+            state->shown_as = aggregate(selection, state->thread);
+        sample->thread = state->shown_as;
+    }
+    if (selection->session->rules.counters && selection->info->recorder != SC_RECORDER_OTHER)
+        sc_counter_history_attach(&selection->counters, pending);
+    sc_batch_add(selection->batch, pending);
+}
+
+static void end_wait(sc_selection *selection, sc_thread_state *state, uint64_t time_ns)
+{
+    sc_held *held = state->waiting;
+    if (!held)
+        return;
+    sc_pending *pending = sc_held_resume(selection->store, held);
+    pending->sample.weight = time_ns > pending->sample.time_ns ? time_ns - pending->sample.time_ns : 1;
+    deliver(selection, state, pending);
+    sc_held_destroy(selection->store, held);
+    state->waiting = NULL;
+}
+
+static inline void count(sc_selection *selection, sc_thread_state *state, const sc_sample *sample)
+{
+    sc_stream_totals *totals = &selection->totals;
+    if (SC_UNLIKELY(totals->recorded_samples++ == 0)) {
+        totals->first_time_ns = sample->time_ns;
+        selection->times =
+            sc_time_window_place(sc_filter_window(selection->session->filter), sample->time_ns,
+                                 SC_MAX(selection->known_last_ns, sample->time_ns));
+    }
+    totals->first_time_ns = SC_MIN(totals->first_time_ns, sample->time_ns);
+    totals->last_time_ns = SC_MAX(totals->last_time_ns, sample->time_ns);
+    selection->highest_cpu = SC_MAX(selection->highest_cpu, sample->cpu);
+    state->sample_count++;
+}
+
+static inline bool passes(const sc_selection *selection, const sc_thread_state *state,
+                          const sc_sample *sample)
+{
+    return state->passes && selection->shows_event[sample->event] &&
+           sample->time_ns >= selection->times.first && sample->time_ns <= selection->times.last &&
+           (!selection->tests_moments ||
+            sc_filter_passes_moment(selection->session->filter, sample));
+}
+
+void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pending *pending)
+{
+    sc_thread_state *state = state_of(selection, who);
+    sc_sample *sample = &pending->sample;
+    sample->thread = state->thread;
+    sample->process_name = state->process_name;
+    count(selection, state, sample);
+    bool is_off_cpu = selection->info->traces_off_cpu && sample->event > 0;
+    if (is_off_cpu) {
+        sample->flags |= SC_SAMPLE_OFF_CPU;
+        if (selection->mode == SC_OFF_CPU_MIXED || selection->mode == SC_OFF_CPU_GAPS)
+            sample->event = 0;
+    }
+    // Even a sample that is filtered out ends the time of the one before it.
+    if (state->waiting)
+        end_wait(selection, state, sample->time_ns);
+    if (!passes(selection, state, sample))
+        return;
+    if (selection->weighs_gaps || (is_off_cpu && selection->mode != SC_OFF_CPU_RECORDED))
+        state->waiting = sc_held_create(selection->store, pending);
+    else
+        deliver(selection, state, pending);
+}
+
+void sc_selection_switch(sc_selection *selection, const sc_identity *who, sc_sample context_switch)
+{
+    sc_thread_state *state = state_of(selection, who);
+    if ((context_switch.flags & SC_SAMPLE_SWITCH_IN) && !selection->weighs_gaps)
+        end_wait(selection, state, context_switch.time_ns);
+    if (selection->session->rules.switches) {
+        context_switch.thread = state->thread;
+        context_switch.process_name = state->process_name;
+        sc_batch_add(selection->batch, &(sc_pending){.sample = context_switch, .is_mapped = true});
+    }
+}

@@ -1,0 +1,93 @@
+#include "samples/session.h"
+
+#include "base/workers.h"
+#include "binary/proguard.h"
+#include "samples/filter.h"
+
+static void apply_switch(sc_switch choice, bool *rule)
+{
+    if (choice != SC_SWITCH_DEFAULT)
+        *rule = choice == SC_SWITCH_ON;
+}
+
+static sc_rules with_options(sc_rules rules, const sc_options *options)
+{
+    if (options->off_cpu != SC_OFF_CPU_DEFAULT)
+        rules.off_cpu = options->off_cpu;
+    apply_switch(options->cut_unmapped, &rules.cut_unmapped);
+    apply_switch(options->show_art_frames, &rules.show_art_frames);
+    apply_switch(options->merge_jit, &rules.merge_jit);
+    apply_switch(options->inline_frames, &rules.inline_frames);
+    return rules;
+}
+
+static bool is_set_in_environment(const char *variable)
+{
+    static const char *const true_words[] = {"1", "y", "yes", "on", "true"};
+    const char *value = getenv(variable);
+    for (size_t i = 0; value && i < SC_COUNT(true_words); i++)
+        if (strcmp(value, true_words[i]) == 0)
+            return true;
+    return false;
+}
+
+static sc_error *prepare(sc_session *session, const sc_options *options)
+{
+    SC_TRY(sc_regex_list_add(&session->remove_methods, &options->remove_methods, SC_MATCH_ANYWHERE));
+    SC_TRY(sc_regex_list_add(&session->aggregate_threads, &options->aggregate_threads,
+                             SC_MATCH_WHOLE));
+    SC_TRY(sc_regex_list_add(&session->focus, &options->focus, SC_MATCH_ANYWHERE));
+    SC_TRY(sc_regex_list_add(&session->ignore, &options->ignore, SC_MATCH_ANYWHERE));
+    SC_TRY(sc_filter_create(&options->filter, &session->filter));
+    if (options->proguard_files.count)
+        session->proguard = sc_proguard_create();
+    for (size_t i = 0; i < options->proguard_files.count; i++)
+        SC_TRY(sc_proguard_add_file(session->proguard, options->proguard_files.items[i]));
+    return sc_finder_create(&options->symbols, session->names, session->log, &session->finder);
+}
+
+sc_error *sc_session_create(const sc_options *options, sc_rules rules, const sc_log *log,
+                            sc_session **out)
+{
+    sc_session *session = SC_NEW(sc_session);
+    session->options = options;
+    session->log = log;
+    session->rules = with_options(rules, options);
+    session->jobs = options->jobs ? SC_MIN(options->jobs, SC_MOST_JOBS) : sc_default_jobs();
+    session->names = sc_interner_create();
+    session->frames = sc_interner_create();
+    session->threads = sc_interner_create();
+    session->removes_synthesized = is_set_in_environment("REMOVE_R8_SYNTHESIZED_FRAME");
+    sc_error *error = prepare(session, options);
+    if (error)
+        sc_session_destroy(session);
+    else
+        *out = session;
+    return error;
+}
+
+void sc_session_destroy(sc_session *session)
+{
+    if (!session)
+        return;
+    sc_finder_destroy(session->finder);
+    sc_filter_destroy(session->filter);
+    sc_proguard_destroy(session->proguard);
+    sc_regex_list_deinit(&session->remove_methods);
+    sc_regex_list_deinit(&session->aggregate_threads);
+    sc_regex_list_deinit(&session->focus);
+    sc_regex_list_deinit(&session->ignore);
+    sc_interner_destroy(session->threads);
+    sc_interner_destroy(session->frames);
+    sc_interner_destroy(session->names);
+    free(session);
+}
+
+sc_error *sc_session_check(const sc_session *session)
+{
+    SC_TRY(sc_regex_list_check(&session->remove_methods));
+    SC_TRY(sc_regex_list_check(&session->aggregate_threads));
+    SC_TRY(sc_regex_list_check(&session->focus));
+    SC_TRY(sc_regex_list_check(&session->ignore));
+    return sc_filter_check(session->filter);
+}

@@ -1,0 +1,320 @@
+#include "samples/stream.h"
+
+#include "base/workers.h"
+#include "recording/attrs.h"
+#include "recording/file_kind.h"
+#include "recording/sample_fields.h"
+#include "samples/inputs.h"
+#include "samples/named_replay.h"
+#include "samples/no_match.h"
+#include "samples/replay.h"
+#include "samples/resolver.h"
+
+typedef struct {
+    uint64_t all;
+    uint64_t unnamed;
+} event_weight;
+
+struct sc_stream {
+    sc_session *session;
+    char *path;
+    sc_source source;
+    sc_replay replay;      // One of these two is in use.
+    sc_named_replay named;
+    sc_selection selection;
+    bool has_ended;
+    bool has_concluded;
+    SC_ARRAY(sc_batch) batches;        // By slot.
+    SC_ARRAY(sc_resolver *) resolvers; // By thread.
+    SC_ARRAY(event_weight) weights;
+    uint64_t delivered_samples;
+    const sc_sample_consumer *consumer;
+    size_t next_sample; // Of the first batch, for sc_stream_next.
+};
+
+// A time window in per cent needs the end before the start can be judged.
+static sc_error *find_last_time(sc_stream *stream)
+{
+    SC_TRY(sc_source_spool(&stream->source));
+    sc_recording *recording;
+    SC_TRY(sc_recording_open(&stream->source, stream->path, NULL, &recording));
+    const sc_catalog *catalog = sc_recording_catalog(recording);
+    sc_record record;
+    sc_error *error;
+    while (!(error = sc_recording_next(recording, &record)) && record.type) {
+        if (record.type != SC_RECORD_SAMPLE)
+            continue;
+        const sc_attr *attr = &catalog->info.attrs.items[sc_attrs_owner(catalog, &record)];
+        uint64_t *last_ns = &stream->selection.known_last_ns;
+        *last_ns = SC_MAX(*last_ns, sc_sample_time(attr, record.body));
+    }
+    sc_recording_close(recording);
+    return error;
+}
+
+static sc_error *check_branches(const sc_stream *stream)
+{
+    const sc_recording_info *info = stream->selection.info;
+    for (size_t i = 0; stream->session->rules.branches && i < info->attrs.count; i++) {
+        const sc_attr *attr = &info->attrs.items[i];
+        if (!(attr->sample_type & SC_FIELD_BRANCH_STACK) && !attr->is_dummy && !attr->is_added_counter)
+            return sc_error_create(SC_ERROR_UNSUPPORTED,
+                                   "%s was recorded without branch stacks; leave out -b, or record "
+                                   "with -b",
+                                   attr->name);
+    }
+    return NULL;
+}
+
+static bool needs_last_time(const sc_stream *stream)
+{
+    return sc_time_window_needs_end(sc_filter_window(stream->session->filter));
+}
+
+static sc_error *open_recording(sc_stream *stream)
+{
+    if (needs_last_time(stream))
+        SC_TRY(find_last_time(stream));
+    sc_recording *recording;
+    SC_TRY(sc_recording_open(&stream->source, stream->path, stream->session->log, &recording));
+    stream->selection.info = &sc_recording_catalog(recording)->info;
+    return sc_replay_start(&stream->replay, stream->session, recording, &stream->selection);
+}
+
+static sc_error *find_last_named_time(sc_stream *stream, sc_span bytes)
+{
+    sc_named_input *input;
+    SC_TRY(sc_named_input_open(stream->path, bytes, NULL, &input));
+    const sc_named_sample *sample;
+    sc_error *error;
+    while (!(error = sc_named_input_next(input, &sample)) && sample)
+        if (sample->kind == SC_NAMED_SAMPLE)
+            stream->selection.known_last_ns = SC_MAX(stream->selection.known_last_ns, sample->time_ns);
+    sc_named_input_close(input);
+    return error;
+}
+
+static sc_error *with_path(const sc_stream *stream, sc_error *error)
+{
+    return sc_error_wrap(error, "%s", strcmp(stream->path, "-") ? stream->path : "standard input");
+}
+
+static sc_error *open_named(sc_stream *stream)
+{
+    sc_span bytes;
+    SC_TRY(with_path(stream, sc_source_view(&stream->source, 0, UINT64_MAX, &bytes)));
+    if (needs_last_time(stream))
+        SC_TRY(find_last_named_time(stream, bytes));
+    stream->named.selection = &stream->selection;
+    SC_TRY(sc_named_input_open(stream->path, bytes, stream->session->log, &stream->named.input));
+    stream->selection.info = sc_named_input_info(stream->named.input);
+    return NULL;
+}
+
+static sc_error *open_source(sc_stream *stream, bool *out_is_recording)
+{
+    SC_TRY(sc_source_open(&stream->source, stream->path, !stream->session->options->no_mmap));
+    sc_span head;
+    SC_TRY(sc_source_view(&stream->source, 0, SC_FILE_HEADER_SIZE, &head));
+    *out_is_recording = sc_file_is_recording(head);
+    if (*out_is_recording)
+        return NULL;
+    SC_TRY(sc_source_view(&stream->source, 0, SC_NAMED_INPUT_HEAD_SIZE, &head));
+    return sc_named_input_recognize(head) ? NULL : sc_file_kind_error(head);
+}
+
+static sc_error *open_input(sc_stream *stream)
+{
+    bool is_recording = false;
+    SC_TRY(with_path(stream, open_source(stream, &is_recording)));
+    SC_TRY(is_recording ? with_path(stream, open_recording(stream)) : open_named(stream));
+    SC_EXTEND(&stream->weights, stream->selection.info->attrs.count);
+    SC_TRY(with_path(stream, check_branches(stream)));
+    return with_path(stream, sc_selection_init(&stream->selection));
+}
+
+sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
+{
+    sc_stream *stream = SC_NEW(sc_stream);
+    stream->session = session;
+    stream->path = sc_input_main_file(path);
+    stream->source.fd = -1;
+    stream->selection = (sc_selection){.session = session, .store = &stream->replay.tasks.store};
+    sc_error *error = open_input(stream);
+    if (error)
+        sc_stream_close(stream);
+    else
+        *out = stream;
+    return error;
+}
+
+void sc_stream_close(sc_stream *stream)
+{
+    if (!stream)
+        return;
+    for (size_t i = 0; i < stream->batches.count; i++)
+        sc_batch_deinit(&stream->batches.items[i]);
+    for (size_t i = 0; i < stream->resolvers.count; i++)
+        sc_resolver_destroy(stream->resolvers.items[i]);
+    SC_ARRAY_DEINIT(&stream->batches);
+    SC_ARRAY_DEINIT(&stream->resolvers);
+    SC_ARRAY_DEINIT(&stream->weights);
+    sc_selection_deinit(&stream->selection);
+    sc_replay_deinit(&stream->replay);
+    sc_named_replay_deinit(&stream->named);
+    sc_source_close(&stream->source);
+    free(stream->path);
+    free(stream);
+}
+
+const sc_recording_info *sc_stream_info(const sc_stream *stream)
+{
+    return stream->selection.info;
+}
+
+const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream)
+{
+    return &stream->selection.totals;
+}
+
+bool sc_stream_shows_event(const sc_stream *stream, uint32_t event)
+{
+    const sc_attr *attr = &stream->selection.info->attrs.items[event];
+    return stream->selection.shows_event[event] && !attr->is_dummy && !attr->is_added_counter;
+}
+
+bool sc_stream_weighs_time(const sc_stream *stream, uint32_t event)
+{
+    return stream->selection.info->attrs.items[event].is_clock ||
+           stream->selection.mode != SC_OFF_CPU_RECORDED;
+}
+
+sc_span sc_stream_feature(const sc_stream *stream, unsigned number)
+{
+    const sc_catalog *catalog = stream->replay.catalog;
+    return catalog && number < SC_FEATURE_COUNT ? catalog->features[number] : (sc_span){0};
+}
+
+const sc_thread *sc_stream_find_thread(sc_stream *stream, uint32_t tid)
+{
+    const sc_task *task = sc_tasks_find(&stream->replay.tasks, tid);
+    return task ? sc_thread_intern(stream->session, (sc_thread){task->pid, tid, task->name}) : NULL;
+}
+
+struct sc_modules *sc_stream_modules(sc_stream *stream)
+{
+    return stream->replay.modules;
+}
+
+static sc_error *produce(void *context, unsigned slot, bool *done)
+{
+    sc_stream *stream = context;
+    sc_batch *batch = &stream->batches.items[slot];
+    sc_batch_clear(batch, stream->selection.store);
+    *done = stream->has_ended;
+    if (*done)
+        return NULL;
+    stream->selection.batch = batch;
+    if (stream->named.input)
+        return sc_named_replay_advance(&stream->named, &stream->has_ended);
+    uint64_t read_bytes;
+    uint64_t total_bytes;
+    sc_recording_progress(stream->replay.recording, &read_bytes, &total_bytes);
+    sc_log_progress(stream->session->log, stream->path, read_bytes, total_bytes);
+    return with_path(stream, sc_replay_advance(&stream->replay, &stream->has_ended));
+}
+
+static sc_sample_batch view_of(const sc_stream *stream, unsigned slot)
+{
+    const sc_batch *batch = &stream->batches.items[slot];
+    return (sc_sample_batch){batch->samples.items, batch->samples.count, slot};
+}
+
+static void process(void *context, unsigned slot, unsigned thread)
+{
+    sc_stream *stream = context;
+    sc_resolver **resolver = &stream->resolvers.items[thread];
+    if (!*resolver)
+        *resolver = sc_resolver_create(stream->session, stream->selection.info, stream->replay.modules);
+    sc_resolver_run(*resolver, &stream->batches.items[slot]);
+    sc_sample_batch view = view_of(stream, slot);
+    if (stream->consumer && stream->consumer->prepare)
+        stream->consumer->prepare(stream->consumer->context, &view, thread);
+}
+
+static sc_error *add_weights(sc_stream *stream, const sc_batch *batch)
+{
+    bool overflows = false;
+    size_t delivered = 0;
+    for (size_t i = 0; i < batch->samples.count; i++) {
+        const sc_sample *sample = &batch->samples.items[i];
+        uint64_t *all = &stream->weights.items[sample->event].all;
+        *all += sample->weight;
+        overflows |= *all < sample->weight;
+        delivered += sample->depth > 0;
+    }
+    for (size_t i = 0; i < batch->unnamed.count; i++) {
+        const sc_sample *sample = &batch->samples.items[batch->unnamed.items[i]];
+        stream->weights.items[sample->event].unnamed += sample->weight;
+    }
+    stream->delivered_samples += delivered;
+    return overflows ? with_path(stream, sc_weight_overflow()) : NULL;
+}
+
+static sc_error *commit(void *context, unsigned slot)
+{
+    sc_stream *stream = context;
+    SC_TRY(sc_session_check(stream->session));
+    SC_TRY(add_weights(stream, &stream->batches.items[slot]));
+    sc_sample_batch view = view_of(stream, slot);
+    return stream->consumer ? stream->consumer->commit(stream->consumer->context, &view) : NULL;
+}
+
+static sc_error *conclude(sc_stream *stream)
+{
+    if (stream->has_concluded)
+        return NULL;
+    stream->has_concluded = true;
+    sc_stream_totals *totals = &stream->selection.totals;
+    totals->delivered_samples = stream->delivered_samples;
+    for (size_t i = 0; i < stream->weights.count; i++) {
+        event_weight weight = stream->weights.items[i];
+        if (weight.all)
+            totals->unnamed_share =
+                SC_MAX(totals->unnamed_share, (double)weight.unnamed / (double)weight.all);
+    }
+    if (stream->replay.recording)
+        SC_TRY(with_path(stream, sc_recording_conclude(stream->replay.recording,
+                                                       totals->recorded_samples, &totals->damaged)));
+    sc_no_match_explain(&stream->selection);
+    return NULL;
+}
+
+sc_error *sc_stream_run(sc_stream *stream, unsigned jobs, const sc_sample_consumer *consumer)
+{
+    stream->consumer = consumer;
+    SC_EXTEND(&stream->batches, sc_pipeline_slots(jobs));
+    SC_EXTEND(&stream->resolvers, jobs);
+    SC_TRY(sc_pipeline_run(&(sc_pipeline){produce, process, commit, stream}, jobs));
+    return conclude(stream);
+}
+
+sc_error *sc_stream_next(sc_stream *stream, const sc_sample **out)
+{
+    SC_EXTEND(&stream->batches, 1);
+    SC_EXTEND(&stream->resolvers, 1);
+    const sc_batch *batch = &stream->batches.items[0];
+    while (stream->next_sample == batch->samples.count) {
+        bool done = false;
+        stream->next_sample = 0;
+        SC_TRY(produce(stream, 0, &done));
+        if (done) {
+            *out = NULL;
+            return conclude(stream);
+        }
+        process(stream, 0, 0);
+        SC_TRY(commit(stream, 0));
+    }
+    *out = &batch->samples.items[stream->next_sample++];
+    return NULL;
+}
