@@ -47,7 +47,8 @@ uint32_t sc_events_default(const sc_profile *profile)
     const sc_event *events = profile->events.items;
     uint32_t best = 0;
     for (uint32_t i = 1; i < profile->events.count; i++)
-        if (!events[i].is_hidden && (events[best].is_hidden || events[i].samples > events[best].samples))
+        if (!events[i].is_hidden &&
+            (events[best].is_hidden || events[i].samples > events[best].samples))
             best = i;
     return best;
 }

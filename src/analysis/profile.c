@@ -34,8 +34,8 @@ static void read_input(void *context, unsigned slot, unsigned thread SC_UNUSED)
     fleet *inputs = context;
     fleet_slot *input = &inputs->slots[slot];
     sc_profile_builder_init(&input->builder, inputs->session, inputs->sum->request);
-    input->error =
-        sc_profile_builder_read(&input->builder, inputs->session, input->path, inputs->jobs_per_input);
+    input->error = sc_profile_builder_read(&input->builder, inputs->session, input->path,
+                                           inputs->jobs_per_input);
 }
 
 static void clear_slot(fleet_slot *input)
@@ -66,7 +66,8 @@ static sc_error *read_fleet(sc_session *session, const sc_text_list *paths, sc_p
     unsigned slot_count = sc_pipeline_slots(jobs);
     fleet inputs = {session, paths, sum, is_many ? 1 : session->jobs};
     inputs.slots = sc_alloc_zeroed(slot_count, sizeof *inputs.slots);
-    sc_error *error = sc_pipeline_run(&(sc_pipeline){take_path, read_input, sum_input, &inputs}, jobs);
+    sc_error *error =
+        sc_pipeline_run(&(sc_pipeline){take_path, read_input, sum_input, &inputs}, jobs);
     for (unsigned i = 0; i < slot_count; i++)
         clear_slot(&inputs.slots[i]);
     free(inputs.slots);

@@ -30,7 +30,8 @@ static inline sc_digest digest_of(const sc_stack *stack)
     sc_digest digest = sc_digest_bytes(stack->frames, stack->depth * sizeof *stack->frames);
     // Both mixes are one to one, so stacks with equal frames and another owner stay apart.
     digest.low ^= sc_hash_u64((uintptr_t)stack->thread);
-    digest.high ^= sc_hash_u64((uint64_t)stack->input << 32 | (uint64_t)stack->event << 8 | stack->flags);
+    digest.high ^=
+        sc_hash_u64((uint64_t)stack->input << 32 | (uint64_t)stack->event << 8 | stack->flags);
     return digest;
 }
 
@@ -100,7 +101,8 @@ static void digest_batch(void *context, const sc_sample_batch *batch, unsigned t
 }
 
 // Fetches the slot well ahead, and then the stack that the slot most likely leads to.
-static inline void prefetch(const sc_profile_builder *builder, const sc_digest *digests, size_t left)
+static inline void prefetch(const sc_profile_builder *builder, const sc_digest *digests,
+                            size_t left)
 {
     if (left <= 2 * (size_t)PREFETCH_DISTANCE)
         return;
@@ -126,7 +128,8 @@ static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
         sc_stack stack = stack_of(sample);
         uint32_t at = add_stack(builder, &stack, digests[i]);
         if (builder->request.timeline)
-            SC_PUSH(&profile->timeline, (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
+            SC_PUSH(&profile->timeline,
+                    (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
         for (uint32_t j = 0; profile->counter_count && j < sample->counter_count; j++)
             profile->counters.items[at * profile->counter_count + sample->counters[j].event] +=
                 sample->counters[j].increase;
@@ -179,8 +182,8 @@ static void add_input(sc_profile *profile, const sc_recording_info *info,
     for (size_t i = 0; i < info->meta.count; i++) {
         sc_meta_entry entry = info->meta.items[i];
         if (strcmp(entry.key, "event_type_info") != 0)
-            SC_PUSH(&kept.meta,
-                    (sc_meta_entry){keep_text(profile, entry.key), keep_text(profile, entry.value)});
+            SC_PUSH(&kept.meta, (sc_meta_entry){keep_text(profile, entry.key),
+                                                keep_text(profile, entry.value)});
     }
     SC_PUSH(&profile->inputs, (sc_input){kept, *totals});
 }
@@ -224,7 +227,8 @@ static void match_events(sc_profile_builder *builder, const sc_profile *other, s
     sc_map_deinit(&occurrences);
 }
 
-static void merge_stacks(sc_profile_builder *builder, const sc_profile *other, const uint32_t *events)
+static void merge_stacks(sc_profile_builder *builder, const sc_profile *other,
+                         const uint32_t *events)
 {
     sc_profile *profile = builder->profile;
     uint32_t *places = sc_alloc(other->stacks.count, sizeof *places);

@@ -29,6 +29,7 @@ SC_MUST_USE sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_se
                                               const char *path, unsigned jobs);
 
 // Adds a profile of one input. It is an error if their weights do not fit.
-SC_MUST_USE sc_error *sc_profile_builder_merge(sc_profile_builder *builder, const sc_profile *other);
+SC_MUST_USE sc_error *sc_profile_builder_merge(sc_profile_builder *builder,
+                                               const sc_profile *other);
 
 #endif

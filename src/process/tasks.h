@@ -54,9 +54,7 @@ static inline sc_task *sc_tasks_find(const sc_tasks *tasks, uint32_t tid)
 static inline sc_task *sc_tasks_get(sc_tasks *tasks, uint32_t pid, uint32_t tid)
 {
     sc_task *task = sc_tasks_find(tasks, tid);
-    return SC_LIKELY(task && task->pid == pid)
-               ? task
-               : sc_tasks_introduce(tasks, pid, tid);
+    return SC_LIKELY(task && task->pid == pid) ? task : sc_tasks_introduce(tasks, pid, tid);
 }
 
 void sc_tasks_rename(sc_tasks *tasks, const sc_comm *comm);

@@ -52,7 +52,8 @@ static bool read_command_line(sc_catalog *catalog, sc_span section)
     return !cursor.overran;
 }
 
-bool sc_build_id_record_decode(sc_catalog *catalog, const sc_record *record, sc_recorded_build_id *out)
+bool sc_build_id_record_decode(sc_catalog *catalog, const sc_record *record,
+                               sc_recorded_build_id *out)
 {
     sc_cursor cursor = sc_cursor_of(record->body);
     sc_cursor_skip(&cursor, 4); // The pid.

@@ -14,6 +14,7 @@ bool sc_feature_decode(sc_catalog *catalog, unsigned number, const sc_log *log);
 void sc_feature_report_damage(const sc_catalog *catalog, unsigned number, const sc_log *log);
 
 // False if the record is malformed. The path is kept in the catalog.
-SC_MUST_USE bool sc_build_id_record_decode(sc_catalog *catalog, const sc_record *record, sc_recorded_build_id *out);
+SC_MUST_USE bool sc_build_id_record_decode(sc_catalog *catalog, const sc_record *record,
+                                           sc_recorded_build_id *out);
 
 #endif

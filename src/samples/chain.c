@@ -26,7 +26,8 @@ static inline sc_space space_of(const sc_pending *pending, unsigned mode, bool i
     if (SC_UNLIKELY(is_linux_perf && mode >= SC_MODE_HYPERVISOR))
         return (sc_space){.maps = {.version = UINT32_MAX, .epoch = UINT32_MAX}, .pid = UINT32_MAX};
     bool is_kernel = mode == SC_MODE_KERNEL || mode == SC_MODE_GUEST_KERNEL;
-    return (sc_space){is_kernel ? pending->kernel_maps : pending->user_maps, pending->pid, is_kernel};
+    return (sc_space){is_kernel ? pending->kernel_maps : pending->user_maps, pending->pid,
+                      is_kernel};
 }
 
 static inline void enter(chain_walk *walk, unsigned mode)
@@ -52,7 +53,8 @@ static bool repeats_sampled_ip(const chain_walk *walk, uint64_t ip)
     return ip == walk->sampled_ip || (walk->is_linux_perf && walk->mode == walk->pending->mode);
 }
 
-// Adds addresses up to the next marker, and returns what is left. This is the hottest loop there is.
+// Adds addresses up to the next marker, and returns what is left. This is the hottest loop there
+// is.
 static inline sc_span add_run(chain_walk *walk, sc_span addresses)
 {
     sc_locator *locator = walk->locator;
@@ -131,7 +133,8 @@ static bool add_unwound(sc_chain_reader *reader, chain_walk *walk, const sc_attr
     sc_saved_state state = {fields->register_abi, attr->user_register_mask, fields->registers,
                             fields->stack};
     reader->addresses.count = 0;
-    bool is_whole = sc_unwind(reader->unwinder, &walk->pending->user_maps, &state, &reader->addresses);
+    bool is_whole =
+        sc_unwind(reader->unwinder, &walk->pending->user_maps, &state, &reader->addresses);
     add_user_addresses(walk, bytes_of(&reader->addresses));
     return is_whole;
 }
@@ -153,7 +156,8 @@ void sc_chain_add(sc_chain_reader *reader, sc_pending *pending, const sc_sample_
         return;
 
     const sc_attr *attr = &reader->info->attrs.items[pending->attr];
-    bool has_branch_calls = (attr->branch_sample_type & SC_BRANCH_CALL_STACK) && fields->branches.size;
+    bool has_branch_calls =
+        (attr->branch_sample_type & SC_BRANCH_CALL_STACK) && fields->branches.size;
     add_addresses(&walk, fields->chain, has_branch_calls);
     if (has_branch_calls)
         add_branch_stack(reader, &walk, fields->branches);

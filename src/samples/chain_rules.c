@@ -21,7 +21,8 @@ static size_t hide_art_frames(const sc_traits *traits, sc_frame_id *frames, size
         bool precedes_java = end < depth && (traits[frames[end].index] & SC_TRAIT_JAVA);
         bool is_hidden = follows_java || precedes_java;
         for (; (!is_hidden || (in_run & SC_TRAIT_TRAMPOLINE)) && at < end; at++)
-            if (!is_hidden || (at + 1 < end && (traits[frames[at + 1].index] & SC_TRAIT_TRAMPOLINE)))
+            if (!is_hidden ||
+                (at + 1 < end && (traits[frames[at + 1].index] & SC_TRAIT_TRAMPOLINE)))
                 frames[kept++] = frames[at];
         if (end < depth)
             frames[kept++] = frames[end];

@@ -24,10 +24,11 @@ static bool is_loosely_named(const char *name, const char *wanted)
         sc_buffer_add_text(&plain, name);
     sc_span event = sc_buffer_span(&plain);
     sc_span modifiers;
-    bool matches = sc_span_is(event, wanted) ||
-                   (sc_span_split_last(event, ':', &event, &modifiers) &&
-                    strspn(sc_buffer_text(&plain) + event.size + 1, "ukhpPGHSDIWe") == modifiers.size &&
-                    sc_span_is(sc_span_head(sc_buffer_span(&plain), event.size), wanted));
+    bool matches =
+        sc_span_is(event, wanted) ||
+        (sc_span_split_last(event, ':', &event, &modifiers) &&
+         strspn(sc_buffer_text(&plain) + event.size + 1, "ukhpPGHSDIWe") == modifiers.size &&
+         sc_span_is(sc_span_head(sc_buffer_span(&plain), event.size), wanted));
     sc_buffer_deinit(&plain);
     return matches;
 }
@@ -50,7 +51,8 @@ static void warn_of_absence(const sc_recording_info *info, const char *wanted, c
     sc_buffer present = {0};
     for (size_t i = 0; i < info->attrs.count; i++)
         if (shown[i] && !info->attrs.items[i].is_dummy)
-            sc_buffer_printf(&present, "%s%s", present.count ? ", " : "", info->attrs.items[i].name);
+            sc_buffer_printf(&present, "%s%s", present.count ? ", " : "",
+                             info->attrs.items[i].name);
     sc_log_message(log, SC_LOG_WARNING, "%s: no event is called '%s'; it has %s%s", info->path,
                    wanted, sc_buffer_text(&present),
                    info->traces_off_cpu ? "; --trace-offcpu chooses between on and off CPU" : "");

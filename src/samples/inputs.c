@@ -97,10 +97,11 @@ static sc_error *add_folder(sc_inputs *inputs, const char *path)
     fts_close(walk);
     if (error || scan.has_recording)
         return error;
-    return sc_error_create(SC_ERROR_UNSUPPORTED,
-                           "%s: this is a folder without recordings; name a perf.data file, or make "
-                           "one with `scorch record`",
-                           path);
+    return sc_error_create(
+        SC_ERROR_UNSUPPORTED,
+        "%s: this is a folder without recordings; name a perf.data file, or make "
+        "one with `scorch record`",
+        path);
 }
 
 sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out)
@@ -127,5 +128,46 @@ void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault)
 
 sc_error *sc_inputs_none_readable(size_t count)
 {
-    return sc_error_create(SC_ERROR_CORRUPT, "none of the %zu inputs could be read; see why above", count);
+    return sc_error_create(SC_ERROR_CORRUPT, "none of the %zu inputs could be read; see why above",
+                           count);
+}
+
+static sc_error *use_each(sc_session *session, const sc_text_list *paths,
+                          sc_error *(*use)(void *context, sc_stream *stream), void *context)
+{
+    sc_stream_totals sum = {0};
+    size_t used = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        sc_stream *stream = NULL;
+        sc_error *error = sc_stream_open(session, paths->items[i], &stream);
+        bool is_inputs_fault = error != NULL;
+        if (!error) {
+            error = use(context, stream);
+            const sc_stream_totals *totals = sc_stream_totals_of(stream);
+            is_inputs_fault = totals->damaged && !totals->recorded_samples;
+            sc_stream_totals_add(&sum, totals);
+        }
+        sc_stream_close(stream);
+        if (error && (paths->count == 1 || !is_inputs_fault))
+            return error;
+        if (error)
+            sc_inputs_report_skipped(session->log, error);
+        used += !error;
+        sc_error_destroy(error);
+    }
+    if (!used)
+        return sc_inputs_none_readable(paths->count);
+    sc_stream_totals_advise(session, paths->count == 1 ? paths->items[0] : "the recordings", &sum);
+    return NULL;
+}
+
+sc_error *sc_inputs_each(sc_session *session, const sc_text_list *paths,
+                         sc_error *(*use)(void *context, sc_stream *stream), void *context)
+{
+    sc_inputs inputs = {0};
+    sc_error *error = sc_inputs_expand(paths, &inputs);
+    if (!error)
+        error = use_each(session, &inputs.paths, use, context);
+    sc_inputs_deinit(&inputs);
+    return error;
 }

@@ -3,9 +3,7 @@
 #define SC_SAMPLES_INPUTS_H
 
 #include "base/arena.h"
-#include "base/array.h"
-#include "base/error.h"
-#include "base/log.h"
+#include "samples/stream.h"
 
 // A zeroed list is empty.
 typedef struct {
@@ -17,6 +15,11 @@ typedef struct {
 // folder with none is an error. That of `perf record --threads` is itself one recording.
 SC_MUST_USE sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out);
 void sc_inputs_deinit(sc_inputs *inputs);
+
+// Opens each input in turn and has `use` read it to its end. An error of `use` ends all.
+SC_MUST_USE sc_error *sc_inputs_each(sc_session *session, const sc_text_list *paths,
+                                     sc_error *(*use)(void *context, sc_stream *stream),
+                                     void *context);
 
 // Among several inputs a bad one is skipped, and it is an error only if all were.
 void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault);

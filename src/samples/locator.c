@@ -60,7 +60,8 @@ static sc_location resolve(sc_locator *locator, const sc_space *space, const sc_
     frame.map_start = piece ? piece->start : 0;
     frame.map_end = piece ? piece->end : UINT64_MAX;
     if (piece)
-        frame.map_file_offset = piece->mapping->file_offset + (piece->start - piece->mapping->start);
+        frame.map_file_offset =
+            piece->mapping->file_offset + (piece->start - piece->mapping->start);
     size_t start = sc_locator_begin(locator);
     sc_namer_add(&locator->namer, frame, home, &locator->lists);
     return sc_locator_end(locator, start);

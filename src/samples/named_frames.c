@@ -38,9 +38,11 @@ static sc_location locate(sc_locator *locator, const sc_named_frame *named)
         .vaddr = named->vaddr,
     };
     if (named->name.size) {
-        frame.raw_name = sc_name_of(session->names, named->raw_name.size ? named->raw_name : named->name);
-        frame.name = session->options->symbols.no_demangle ? frame.raw_name
-                                                           : sc_name_of(session->names, named->name);
+        frame.raw_name =
+            sc_name_of(session->names, named->raw_name.size ? named->raw_name : named->name);
+        frame.name = session->options->symbols.no_demangle
+                         ? frame.raw_name
+                         : sc_name_of(session->names, named->name);
     }
     size_t start = sc_locator_begin(locator);
     sc_namer_add(&locator->namer, frame, frame.binary, &locator->lists);

@@ -18,7 +18,8 @@ static void offer(sc_named_replay *replay, const sc_named_sample *named)
     };
     sc_sample sample = {.time_ns = named->time_ns, .weight = named->period, .event = named->event};
     if (named->kind != SC_NAMED_SAMPLE) {
-        sample.flags = named->kind == SC_NAMED_SWITCH_IN ? SC_SAMPLE_SWITCH_IN : SC_SAMPLE_SWITCH_OUT;
+        sample.flags =
+            named->kind == SC_NAMED_SWITCH_IN ? SC_SAMPLE_SWITCH_IN : SC_SAMPLE_SWITCH_OUT;
         sc_selection_switch(replay->selection, &who, sample);
         return;
     }

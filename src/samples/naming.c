@@ -127,7 +127,8 @@ static void add_one(sc_namer *namer, sc_frame frame, sc_frame_list *out)
     SC_PUSH(out, id);
 }
 
-static sc_frame at_position(const sc_rules *rules, sc_frame frame, const sc_source_position *position)
+static sc_frame at_position(const sc_rules *rules, sc_frame frame,
+                            const sc_source_position *position)
 {
     if (rules->source_lines) {
         frame.source_file = position->file;

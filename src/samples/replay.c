@@ -127,8 +127,9 @@ static sc_error *apply_mmap(sc_replay *replay, const sc_record *record)
     bool is_guest = sc_record_mode(record) >= SC_MODE_GUEST_KERNEL && is_linux_perf(replay);
     if (is_guest || (mmap.in_kernel && !mmap.size && !is_linux_perf(replay)))
         return NULL;
-    sc_maps *maps = mmap.in_kernel ? &replay->tasks.kernel_maps
-                                   : &sc_tasks_get(&replay->tasks, mmap.pid, mmap.tid)->process->maps;
+    sc_maps *maps = mmap.in_kernel
+                        ? &replay->tasks.kernel_maps
+                        : &sc_tasks_get(&replay->tasks, mmap.pid, mmap.tid)->process->maps;
     sc_maps_add(&replay->tasks.store, maps, sc_modules_map(replay->modules, &mmap));
     return NULL;
 }
@@ -162,19 +163,20 @@ static sc_error *apply_kernel_symbol(sc_replay *replay, const sc_record *record)
     SC_TRY(sc_kernel_symbol_decode(record, &symbol));
     sc_tasks *tasks = &replay->tasks;
     if (symbol.is_removed)
-        sc_maps_remove(&tasks->store, &tasks->kernel_maps, symbol.start, symbol.start + symbol.size);
+        sc_maps_remove(&tasks->store, &tasks->kernel_maps, symbol.start,
+                       symbol.start + symbol.size);
     else
-        sc_maps_add(&tasks->store, &tasks->kernel_maps,
-                    sc_modules_map_kernel_symbol(replay->modules, symbol.start, symbol.size,
-                                                 symbol.name));
+        sc_maps_add(
+            &tasks->store, &tasks->kernel_maps,
+            sc_modules_map_kernel_symbol(replay->modules, symbol.start, symbol.size, symbol.name));
     return NULL;
 }
 
 static void apply_switch(sc_replay *replay, const sc_record *record)
 {
     const sc_selection *selection = replay->selection;
-    if (!selection->batch || !(replay->catalog->info.traces_off_cpu ||
-                               selection->session->rules.switches))
+    if (!selection->batch ||
+        !(replay->catalog->info.traces_off_cpu || selection->session->rules.switches))
         return;
     sc_sample_id id = sc_sample_id_decode(attr_of(replay, record), record);
     sc_identity who = identity_of(sc_tasks_get(&replay->tasks, id.pid, id.tid), id.pid);

@@ -31,14 +31,14 @@ typedef struct {
     bool cut_unmapped; // End a chain before its first caller that has no mapping.
     bool cut_at_entry; // End a chain after libc's __libc_init or __start_thread.
     bool show_art_frames;
-    bool merge_jit;      // Show a JIT-compiled method as its dex method.
-    bool name_addresses; // Call an unnamed frame "libc.so[+1a2b]", not "unknown".
-    bool keep_module;    // See sc_address.
-    bool inline_frames;  // Add the frames of inlined calls.
-    bool source_lines;   // Fill in each frame's source position.
-    bool all_overloads;  // Name every method that an obfuscated name could be.
-    bool counters;       // Deliver the counter values that ride in samples.
-    bool switches;       // Deliver context switches too, unfiltered and with no frames.
+    bool merge_jit;       // Show a JIT-compiled method as its dex method.
+    bool name_addresses;  // Call an unnamed frame "libc.so[+1a2b]", not "unknown".
+    bool keep_module;     // See sc_address.
+    bool inline_frames;   // Add the frames of inlined calls.
+    bool source_lines;    // Fill in each frame's source position.
+    bool all_overloads;   // Name every method that an obfuscated name could be.
+    bool counters;        // Deliver the counter values that ride in samples.
+    bool switches;        // Deliver context switches too, unfiltered and with no frames.
     bool explains_itself; // The command tells of lost records and unnamed frames, so no note need.
 } sc_rules;
 

@@ -110,7 +110,8 @@ static void end_wait(sc_selection *selection, sc_thread_state *state, uint64_t t
     if (!held)
         return;
     sc_pending *pending = sc_held_resume(selection->store, held);
-    pending->sample.weight = time_ns > pending->sample.time_ns ? time_ns - pending->sample.time_ns : 1;
+    pending->sample.weight =
+        time_ns > pending->sample.time_ns ? time_ns - pending->sample.time_ns : 1;
     deliver(selection, state, pending);
     sc_held_destroy(selection->store, held);
     state->waiting = NULL;

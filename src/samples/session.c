@@ -33,7 +33,8 @@ static bool is_set_in_environment(const char *variable)
 
 static sc_error *prepare(sc_session *session, const sc_options *options)
 {
-    SC_TRY(sc_regex_list_add(&session->remove_methods, &options->remove_methods, SC_MATCH_ANYWHERE));
+    SC_TRY(
+        sc_regex_list_add(&session->remove_methods, &options->remove_methods, SC_MATCH_ANYWHERE));
     SC_TRY(sc_regex_list_add(&session->aggregate_threads, &options->aggregate_threads,
                              SC_MATCH_WHOLE));
     SC_TRY(sc_regex_list_add(&session->focus, &options->focus, SC_MATCH_ANYWHERE));

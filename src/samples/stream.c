@@ -19,7 +19,7 @@ struct sc_stream {
     sc_session *session;
     char *path;
     sc_source source;
-    sc_replay replay;      // One of these two is in use.
+    sc_replay replay; // One of these two is in use.
     sc_named_replay named;
     sc_selection selection;
     bool has_ended;
@@ -57,7 +57,8 @@ static sc_error *check_branches(const sc_stream *stream)
     const sc_recording_info *info = stream->selection.info;
     for (size_t i = 0; stream->session->rules.branches && i < info->attrs.count; i++) {
         const sc_attr *attr = &info->attrs.items[i];
-        if (!(attr->sample_type & SC_FIELD_BRANCH_STACK) && !attr->is_dummy && !attr->is_added_counter)
+        if (!(attr->sample_type & SC_FIELD_BRANCH_STACK) && !attr->is_dummy &&
+            !attr->is_added_counter)
             return sc_error_create(SC_ERROR_UNSUPPORTED,
                                    "%s was recorded without branch stacks; leave out -b, or record "
                                    "with -b",
@@ -89,7 +90,8 @@ static sc_error *find_last_named_time(sc_stream *stream, sc_span bytes)
     sc_error *error;
     while (!(error = sc_named_input_next(input, &sample)) && sample)
         if (sample->kind == SC_NAMED_SAMPLE)
-            stream->selection.known_last_ns = SC_MAX(stream->selection.known_last_ns, sample->time_ns);
+            stream->selection.known_last_ns =
+                SC_MAX(stream->selection.known_last_ns, sample->time_ns);
     sc_named_input_close(input);
     return error;
 }
@@ -235,7 +237,8 @@ static void process(void *context, unsigned slot, unsigned thread)
     sc_stream *stream = context;
     sc_resolver **resolver = &stream->resolvers.items[thread];
     if (!*resolver)
-        *resolver = sc_resolver_create(stream->session, stream->selection.info, stream->replay.modules);
+        *resolver =
+            sc_resolver_create(stream->session, stream->selection.info, stream->replay.modules);
     sc_resolver_run(*resolver, &stream->batches.items[slot]);
     sc_sample_batch view = view_of(stream, slot);
     if (stream->consumer && stream->consumer->prepare)
@@ -284,8 +287,9 @@ static sc_error *conclude(sc_stream *stream)
                 SC_MAX(totals->unnamed_share, (double)weight.unnamed / (double)weight.all);
     }
     if (stream->replay.recording)
-        SC_TRY(with_path(stream, sc_recording_conclude(stream->replay.recording,
-                                                       totals->recorded_samples, &totals->damaged)));
+        SC_TRY(
+            with_path(stream, sc_recording_conclude(stream->replay.recording,
+                                                    totals->recorded_samples, &totals->damaged)));
     sc_no_match_explain(&stream->selection);
     return NULL;
 }

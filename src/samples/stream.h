@@ -16,7 +16,7 @@ typedef struct {
     uint64_t first_time_ns; // Of the recorded samples.
     uint64_t last_time_ns;
     double unnamed_share; // Of the weight whose sampled function has no name, in the worst event.
-    bool damaged; // Part of the input could not be read.
+    bool damaged;         // Part of the input could not be read.
 } sc_stream_totals;
 
 // `path` is a recording, a `perf record --threads` folder, an Android Studio trace, folded stacks,
@@ -26,7 +26,8 @@ void sc_stream_close(sc_stream *stream);
 
 const sc_recording_info *sc_stream_info(const sc_stream *stream);
 const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);
-// Whether samples can come under this event, given the off-CPU mode and the user's choice of events.
+// Whether samples can come under this event, given the off-CPU mode and the user's choice of
+// events.
 bool sc_stream_shows_event(const sc_stream *stream, uint32_t event);
 // Whether the event's weights are nanoseconds.
 bool sc_stream_weighs_time(const sc_stream *stream, uint32_t event);

@@ -1,0 +1,150 @@
+// scorch report: ranked tables and call graphs.
+#include "output/report/report.h"
+#include "analysis/row_filters.h"
+#include "cli/command.h"
+
+enum { CALLER_FIRST, CALLEE_FIRST };
+
+typedef struct {
+    const char *sort;
+    bool adds_callers;
+    unsigned graph_order;
+    bool reads_branches;
+    bool hides_addresses;
+    bool is_csv;
+    bool is_json;
+    const char *csv_separator;
+    sc_report_style style;
+    sc_text_list thread_names;
+    sc_text_list binaries;
+    sc_text_list symbols;
+} settings;
+
+static const sc_option table_options[] = {
+    {"--sort", "KEY,...", SC_TEXT(settings, sort),
+     "What tells rows apart: comm, pid, tid, dso, symbol, vaddr_in_file, srcline, and with -b "
+     "dso_from, dso_to, symbol_from, symbol_to. The default is comm,pid,tid,dso,symbol."},
+    {"--children", NULL, SC_FLAG(settings, adds_callers),
+     "Also count each sample for its callers, and rank by that total."},
+    {"-n", NULL, SC_FLAG(settings, style.shows_samples),
+     "Add a column with the number of samples."},
+    {"--raw-period", NULL, SC_FLAG(settings, style.shows_raw_periods),
+     "Print periods instead of percentages."},
+    {"--print-event-count", NULL, SC_FLAG(settings, style.shows_event_counts),
+     "Add columns with the count of the event, and of any added counters."},
+    {"--percent-limit", "PERCENT", SC_REAL(settings, style.limits.least_percent),
+     "Leave out rows, and branches of graphs, with a smaller share than this."},
+    {"-b", NULL, SC_FLAG(settings, reads_branches),
+     "Rank the branches of a recording made with -b, instead of its samples."},
+    {"--no-show-ip", NULL, SC_FLAG(settings, hides_addresses),
+     "Show a frame without a name as unknown instead of FILE[+ADDRESS]."},
+    {"--csv", NULL, SC_FLAG(settings, is_csv), "Print the rows as comma-separated values."},
+    {"--csv-separator", "TEXT", SC_TEXT(settings, csv_separator), "What --csv puts between cells."},
+    {"--json", NULL, SC_FLAG(settings, is_json), "Print the report as JSON."},
+    {0},
+};
+
+static const sc_option graph_options[] = {
+    {"-g", "caller|callee", SC_MAYBE_CHOICE(settings, graph_order),
+     "Print a call graph under each row: what it calls (caller, the default), or what calls it "
+     "(callee). Implies --children."},
+    {"--full-callgraph", NULL, SC_FLAG(settings, style.shows_every_graph),
+     "Also print the graphs that are part of another row's."},
+    {"--max-stack", "N", SC_NUMBER(settings, style.limits.most_depth),
+     "Print graphs only to this many levels of branching."},
+    {0},
+};
+
+static const sc_option filter_options[] = {
+    {"--comms", "NAME,...", SC_REPEATED(settings, thread_names), "Keep the rows of these threads."},
+    {"--dsos", "PATH,...", SC_REPEATED(settings, binaries), "Keep the rows of these binaries."},
+    {"--symbols", "NAME;...", SC_REPEATED(settings, symbols), "Keep the rows of these functions."},
+    {0},
+};
+
+static void add_names(const sc_text_list *lists, const char *separator, sc_keys *set)
+{
+    for (size_t i = 0; i < lists->count; i++) {
+        sc_span rest = sc_span_of(lists->items[i]);
+        for (sc_span name; sc_span_split(rest, separator, &name, &rest);)
+            sc_keys_number(set, name.data, name.size);
+        sc_keys_number(set, rest.data, rest.size);
+    }
+}
+
+static sc_error *make_request(const sc_call *call, sc_row_request *request)
+{
+    const settings *chosen = call->settings;
+    if (chosen->is_csv && chosen->is_json)
+        return sc_error_create(SC_ERROR_USAGE, "--csv and --json are two formats; give one");
+    request->keeps_paths = sc_call_given(call, "-g");
+    request->adds_callers = chosen->adds_callers || request->keeps_paths;
+    request->starts_at_leaf = chosen->graph_order == CALLEE_FIRST;
+    add_names(&chosen->thread_names, ",", &request->thread_names);
+    add_names(&chosen->binaries, ",", &request->binaries);
+    add_names(&chosen->symbols, ";", &request->symbols);
+    return sc_sort_keys_parse(chosen->sort, chosen->reads_branches, &request->keys);
+}
+
+static sc_rules rules_for(const settings *chosen, const sc_row_request *request)
+{
+    sc_rules rules = sc_rules_of_report();
+    rules.leaf_only = !request->adds_callers;
+    rules.branches = chosen->reads_branches;
+    rules.name_addresses = !chosen->hides_addresses;
+    rules.counters = chosen->style.shows_event_counts;
+    rules.source_lines = sc_sort_keys_contain(&request->keys, SC_KEY_SOURCE_LINE);
+    rules.all_overloads = true;
+    if (sc_sort_keys_contain(&request->keys, SC_KEY_VADDR))
+        rules.detail = SC_DETAIL_ADDRESS;
+    return rules;
+}
+
+static sc_error *print_report(sc_call *call, const sc_row_request *request)
+{
+    const settings *chosen = call->settings;
+    SC_TRY(sc_call_check_output(call, call->output));
+    sc_profile *profile;
+    SC_TRY(sc_call_profile(call, rules_for(chosen, request), (sc_profile_request){0}, &profile));
+    sc_writer *writer;
+    SC_TRY(sc_call_open_output(call, call->output, &writer));
+    sc_rows *rows = sc_rows_create(profile, request);
+    sc_row_filters_explain(profile, request, rows);
+    sc_report report = {profile, request, rows, chosen->style};
+    report.style.csv_separator = chosen->is_csv ? chosen->csv_separator : NULL;
+    sc_error *error = chosen->is_json ? sc_report_write_json(&report, writer)
+                                      : sc_report_write_text(&report, writer);
+    sc_rows_destroy(rows, profile->events.count);
+    return error;
+}
+
+static sc_error *run(sc_call *call)
+{
+    sc_row_request request = {0};
+    sc_error *error = make_request(call, &request);
+    if (!error)
+        error = print_report(call, &request);
+    sc_row_request_deinit(&request);
+    return error;
+}
+
+const sc_command sc_command_report = {
+    .name = "report",
+    .summary = "Rank functions, libraries or threads by cost, with call graphs",
+    .description = "Takes the flags of `simpleperf report` and prints the same tables.",
+    .examples =
+        (const sc_example[]){
+            {"scorch report perf.data", "Where the samples were taken."},
+            {"scorch report --children --sort dso,symbol", "Each function with all that it calls."},
+            {"scorch report -g --percent-limit 5", "Call graphs, without the small branches."},
+            {"scorch report --csv -o report.csv", "For a spreadsheet."},
+            {0},
+        },
+    .groups = (const sc_option_group[]){{"Table", table_options},
+                                        {"Call graphs", graph_options},
+                                        {"Row filters", filter_options},
+                                        {0}},
+    SC_SETTINGS(settings, .sort = "comm,pid,tid,dso,symbol", .csv_separator = ",",
+                .style.limits.most_depth = UINT32_MAX),
+    .run = run,
+};

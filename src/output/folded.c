@@ -1,0 +1,179 @@
+// The lines are sorted by sample sort: a sorted sample of them divides the rest into buckets, and
+// each worker then sorts and formats a bucket that fits its cache.
+#include "output/folded.h"
+
+#include <endian.h>
+
+#include "base/workers.h"
+#include "output/folded_words.h"
+#include "output/pieces.h"
+
+enum { LINES_PER_BUCKET = 256, SAMPLES_PER_BUCKET = 4, LINES_PER_TASK = 2048 };
+
+typedef struct {
+    const uint32_t *ranks; // Big-endian, so that memcmp orders them.
+    uint32_t length;
+    uint32_t bucket;
+    uint64_t weight;
+} line;
+
+typedef struct {
+    const sc_profile *profile;
+    sc_folded_style style;
+    sc_folded_words words;
+    sc_u32_list stacks;
+    sc_arena *arenas; // By thread.
+    line *lines;
+    SC_ARRAY(line) splitters; // The first line that belongs in each bucket after the first.
+    line *bucketed;
+    size_t *bucket_starts;
+} folding;
+
+static int compare_lines(const void *a, const void *b)
+{
+    const line *x = a;
+    const line *y = b;
+    // A last word differs from every inner one, so a line is never the start of another.
+    return memcmp(x->ranks, y->ranks, SC_MIN(x->length, y->length) * sizeof *x->ranks);
+}
+
+static line spell(const folding *work, size_t index, sc_arena *arena)
+{
+    const sc_stack *stack = &work->profile->stacks.items[work->stacks.items[index]];
+    const sc_word_ranks *word = sc_folded_words_of_thread(&work->words, stack->thread);
+    uint32_t *ranks = sc_arena_alloc(arena, stack->depth + 1, sizeof *ranks);
+    uint32_t length = 0;
+    if (word)
+        ranks[length++] = htobe32(word->inner);
+    // A line needs one word, even if that is the leaf.
+    size_t end = work->style.omits_leaf && (word || stack->depth > 1);
+    for (size_t level = stack->depth; level-- > end;) {
+        word = &work->words.of_frame[stack->frames[level].index];
+        ranks[length++] = htobe32(word->inner);
+    }
+    if (word)
+        ranks[length - 1] = htobe32(word->last);
+    return (line){ranks, length, 0, stack->weight};
+}
+
+static void choose_splitters(folding *work)
+{
+    for (size_t i = 0; i < work->stacks.count; i += LINES_PER_BUCKET / SAMPLES_PER_BUCKET)
+        SC_PUSH(&work->splitters, spell(work, i, &work->arenas[0]));
+    SC_SORT(&work->splitters, compare_lines);
+    work->splitters.count = work->stacks.count / LINES_PER_BUCKET;
+    for (size_t i = 0; i < work->splitters.count; i++)
+        work->splitters.items[i] =
+            work->splitters.items[i * SAMPLES_PER_BUCKET + SAMPLES_PER_BUCKET - 1];
+}
+
+static uint32_t bucket_of(const folding *work, const line *wanted)
+{
+    size_t low = 0;
+    for (size_t high = work->splitters.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (compare_lines(wanted, &work->splitters.items[middle]) >= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (uint32_t)low;
+}
+
+static void spell_lines(void *context, size_t task, unsigned thread)
+{
+    folding *work = context;
+    sc_arena arena = work->arenas[thread];
+    size_t end = SC_MIN((task + 1) * LINES_PER_TASK, work->stacks.count);
+    for (size_t i = task * LINES_PER_TASK; i < end; i++) {
+        work->lines[i] = spell(work, i, &arena);
+        work->lines[i].bucket = bucket_of(work, &work->lines[i]);
+    }
+    work->arenas[thread] = arena;
+}
+
+static void fill_buckets(folding *work, size_t bucket_count)
+{
+    // Filling moves each place on to the next bucket's start, so the counts begin two entries up.
+    size_t *starts = sc_alloc_zeroed(bucket_count + 2, sizeof *starts);
+    for (size_t i = 0; i < work->stacks.count; i++)
+        starts[work->lines[i].bucket + 2]++;
+    for (size_t i = 2; i < bucket_count + 2; i++)
+        starts[i] += starts[i - 1];
+    work->bucketed = sc_alloc(work->stacks.count, sizeof *work->bucketed);
+    for (size_t i = 0; i < work->stacks.count; i++)
+        work->bucketed[starts[work->lines[i].bucket + 1]++] = work->lines[i];
+    work->bucket_starts = starts;
+}
+
+// Neighbours share most of their words, so each line starts as a copy of part of the one before.
+static void add_line(const folding *work, const line *next, const line *previous,
+                     size_t previous_start, sc_buffer *out)
+{
+    const sc_span *texts = work->words.texts;
+    size_t shared = 0;
+    size_t shared_size = 0;
+    while (previous && next->ranks[shared] == previous->ranks[shared])
+        shared_size += texts[be32toh(next->ranks[shared++])].size;
+    if (shared_size) {
+        SC_RESERVE(out, shared_size);
+        sc_buffer_add_bytes(out, out->items + previous_start, shared_size);
+    }
+    for (size_t i = shared; i < next->length; i++)
+        sc_buffer_add(out, texts[be32toh(next->ranks[i])]);
+    sc_buffer_add_char(out, ' ');
+    sc_buffer_add_decimal(out, next->weight);
+    sc_buffer_add_char(out, '\n');
+}
+
+static void format_bucket(void *context, size_t bucket, unsigned thread SC_UNUSED, sc_buffer *out)
+{
+    const folding *work = context;
+    line *lines = work->bucketed + work->bucket_starts[bucket];
+    size_t count = work->bucket_starts[bucket + 1] - work->bucket_starts[bucket];
+    for (size_t i = 0; i < count; i++)
+        SC_PREFETCH(lines[i].ranks);
+    sc_sort(lines, count, sizeof *lines, compare_lines);
+    const line *previous = NULL;
+    size_t previous_start = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count && compare_lines(&lines[i], &lines[i + 1]) == 0) {
+            lines[i + 1].weight += lines[i].weight;
+            continue;
+        }
+        size_t start = out->count;
+        add_line(work, &lines[i], previous, previous_start, out);
+        previous = &lines[i];
+        previous_start = start;
+    }
+}
+
+sc_error *sc_folded_write(const sc_profile *profile, uint32_t event, sc_folded_style style,
+                          sc_writer *writer)
+{
+    unsigned jobs = profile->session->jobs;
+    folding work = {.profile = profile, .style = style};
+    for (uint32_t i = 0; i < profile->stacks.count; i++)
+        if (profile->stacks.items[i].event == event)
+            SC_PUSH(&work.stacks, i);
+    sc_folded_words_init(&work.words, profile, style);
+    work.arenas = sc_alloc_zeroed(jobs, sizeof *work.arenas);
+    work.lines = sc_alloc(work.stacks.count, sizeof *work.lines);
+    choose_splitters(&work);
+    sc_parallel_for(jobs, (work.stacks.count + LINES_PER_TASK - 1) / LINES_PER_TASK, spell_lines,
+                    &work);
+    size_t bucket_count = work.splitters.count + 1;
+    fill_buckets(&work, bucket_count);
+    sc_error *error = sc_write_pieces(writer, jobs, bucket_count, format_bucket, &work);
+
+    for (unsigned i = 0; i < jobs; i++)
+        sc_arena_deinit(&work.arenas[i]);
+    free(work.arenas);
+    free(work.lines);
+    free(work.bucketed);
+    free(work.bucket_starts);
+    SC_ARRAY_DEINIT(&work.splitters);
+    SC_ARRAY_DEINIT(&work.stacks);
+    sc_folded_words_deinit(&work.words);
+    return error;
+}

@@ -1,0 +1,156 @@
+#include "output/report/columns.h"
+
+#include "output/percent.h"
+
+typedef enum { SHARE, WEIGHT, SAMPLES, COUNTER, KEY, EVENT_NAME } column_kind;
+
+struct sc_report_column {
+    column_kind kind;
+    bool is_self;
+    size_t which; // The key, or the counter's event.
+    char *title;
+    size_t width;
+};
+
+static void add_column(sc_report_columns *columns, sc_report_column column, const char *title,
+                       const char *suffix)
+{
+    column.title = sc_format("%s%s%s", title, suffix ? "_" : "", suffix ? suffix : "");
+    column.width = strlen(column.title);
+    SC_PUSH(&columns->list, column);
+}
+
+// With callers added, a number comes as a pair: the total, then self.
+static void add_numbers(sc_report_columns *columns, column_kind kind, size_t which,
+                        const char *const titles[3], const char *suffix)
+{
+    bool is_pair = columns->report->request->adds_callers;
+    if (is_pair)
+        add_column(columns, (sc_report_column){kind, false, which}, titles[1], suffix);
+    add_column(columns, (sc_report_column){kind, true, which}, titles[is_pair ? 2 : 0], suffix);
+}
+
+void sc_report_columns_init(sc_report_columns *columns, const sc_report *report)
+{
+    static const char *const share_titles[] = {"Overhead", "Children", "Self"};
+    static const char *const count_titles[] = {"EventCount", "AccEventCount", "SelfEventCount"};
+    const sc_report_style *style = &report->style;
+    const sc_profile *profile = report->profile;
+    *columns = (sc_report_columns){report};
+    add_numbers(columns, style->shows_raw_periods ? WEIGHT : SHARE, 0, share_titles, NULL);
+    if (style->shows_samples)
+        add_column(columns, (sc_report_column){SAMPLES}, "Sample", NULL);
+    if (style->shows_event_counts && !profile->counter_count)
+        add_numbers(columns, WEIGHT, 0, count_titles, NULL);
+    for (size_t i = 0; style->shows_event_counts && i < profile->counter_count; i++)
+        add_numbers(columns, COUNTER, i, count_titles, profile->events.items[i].name->text);
+    for (size_t i = 0; i < report->request->keys.count; i++) {
+        sc_sort_key key = report->request->keys.items[i];
+        add_column(columns, (sc_report_column){.kind = KEY, .which = key}, sc_sort_key_title(key),
+                   NULL);
+    }
+    if (style->csv_separator && !style->shows_event_counts) {
+        add_numbers(columns, WEIGHT, 0, count_titles, NULL);
+        add_column(columns, (sc_report_column){EVENT_NAME}, "EventName", NULL);
+    }
+}
+
+void sc_report_columns_deinit(sc_report_columns *columns)
+{
+    for (size_t i = 0; i < columns->list.count; i++)
+        free(columns->list.items[i].title);
+    SC_ARRAY_DEINIT(&columns->list);
+}
+
+static void add_value(const sc_report *report, const sc_report_column *column, uint32_t event,
+                      uint32_t index, sc_buffer *out)
+{
+    const sc_rows *rows = &report->rows[event];
+    const sc_row *row = &rows->rows.items[index];
+    uint64_t weight = column->is_self ? row->self : row->total;
+    size_t counter = index * report->profile->counter_count + column->which;
+    switch (column->kind) {
+    case SHARE:
+        sc_percent_add(out, sc_percent(weight, rows->whole));
+        break;
+    case WEIGHT:
+        sc_buffer_add_decimal(out, weight);
+        break;
+    case SAMPLES:
+        sc_buffer_add_decimal(out, row->samples);
+        break;
+    case COUNTER:
+        sc_buffer_add_decimal(out, rows->counters.items[2 * counter + column->is_self]);
+        break;
+    case KEY:
+        sc_sort_key_format((sc_sort_key)column->which, &row->subject, out);
+        break;
+    case EVENT_NAME:
+        sc_buffer_add(out, sc_name_span(report->profile->events.items[event].name));
+        break;
+    }
+}
+
+void sc_report_columns_fit(sc_report_columns *columns, uint32_t event, size_t count)
+{
+    const sc_report *report = columns->report;
+    sc_buffer cell = {0};
+    for (size_t i = 0; i < count && !report->style.csv_separator; i++) {
+        for (size_t j = 0; j + 1 < columns->list.count; j++) {
+            sc_report_column *column = &columns->list.items[j];
+            cell.count = 0;
+            add_value(report, column, event, report->rows[event].order.items[i], &cell);
+            column->width = SC_MAX(column->width, cell.count);
+        }
+    }
+    sc_buffer_deinit(&cell);
+}
+
+// As RFC 4180 has it, for the cell that `out` ends with.
+static void quote_if_needed(sc_buffer *out, size_t start, const char *separator)
+{
+    sc_span cell = sc_span_skip(sc_buffer_span(out), start);
+    if (*separator && !sc_span_contains(cell, separator) && !sc_span_contains(cell, "\"") &&
+        !sc_span_contains(cell, "\n") && !sc_span_contains(cell, "\r"))
+        return;
+    char *plain = sc_span_copy(cell);
+    out->count = start;
+    sc_buffer_add_char(out, '"');
+    for (size_t i = 0; i < cell.size; i++)
+        sc_buffer_repeat(out, plain[i], plain[i] == '"' ? 2 : 1);
+    sc_buffer_add_char(out, '"');
+    free(plain);
+}
+
+static void end_cell(const sc_report_columns *columns, size_t index, size_t start, bool is_title,
+                     sc_buffer *out)
+{
+    const char *separator = columns->report->style.csv_separator;
+    if (separator && (*separator || !is_title))
+        quote_if_needed(out, start, separator);
+    if (index + 1 == columns->list.count)
+        sc_buffer_add_char(out, '\n');
+    else if (separator)
+        sc_buffer_add_text(out, separator);
+    else
+        sc_buffer_repeat(out, ' ', columns->list.items[index].width + 2 - (out->count - start));
+}
+
+void sc_report_columns_add_titles(const sc_report_columns *columns, sc_buffer *out)
+{
+    for (size_t i = 0; i < columns->list.count; i++) {
+        size_t start = out->count;
+        sc_buffer_add_text(out, columns->list.items[i].title);
+        end_cell(columns, i, start, true, out);
+    }
+}
+
+void sc_report_columns_add_row(const sc_report_columns *columns, uint32_t event, uint32_t row,
+                               sc_buffer *out)
+{
+    for (size_t i = 0; i < columns->list.count; i++) {
+        size_t start = out->count;
+        add_value(columns->report, &columns->list.items[i], event, row, out);
+        end_cell(columns, i, start, false, out);
+    }
+}

@@ -1,0 +1,196 @@
+// The report as `simpleperf report` prints it.
+#include <inttypes.h>
+
+#include "output/percent.h"
+#include "output/pieces.h"
+#include "output/report/columns.h"
+
+enum {
+    ROW_MARGIN = 7,
+    NODE_MARGIN = 10,
+    MARGIN_PER_LEVEL = 5,
+    WORK_PER_PIECE = 1024, // Rows, and paths in their graphs.
+};
+
+// A worker's memory for drawing graphs.
+typedef struct {
+    sc_graph_walk walk;
+    sc_buffer margin;
+} pen;
+
+// One event's part of the report.
+typedef struct {
+    const sc_report *report;
+    const sc_report_columns *columns;
+    uint32_t event;
+    bool has_graphs;
+    bool names_addresses;
+    sc_call_graphs graphs;
+    sc_u32_list piece_starts;
+    pen *pens;
+} section;
+
+static void add_name_line(const section *part, uint32_t row, sc_buffer *out)
+{
+    const sc_frame *frame = part->graphs.rows->rows.items[row].subject.frame;
+    sc_buffer_add(out, sc_name_span(frame->name));
+    if (part->names_addresses)
+        sc_buffer_printf(out, " [+0x%" PRIx64 "]", frame->vaddr);
+    sc_buffer_add_char(out, '\n');
+}
+
+static void add_share_label(uint64_t weight, uint64_t whole, sc_buffer *out)
+{
+    sc_buffer_add_text(out, "--");
+    sc_percent_add(out, sc_percent(weight, whole));
+    sc_buffer_add_text(out, "-- ");
+}
+
+static void add_node(const section *part, const sc_graph_node *node, sc_buffer *margin,
+                     sc_buffer *out)
+{
+    margin->count = NODE_MARGIN + (size_t)(node->depth - 1) * MARGIN_PER_LEVEL;
+    sc_buffer_add(out, sc_buffer_span(margin));
+    sc_buffer_add_text(out, "|\n");
+    sc_buffer_add_char(margin, node->is_last ? ' ' : '|');
+
+    sc_buffer_add(out, sc_buffer_span(margin));
+    size_t label_start = out->count;
+    if (node->weight == node->parent_weight)
+        sc_buffer_add_text(out, "-- ");
+    else
+        add_share_label(node->weight, node->parent_weight, out);
+    size_t label_size = out->count - label_start;
+    add_name_line(part, node->steps[0] / 2, out);
+    sc_buffer_repeat(margin, ' ', label_size);
+    for (uint32_t i = 1; i < node->length; i++) {
+        sc_buffer_add(out, sc_buffer_span(margin));
+        add_name_line(part, node->steps[i] / 2, out);
+    }
+
+    margin->count -= label_size;
+    sc_buffer_repeat(margin, ' ', MARGIN_PER_LEVEL - 1);
+    if (node->has_children && node->hits) {
+        sc_buffer_add(out, sc_buffer_span(margin));
+        sc_buffer_add_char(out, '|');
+        add_share_label(node->hits, node->weight, out);
+        sc_buffer_add_text(out, "[hit in function]\n");
+    }
+}
+
+static void add_graph(const section *part, uint32_t row, pen *own, sc_buffer *out)
+{
+    if (part->graphs.rows->rows.items[row].is_duplicate && !part->report->style.shows_every_graph) {
+        sc_buffer_repeat(out, ' ', ROW_MARGIN);
+        sc_buffer_add_text(out, "[skipped in brief callgraph mode]\n");
+    }
+    if (sc_call_graph_is_empty(&part->graphs, row))
+        return;
+    sc_buffer_printf(out, "%*s|\n%*s-- ", ROW_MARGIN, "", ROW_MARGIN, "");
+    add_name_line(part, row, out);
+    own->margin.count = 0;
+    sc_buffer_repeat(&own->margin, ' ', NODE_MARGIN);
+    sc_graph_walk_start(&own->walk, &part->graphs, row, part->report->style.limits);
+    for (sc_graph_node node; sc_graph_walk_next(&own->walk, &node);)
+        add_node(part, &node, &own->margin, out);
+}
+
+static void format_rows(void *context, size_t index, unsigned thread, sc_buffer *out)
+{
+    const section *part = context;
+    pen own = part->pens[thread];
+    for (size_t i = part->piece_starts.items[index]; i < part->piece_starts.items[index + 1]; i++) {
+        uint32_t row = part->graphs.rows->order.items[i];
+        sc_report_columns_add_row(part->columns, part->event, row, out);
+        if (part->has_graphs)
+            add_graph(part, row, &own, out);
+    }
+    part->pens[thread] = own;
+}
+
+static void divide_into_pieces(section *part, size_t row_count)
+{
+    size_t work = WORK_PER_PIECE;
+    for (uint32_t i = 0; i < row_count; i++) {
+        if (work >= WORK_PER_PIECE) {
+            SC_PUSH(&part->piece_starts, i);
+            work = 0;
+        }
+        uint32_t row = part->graphs.rows->order.items[i];
+        work += 1 + part->graphs.starts[row + 1] - part->graphs.starts[row];
+    }
+    SC_PUSH(&part->piece_starts, (uint32_t)row_count);
+}
+
+static void add_event_heading(const sc_report *report, uint32_t index, sc_buffer *out)
+{
+    const sc_event *event = &report->profile->events.items[index];
+    const sc_rows *rows = &report->rows[index];
+    bool is_off_cpu = event->is_time && report->profile->inputs.items[0].info.traces_off_cpu;
+    sc_buffer_printf(out,
+                     "Event: %s (type %" PRIu32 ", config %" PRIu64 ")\nSamples: %" PRIu64 "\n",
+                     event->name->text, event->type, event->config, rows->samples);
+    if (rows->cut_chains)
+        sc_buffer_printf(out, "Error Callchains: %" PRIu64 ", %f%%\n", rows->cut_chains,
+                         sc_percent(rows->cut_chains, rows->samples));
+    sc_buffer_printf(out, "%s: %" PRIu64 "\n\n", is_off_cpu ? "Time in ns" : "Event count",
+                     rows->weight);
+}
+
+static sc_error *write_section(section part, sc_report_columns *columns, sc_writer *writer)
+{
+    const sc_report *report = part.report;
+    size_t row_count = sc_report_row_count(report, &report->rows[part.event]);
+    sc_report_columns_fit(columns, part.event, row_count);
+    add_event_heading(report, part.event, &writer->buffer);
+    sc_report_columns_add_titles(columns, &writer->buffer);
+    sc_report_find_graphs(report, &report->rows[part.event], &part.graphs);
+    divide_into_pieces(&part, row_count);
+    sc_error *error = sc_write_pieces(writer, report->profile->session->jobs,
+                                      part.piece_starts.count - 1, format_rows, &part);
+    sc_call_graphs_deinit(&part.graphs);
+    SC_ARRAY_DEINIT(&part.piece_starts);
+    return error;
+}
+
+static void add_heading(const sc_report *report, sc_buffer *out)
+{
+    const sc_recording_info *info = &report->profile->inputs.items[0].info;
+    if (info->command_line.count) {
+        sc_buffer_add_text(out, "Cmdline: ");
+        sc_report_add_command_line(report, out);
+        sc_buffer_add_char(out, '\n');
+    }
+    bool is_foreign = info->arch == SC_ARCH_UNKNOWN && *info->machine;
+    sc_buffer_printf(out, "Arch: %s\n", is_foreign ? info->machine : sc_arch_name(info->arch));
+}
+
+sc_error *sc_report_write_text(const sc_report *report, sc_writer *writer)
+{
+    unsigned jobs = report->profile->session->jobs;
+    sc_report_columns columns;
+    sc_report_columns_init(&columns, report);
+    section part = {
+        .report = report,
+        .columns = &columns,
+        .has_graphs = sc_report_has_graphs(report),
+        .names_addresses = sc_sort_keys_contain(&report->request->keys, SC_KEY_VADDR),
+        .pens = sc_alloc_zeroed(jobs, sizeof *part.pens),
+    };
+    add_heading(report, &writer->buffer);
+    sc_error *error = NULL;
+    for (bool is_first = true; part.event < report->profile->events.count && !error; part.event++) {
+        if (report->profile->events.items[part.event].is_hidden)
+            continue;
+        sc_buffer_repeat(&writer->buffer, '\n', !is_first);
+        is_first = false;
+        error = write_section(part, &columns, writer);
+    }
+    for (unsigned i = 0; i < jobs; i++) {
+        sc_graph_walk_deinit(&part.pens[i].walk);
+        sc_buffer_deinit(&part.pens[i].margin);
+    }
+    free(part.pens);
+    sc_report_columns_deinit(&columns);
+    return error;
+}

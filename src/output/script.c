@@ -1,0 +1,154 @@
+#include "output/script.h"
+
+#include "base/arena.h"
+#include "base/workers.h"
+#include "output/trace_fields.h"
+
+enum { ADDRESS_WIDTH = 16 };
+
+// One worker's lines for the frames that it has met, each formatted once.
+typedef struct {
+    SC_ARRAY(sc_span) by_frame;
+    sc_arena arena;
+    sc_buffer scratch;
+} frame_lines;
+
+typedef struct {
+    const sc_frames *frames;
+    const sc_recording_info *info;
+    sc_script_style style;
+    sc_writer *writer;
+    frame_lines *lines; // By thread.
+    sc_buffer *texts;   // By slot.
+} script;
+
+static SC_NO_INLINE sc_span format_frame(const script *work, frame_lines *lines, sc_frame_id id)
+{
+    const sc_frame *frame = sc_frame_at(work->frames, id);
+    sc_buffer *text = &lines->scratch;
+    text->count = 0;
+    sc_buffer_add_char(text, '\t');
+    sc_buffer_repeat(text, ' ', ADDRESS_WIDTH - (sc_bit_width(frame->ip) + 3) / 4);
+    sc_buffer_add_hex(text, frame->ip);
+    sc_buffer_add_char(text, ' ');
+    sc_buffer_add(text, sc_name_span(frame->name));
+    sc_buffer_add_text(text, " (");
+    sc_buffer_add(text, sc_name_span(frame->binary->shown));
+    sc_buffer_add_text(text, ")\n");
+    SC_EXTEND(&lines->by_frame, id.index + 1);
+    return lines->by_frame.items[id.index] =
+               sc_arena_copy_span(&lines->arena, sc_buffer_span(text));
+}
+
+// Linux perf shows the -1 of a thread that is going away; simpleperf's scripts have no sign.
+static void add_id(const script *work, uint32_t id, sc_buffer *out)
+{
+    sc_buffer_add_signed(out, work->info->recorder == SC_RECORDER_LINUX_PERF ? (int32_t)id
+                                                                             : (int64_t)id);
+}
+
+static void add_heading(const script *work, const sc_sample *sample, sc_buffer *out)
+{
+    uint64_t time_us = sample->time_ns / 1000;
+    sc_buffer_add(out, sc_name_span(sample->thread->name));
+    sc_buffer_add_char(out, '\t');
+    add_id(work, sample->thread->pid, out);
+    sc_buffer_add_char(out, '/');
+    add_id(work, sample->thread->tid, out);
+    sc_buffer_add_text(out, " [");
+    sc_buffer_add_padded(out, sample->cpu, 3);
+    sc_buffer_add_text(out, "] ");
+    sc_buffer_add_decimal(out, time_us / 1000000);
+    sc_buffer_add_char(out, '.');
+    sc_buffer_add_padded(out, time_us % 1000000, 6);
+    sc_buffer_add_text(out, ": ");
+    sc_buffer_add_decimal(out, sample->weight);
+    sc_buffer_add_char(out, ' ');
+    sc_buffer_add_text(out, work->info->attrs.items[sample->event].name);
+    sc_buffer_add_text(out, ":\n");
+}
+
+static void add_frames(const script *work, frame_lines *lines, const sc_sample *sample,
+                       sc_buffer *out)
+{
+    for (uint32_t level = 0; level < sample->depth; level++) {
+        sc_frame_id id = sample->frames[level];
+        bool is_known = id.index < lines->by_frame.count && lines->by_frame.items[id.index].size;
+        sc_buffer_add(out, SC_LIKELY(is_known) ? lines->by_frame.items[id.index]
+                                               : format_frame(work, lines, id));
+    }
+}
+
+static void format_batch(void *context, const sc_sample_batch *batch, unsigned thread)
+{
+    const script *work = context;
+    // Copies, so that threads do not write to one cache line all the time.
+    frame_lines lines = work->lines[thread];
+    sc_buffer text = work->texts[batch->slot];
+    text.count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        const sc_sample *sample = &batch->samples[i];
+        add_heading(work, sample, &text);
+        add_frames(work, &lines, sample, &text);
+        const sc_trace_format *format = work->info->attrs.items[sample->event].trace_format;
+        if (work->style.shows_trace_fields && format && sample->raw.size)
+            sc_trace_fields_add(&text, format, sample->raw);
+        sc_buffer_add_char(&text, '\n');
+    }
+    work->lines[thread] = lines;
+    work->texts[batch->slot] = text;
+}
+
+static sc_error *write_batch(void *context, const sc_sample_batch *batch)
+{
+    const script *work = context;
+    if (batch->count)
+        sc_writer_write(work->writer, sc_buffer_span(&work->texts[batch->slot]));
+    return sc_writer_check(work->writer);
+}
+
+static void add_header(const sc_recording_info *info, sc_buffer *out)
+{
+    sc_buffer_add_text(out, "# ========\n# cmdline : ");
+    for (size_t i = 0; i < info->command_line.count; i++) {
+        const char *word = info->command_line.items[i];
+        const char *quote = strchr(word, ' ') ? "\"" : "";
+        sc_buffer_printf(out, "%s%s%s%s", i ? " " : "", quote, word, quote);
+    }
+    sc_buffer_printf(out, "\n# arch : %s\n", info->machine);
+    for (size_t i = 0; i < info->meta.count; i++) {
+        sc_buffer_printf(out, "# %s : ", info->meta.items[i].key);
+        for (const char *c = info->meta.items[i].value; *c; c++)
+            sc_buffer_add_char(out, *c == '\n' ? ' ' : *c);
+        sc_buffer_add_char(out, '\n');
+    }
+    sc_buffer_add_text(out, "# ========\n#\n");
+}
+
+sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_script_style style,
+                          sc_writer *writer)
+{
+    unsigned slots = sc_pipeline_slots(session->jobs);
+    script work = {
+        .frames = session->frames,
+        .info = sc_stream_info(stream),
+        .style = style,
+        .writer = writer,
+        .lines = sc_alloc_zeroed(session->jobs, sizeof *work.lines),
+        .texts = sc_alloc_zeroed(slots, sizeof *work.texts),
+    };
+    if (style.shows_header)
+        add_header(work.info, &writer->buffer);
+    sc_error *error = sc_stream_run(stream, session->jobs,
+                                    &(sc_sample_consumer){format_batch, write_batch, &work});
+    for (unsigned i = 0; i < session->jobs; i++) {
+        SC_ARRAY_DEINIT(&work.lines[i].by_frame);
+        sc_arena_deinit(&work.lines[i].arena);
+        sc_buffer_deinit(&work.lines[i].scratch);
+    }
+    for (unsigned i = 0; i < slots; i++)
+        sc_buffer_deinit(&work.texts[i]);
+    free(work.lines);
+    free(work.texts);
+    return error;
+}
