@@ -48,6 +48,22 @@ static bool is_deferred(const sc_replay *replay, sc_span chain)
            sc_load_u64(chain.data + chain.size - 16) == SC_MARKER_USER_DEFERRED;
 }
 
+// Takes the list.
+static void add_mappings(sc_replay *replay, sc_process *process, sc_mapping_list *mappings)
+{
+    for (size_t i = 0; i < mappings->count; i++)
+        sc_maps_add(&replay->tasks.store, &process->maps, mappings->items[i]);
+    SC_ARRAY_DEINIT(mappings);
+}
+
+static inline void map_generated_code(sc_replay *replay, const sc_task *task, uint64_t time_ns)
+{
+    sc_mapping_list mappings = {0};
+    sc_modules_map_generated_code(replay->modules, task->pid, time_ns, &mappings);
+    if (SC_UNLIKELY(mappings.count))
+        add_mappings(replay, task->process, &mappings);
+}
+
 static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
 {
     uint32_t index = sc_attrs_owner(replay->catalog, record);
@@ -72,6 +88,7 @@ static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
     };
     replay->has_unwind_failure = false;
     sc_task *task = sc_tasks_get(&replay->tasks, fields.pid, fields.tid);
+    map_generated_code(replay, task, fields.time_ns);
     if (SC_LIKELY(!is_deferred(replay, fields.chain))) {
         offer(replay, task, &pending);
         return NULL;
@@ -274,9 +291,7 @@ static void map_new_process(void *context, uint32_t pid, sc_process *process)
     sc_replay *replay = context;
     sc_mapping_list mappings = {0};
     sc_modules_map_new_process(replay->modules, pid, &mappings);
-    for (size_t i = 0; i < mappings.count; i++)
-        sc_maps_add(&replay->tasks.store, &process->maps, mappings.items[i]);
-    SC_ARRAY_DEINIT(&mappings);
+    add_mappings(replay, process, &mappings);
 }
 
 // Whether the record is the first that the selection must see.

@@ -6,12 +6,11 @@
 #include "base/file.h"
 #include "binary/jitdump.h"
 #include "binary/perf_map.h"
+#include "recording/format.h"
 #include "symbols/host.h"
 #include "symbols/paths.h"
 
 #define PERF_MAP_FORMAT "/tmp/perf-%u.map"
-
-enum { ATTR_USES_CLOCK_ID = 1 << 25 };
 
 typedef sc_error *parser(sc_span bytes, sc_named_code_sink sink);
 
@@ -134,8 +133,8 @@ static void add_entry(void *context, const sc_named_code *code)
 static bool can_follow_jitdumps(const sc_modules *modules)
 {
     const sc_attr *attr = modules->info->attrs.items;
-    return modules->recorded_ns && modules->info->attrs.count && attr->flags & ATTR_USES_CLOCK_ID &&
-           attr->clock_id == CLOCK_MONOTONIC;
+    return modules->recorded_ns && modules->info->attrs.count &&
+           attr->flags & SC_ATTR_USE_CLOCK_ID && attr->clock_id == CLOCK_MONOTONIC;
 }
 
 void sc_generated_code_add_jitdump(sc_modules *modules, uint32_t pid, sc_span path)
