@@ -105,8 +105,10 @@ void sc_tasks_fork(sc_tasks *tasks, const sc_task_change *fork, bool shares_maps
 
 void sc_tasks_exit(sc_tasks *tasks, const sc_task_change *exit)
 {
-    sc_task *task = slot_of(tasks, exit->tid);
-    if (task->pid == exit->pid)
+    // System-wide, perf samples a thread for a while after its EXIT, so it stays until its tid is
+    // reused.
+    sc_task *task = sc_tasks_find(tasks, exit->tid);
+    if (task && task->pid == exit->pid && tasks->recorder != SC_RECORDER_LINUX_PERF)
         leave_process(tasks, task);
 }
 

@@ -67,6 +67,9 @@ sc_error *sc_preamble_read(sc_catalog *catalog, const sc_record *record, const s
         read_feature(catalog, SC_FEATURE_TRACING_DATA, data, log);
         break;
     }
+    case SC_RECORD_TIME_CONV:
+        catalog->info.cycle_clock = sc_cycle_clock_decode(record->body);
+        break;
     default:
         break;
     }
