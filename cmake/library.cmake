@@ -11,8 +11,10 @@ target_link_libraries(scorch_api PUBLIC scorch_core)
 function(scorch_export_only target version_script)
   set(script ${PROJECT_SOURCE_DIR}/${version_script})
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script})
-  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--gc-sections
-                      $<$<NOT:$<BOOL:${SCORCH_SANITIZE}>>:LINKER:--no-undefined>)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--gc-sections)
+  if(NOT SCORCH_SANITIZE)
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
 endfunction()
 
 add_library(scorch_shared SHARED)
