@@ -68,7 +68,8 @@ static sc_traits merge_with_dex(sc_namer *namer, sc_frame *frame)
     if (sc_modules_find_dex_method(namer->modules, method_name(frame), frame))
         return SC_TRAIT_MERGED;
     // Old recorders kept each piece of JIT code in a file with a random name.
-    if (sc_span_starts_with(sc_span_base_name(sc_name_span(frame->binary->path)), "TemporaryFile"))
+    if (!namer->session->rules.keeps_jit_paths &&
+        sc_span_starts_with(sc_span_base_name(sc_name_span(frame->binary->path)), "TemporaryFile"))
         frame->binary = sc_finder_named_binary(namer->session->finder, sc_span_of("[JIT cache]"),
                                                SC_BINARY_JIT_CACHE);
     return 0;

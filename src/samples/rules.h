@@ -32,6 +32,7 @@ typedef struct {
     bool cut_at_entry; // End a chain after libc's __libc_init or __start_thread.
     bool show_art_frames;
     bool merge_jit;       // Show a JIT-compiled method as its dex method.
+    bool keeps_jit_paths; // Show an old recording's JIT code under its own file, not "[JIT cache]".
     bool name_addresses;  // Call an unnamed frame "libc.so[+1a2b]", not "unknown".
     bool keep_module;     // See sc_address.
     bool inline_frames;   // Add the frames of inlined calls.

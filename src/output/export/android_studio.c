@@ -40,6 +40,7 @@ sc_rules sc_rules_of_android_studio(void)
     rules.cut_unmapped = true;
     rules.cut_at_entry = true;
     rules.switches = true;
+    rules.keeps_jit_paths = true;
     return rules;
 }
 
