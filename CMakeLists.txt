@@ -37,9 +37,8 @@ target_link_libraries(scorch_core PUBLIC scorch_dependencies)
 include(cmake/web.cmake)
 
 include(cmake/program.cmake)
-include(cmake/package.cmake)
-
 include(cmake/library.cmake)
+include(cmake/package.cmake)
 
 if(SCORCH_TESTS)
   enable_testing()

@@ -2,28 +2,11 @@
 
 #include "cli/nearest.h"
 
-#pragma weak sc_command_summary
-#pragma weak sc_command_report
-#pragma weak sc_command_diff
-#pragma weak sc_command_annotate
-#pragma weak sc_command_stackcollapse
-#pragma weak sc_command_script
-
-const sc_command *sc_commands[] = {
+const sc_command *const sc_commands[] = {
     &sc_command_summary,  &sc_command_report,        &sc_command_flamegraph, &sc_command_diff,
     &sc_command_annotate, &sc_command_stackcollapse, &sc_command_script,     &sc_command_export,
     &sc_command_symbols,  &sc_command_record,        &sc_command_help,       NULL,
 };
-
-// Until every command is written, the list closes up over the missing ones.
-__attribute__((constructor)) static void close_gaps(void)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < SC_COUNT(sc_commands); i++)
-        if (sc_commands[i])
-            sc_commands[count++] = sc_commands[i];
-    sc_commands[count] = NULL;
-}
 
 // What people who come from simpleperf may type.
 static const struct {

@@ -4,6 +4,7 @@
 
 #include "base/subprocess.h"
 #include "collect/adb.h"
+#include "symbols/debuginfod.h"
 
 // Frees `place`, which is NULL for a part that is missing.
 static void add_part(sc_buffer *out, const char *name, const char *purpose, char *place)
@@ -21,7 +22,7 @@ void sc_version_add(sc_buffer *out)
 {
     sc_buffer_printf(out, "scorch " SC_VERSION "%s\nOptional parts:\n",
                      SC_IS_STATIC ? " (mostly static)" : "");
-    add_part(out, "debuginfod", "fetching debug files", find_library("libdebuginfod.so.1"));
+    add_part(out, "debuginfod", "fetching debug files", find_library(SC_DEBUGINFOD_LIBRARY));
     add_part(out, "llvm-objdump", "annotating instructions", sc_subprocess_find("llvm-objdump"));
     add_part(out, "adb", "recording an Android device", sc_adb_find());
     add_part(out, "perf", "recording this machine", sc_subprocess_find("perf"));

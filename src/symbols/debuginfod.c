@@ -24,7 +24,7 @@ static bool load_calls(sc_debuginfod *debuginfod, sc_fetch_kind kind, const sc_l
 {
     if (sc_once_begin(&debuginfod->once)) {
         // Never unloaded: the libraries that it brings leave handlers behind.
-        debuginfod->library = dlopen("libdebuginfod.so.1", RTLD_LAZY | RTLD_LOCAL);
+        debuginfod->library = dlopen(SC_DEBUGINFOD_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
         if (!debuginfod->library)
             sc_log_message(log, SC_LOG_WARNING,
                            "DEBUGINFOD_URLS is set, but libdebuginfod.so.1 cannot be loaded; "

@@ -8,6 +8,8 @@
 #include "base/log.h"
 #include "base/once.h"
 
+#define SC_DEBUGINFOD_LIBRARY "libdebuginfod.so.1"
+
 typedef enum { SC_FETCH_DEBUG_FILE, SC_FETCH_CODE_FILE, SC_FETCH_KINDS } sc_fetch_kind;
 
 // A zeroed one is ready for use.
