@@ -3,23 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
-
-static bool starts_like_recording(const char *path)
-{
-    int fd;
-    uint64_t size;
-    sc_error *error = sc_file_open(path, &fd, &size);
-    if (error) {
-        sc_error_destroy(error);
-        return false;
-    }
-    char bytes[16];
-    ssize_t count = read(fd, bytes, sizeof bytes);
-    close(fd);
-    sc_span head = {bytes, (size_t)SC_MAX(count, 0)};
-    return sc_span_starts_with(head, "PERFILE2") || sc_span_starts_with(head, "SIMPLEPERF");
-}
+#include "samples/inputs.h"
 
 // The name serves for folded stacks and damaged recordings, which have no signature.
 static bool is_named_like_recording(const char *path)
@@ -32,7 +16,7 @@ bool sc_path_is_recording(const char *path)
 {
     if (strcmp(path, "-") == 0)
         return true;
-    return is_named_like_recording(path) ? access(path, F_OK) == 0 : starts_like_recording(path);
+    return is_named_like_recording(path) ? access(path, F_OK) == 0 : sc_input_is_recording(path);
 }
 
 static bool is_inside(const char *path, const char *folder)
@@ -47,6 +31,14 @@ static bool is_inside(const char *path, const char *folder)
     return inside;
 }
 
+// `perf record --threads` writes data.0, data.1 and so on, without a signature.
+static bool is_part(const char *path)
+{
+    sc_span name = sc_span_base_name(sc_span_of(path));
+    uint64_t number;
+    return sc_span_is(sc_span_next_field(&name, '.'), "data") && sc_span_parse_u64(name, &number);
+}
+
 bool sc_path_would_replace(const char *output, const char *input)
 {
     struct stat written;
@@ -56,6 +48,6 @@ bool sc_path_would_replace(const char *output, const char *input)
     if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(input, &source)) != 0)
         return false;
     if (S_ISDIR(source.st_mode))
-        return is_inside(output, input) && sc_path_is_recording(output);
+        return is_inside(output, input) && (sc_path_is_recording(output) || is_part(output));
     return written.st_dev == source.st_dev && written.st_ino == source.st_ino;
 }

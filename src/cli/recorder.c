@@ -195,5 +195,6 @@ sc_error *sc_record_if_asked(sc_call *call, sc_recorder_settings *settings)
     settings->skip_binaries = true;
     SC_TRY(record(call, settings, inferno_defaults));
     SC_PUSH(&call->inputs, settings->path);
+    move_all(&settings->request.device.library_folders, &call->options.symbols.symdirs);
     return NULL;
 }

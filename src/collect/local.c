@@ -1,6 +1,7 @@
 #include "collect/local.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -11,7 +12,7 @@
 #include "base/subprocess.h"
 #include "collect/sampling.h"
 
-enum { POLL_MS = 20 };
+enum { POLL_MS = 20, DATA_SIZE_OFFSET = 48 };
 
 const char *sc_local_default_event(void)
 {
@@ -106,6 +107,16 @@ static bool has_data(const char *path)
     return stat(path, &status) == 0 && status.st_size > 0;
 }
 
+// The last thing that perf does is to put the size of the data in the file's header.
+static bool is_finished(const char *path)
+{
+    uint64_t data_size = 0;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool was_read = pread(fd, &data_size, sizeof data_size, DATA_SIZE_OFFSET) > 0;
+    close(fd);
+    return was_read && data_size;
+}
+
 // Tells whether perf had to be stopped. A program's time runs from when perf starts to write.
 static bool supervise(const sc_collect_request *request, const char *path, sc_subprocess *perf)
 {
@@ -176,6 +187,10 @@ static sc_error *run_perf(const sc_collect_request *request, sc_words *options, 
         return was_stopped
                    ? sc_error_create(SC_ERROR_SYSTEM, "interrupted before anything was recorded")
                    : explain_failure(request, options);
+    if (!is_finished(path))
+        return sc_error_create(SC_ERROR_SYSTEM,
+                               "perf ended with status %d before finishing; is the disk full?",
+                               perf.status);
     if (perf.status && !was_stopped && request->target.program.count)
         sc_log_message(request->log, SC_LOG_WARNING, "%s ended with status %d",
                        request->target.program.items[0], perf.status);

@@ -42,6 +42,11 @@ static bool starts_as_recording(const char *path)
     return (sc_file_is_recording(start) && head[0]) || sc_span_starts_with(start, "SIMPLEPERF");
 }
 
+bool sc_input_is_recording(const char *path)
+{
+    return starts_as_recording(path) || is_folder_of_threads(path);
+}
+
 typedef struct {
     sc_inputs *inputs;
     bool has_recording;

@@ -25,6 +25,9 @@ SC_MUST_USE sc_error *sc_inputs_each(sc_session *session, const sc_text_list *pa
 void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault);
 SC_NEVER_NULL sc_error *sc_inputs_none_readable(size_t count);
 
+// Whether the path is a recording or a trace by its content. A pipe is never read.
+bool sc_input_is_recording(const char *path);
+
 // The file that starts an input, to be freed: the path itself unless it is such a folder.
 SC_NEVER_NULL char *sc_input_main_file(const char *path);
 

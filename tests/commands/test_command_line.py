@@ -184,7 +184,7 @@ def test_zsh_completion(scorch):
     session = r"""
         zmodload zsh/zpty
         zpty shell zsh -f -i
-        zpty -w shell 'fpath=(. $fpath); autoload compinit; compinit -u -D'
+        zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D'
         zpty -w shell 'scorch() { echo "$*" >> typed }; echo re""ady'
         zpty -r shell seen '*ready*'
         for line in "$@"; do zpty -w shell "scorch $line"$'\t'; done

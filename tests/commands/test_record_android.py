@@ -304,6 +304,7 @@ def test_binaries_from_lib_alone_name_the_frames(run, scorch, device):
         ["-p", APP, "-r", "'open"],
         ["-p", APP, "--local"],
         ["-p", APP, "-o", "-"],
+        ["-p", APP, "-i", "input.data"],
     ],
 )
 def test_mistakes_are_usage_errors(run, arguments):

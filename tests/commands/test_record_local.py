@@ -95,6 +95,14 @@ def test_perfs_own_complaint_is_passed_on(scorch, spinner):
     assert os.listdir() == ["perf.data"] and Path("perf.data").read_text() == "older"
 
 
+def test_a_recording_that_perf_cannot_finish_is_a_failure(scorch, spinner):
+    Path("perf.data").write_text("older")
+    limited = ["prlimit", "--fsize=50000", "--core=0", scorch.path, "record", "--", spinner, "0"]
+    result = subprocess.run(limited, env=scorch.env, capture_output=True)
+    assert result.returncode == 1 and b"before finishing" in result.stderr
+    assert os.listdir() == ["perf.data"] and Path("perf.data").read_text() == "older"
+
+
 def test_missing_things_are_named(scorch):
     assert "linux-perf" in scorch("record", "--", "/bin/true", status=1, env={"PATH": "."}).err
     assert "./absent: not a program" in scorch.refuses("record", "--", "./absent")

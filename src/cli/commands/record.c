@@ -9,8 +9,9 @@ typedef struct {
 } settings;
 
 static const sc_option options[] = {
-    {"-o -i --perf-data-path --record-file", "FILE", SC_TEXT(settings, recorder.path),
+    {"-o --perf-data-path --record-file", "FILE", SC_TEXT(settings, recorder.path),
      "The recording. The default is perf.data. An older one is replaced only on success."},
+    {"-i", "FILE", SC_TEXT(settings, recorder.path), "The recording for --binaries-only."},
     {"--binaries-only", NULL, SC_FLAG(settings, binaries_only),
      "Record nothing, but fill the binary_cache of an existing recording."},
     {0},
@@ -33,6 +34,8 @@ static sc_error *run(sc_call *call)
     settings *chosen = call->settings;
     if (chosen->binaries_only)
         return fill_cache(call, &chosen->recorder);
+    if (sc_call_given(call, "-i"))
+        return sc_error_create(SC_ERROR_USAGE, "-i is for --binaries-only; to record, use -o");
     if (call->operands.count)
         return sc_error_create(SC_ERROR_USAGE,
                                "%s: put -- before a program to record, or -p before an app",
