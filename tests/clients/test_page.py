@@ -99,3 +99,46 @@ def test_safety(scorch):
     fragment = scorch("flamegraph", "--embedded_flamegraph", "-o", "-").out
     Path("host.html").write_text(HOST + fragment)
     drive("safety")
+
+
+def write_run(path, **samples_by_function):
+    recording = Simpleperf()
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main", *samples_by_function])
+    for function, samples in samples_by_function.items():
+        for _ in range(samples):
+            recording.sample(["main", function], period=MS)
+    return recording.write(path)
+
+
+def test_diff(scorch):
+    before = [
+        write_run(f"before{run}.data", slower=1000, steady=1000, faster=1000, vanished=400)
+        for run in range(3)
+    ]
+    after = [
+        write_run(f"after{run}.data", slower=2000, steady=1010, faster=500, appeared=300)
+        for run in range(4)
+    ]
+    scorch("diff", "--before", *before, "--after", *after, "-o", "diff.html")
+    drive("diff")
+
+
+def test_source(scorch):
+    Path("app.c").write_text(
+        'int work(void) { return *"</script><b>"; }\nint main(void) { return work(); }\n'
+    )
+    subprocess.run(["gcc", "-g", "-no-pie", "app.c", "-o", "app"], check=True)
+    symbols = subprocess.check_output(["nm", "--defined-only", "app"], text=True)
+    inside = {name: int(at, 16) + 6 for at, _, name in map(str.split, symbols.splitlines())}
+    recording = Simpleperf(arch="x86_64")
+    recording.comm(100, "app")
+    recording.mmap(str(Path("app").absolute()), 0x400000, 0x10000)
+    recording.sample([inside["main"], inside["work"]], period=3)
+    recording.sample([inside["main"]])
+    recording.write()
+    Path("moved").mkdir()
+    Path("app.c").rename("moved/app.c")
+    assert "no hot function's source" in scorch("flamegraph", "--source").err
+    assert scorch("flamegraph", "--source", "-s", "moved", "-o", "source.html").err == ""
+    drive("source")
