@@ -128,7 +128,9 @@ def test_source(scorch):
     Path("app.c").write_text(
         'int work(void) { return *"</script><b>"; }\nint main(void) { return work(); }\n'
     )
-    subprocess.run(["gcc", "-g", "-no-pie", "app.c", "-o", "app"], check=True)
+    subprocess.run(
+        ["gcc", "-g", "-no-pie", "-Wl,--build-id=none", "app.c", "-o", "app"], check=True
+    )
     symbols = subprocess.check_output(["nm", "--defined-only", "app"], text=True)
     inside = {name: int(at, 16) + 6 for at, _, name in map(str.split, symbols.splitlines())}
     recording = Simpleperf(arch="x86_64")
