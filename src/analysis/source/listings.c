@@ -4,7 +4,7 @@
 
 enum {
     CONTEXT_LINES = 3,
-    SIGNATURE_LINES = 1,    // Before the first line that has code.
+    MOST_SIGNATURE_LINES = 3,
     LONGEST_IN_FULL = 150,  // Lines.
     MOST_SCANNED = 1 << 16, // Bytes of a symbol that are searched for its lines.
 };
@@ -122,20 +122,33 @@ static void add_context(sc_passage *passage, uint64_t line, uint64_t before, uin
         SC_PUSH(&passage->lines, (sc_listed_line){(uint32_t)at, sc_source_line(passage->file, at)});
 }
 
+// How many of the lines before a function's first code seem to lead up to it.
+static unsigned signature_lines(const sc_source_file *file, uint32_t first)
+{
+    unsigned count = 0;
+    for (; count < MOST_SIGNATURE_LINES; count++) {
+        sc_span text = sc_source_line(file, (uint64_t)first - count - 1);
+        if (!text.size || sc_span_ends_with(text, "}") || sc_span_ends_with(text, ";"))
+            break;
+    }
+    return count;
+}
+
 static void add_lines(sc_passage *passage, sc_account_list *counted, line_range range)
 {
     SC_SORT(counted, sc_account_compare_number);
     widen(&range, counted->items[0]->line);
     widen(&range, counted->items[counted->count - 1]->line);
-    if (range.last - range.first < LONGEST_IN_FULL)
-        add_context(passage, range.first, SIGNATURE_LINES, range.last - range.first);
-    else
-        add_context(passage, range.first, SIGNATURE_LINES, 0);
+    bool is_long = range.last - range.first >= LONGEST_IN_FULL;
+    bool lacks_brace =
+        sc_span_is(sc_span_trim(sc_source_line(passage->file, (uint64_t)range.last + 1)), "}");
+    add_context(passage, range.first, signature_lines(passage->file, range.first),
+                is_long ? 0 : range.last - range.first + lacks_brace);
 
     size_t at = 0;
     for (size_t i = 0; i < counted->count; i++) {
         uint32_t line = counted->items[i]->line;
-        if (range.last - range.first >= LONGEST_IN_FULL)
+        if (is_long)
             add_context(passage, line, CONTEXT_LINES, CONTEXT_LINES);
         while (at < passage->lines.count && passage->lines.items[at].number < line)
             at++;

@@ -27,7 +27,7 @@ typedef struct {
 } settings;
 
 static const sc_option options[] = {
-    {"-o --output-dir", "DIR", SC_TEXT(settings, folder),
+    {"-o --output-dir --output-file", "DIR", SC_TEXT(settings, folder),
      "Write here, and not to annotated_files; - prints the summary alone. Only the files of an "
      "earlier run are replaced."},
     {"--symbol", "REGEX", SC_REPEATED(settings, symbols),

@@ -6,7 +6,14 @@
 #include "base/utf8.h"
 #include "binary/short_name.h"
 
-enum { RANKED_ROWS = 10, TAB_WIDTH = 8, HOT_PERCENT = 5, SHARE_WIDTH = 7, WIDEST_LABEL = 48 };
+enum {
+    RANKED_ROWS = 10,
+    TAB_WIDTH = 8,
+    NOTABLE_PERCENT = 1,
+    HOT_PERCENT = 5,
+    SHARE_WIDTH = 7,
+    WIDEST_LABEL = 48
+};
 
 #define PLAIN "\x1b[0m"
 #define BOLD "\x1b[1m"
@@ -134,7 +141,10 @@ static void add_hot_line(const sc_screen *screen, const sc_hot_line *line, size_
 void sc_screen_add_rankings(const sc_screen *screen, const sc_source_costs *costs)
 {
     const sc_cost_rows *functions = &costs->functions_without_lines;
-    if (functions->count && functions->items[0].cost.self)
+    // Beside real lines, a trace of kernel time is not worth a table.
+    double least = costs->hot_lines.count ? NOTABLE_PERCENT : 0;
+    if (functions->count &&
+        sc_annotate_percent(&screen->style, functions->items[0].cost.self) > least)
         add_functions(screen, functions,
                       "No debug information was found for this code, so it is ranked by function.",
                       "Function");

@@ -2,6 +2,9 @@
 
 #include "base/utf8.h"
 
+#define FORWARDS ((size_t)1)
+#define BACKWARDS ((size_t)-1)
+
 // The bytes of the first `width` characters. A byte that is not UTF-8 is a character.
 static size_t size_of_characters(sc_span text, size_t width)
 {
@@ -37,12 +40,23 @@ static bool is_alphanumeric(unsigned char c)
     return is_letter(c) || (c >= '0' && c <= '9');
 }
 
+// The start of the next character in the direction of `step`.
+static size_t neighbour(sc_span text, size_t at, size_t step)
+{
+    do
+        at += step;
+    while ((byte_at(text, at) & 0xc0) == 0x80);
+    return at;
+}
+
 // Whether two letters, perhaps with a hyphen between them, follow `at` in the direction of `step`.
 static bool has_two_letters(sc_span text, size_t at, size_t step)
 {
-    size_t second = at + 2 * step;
-    return is_letter(byte_at(text, at + step)) &&
-           is_letter(byte_at(text, byte_at(text, second) == '-' ? second + step : second));
+    size_t first = neighbour(text, at, step);
+    size_t second = neighbour(text, first, step);
+    if (byte_at(text, second) == '-')
+        second = neighbour(text, second, step);
+    return is_letter(byte_at(text, first)) && is_letter(byte_at(text, second));
 }
 
 // The size of a dash, two hyphens or more, that stands between words at `at`; or 0.
@@ -65,8 +79,8 @@ static size_t find_word_end(sc_span text, size_t start)
     if (end > start)
         return end;
     for (end++; end < text.size && text.data[end] != ' ' && !dash_size(text, end); end++)
-        if (text.data[end] == '-' && has_two_letters(text, end, SIZE_MAX) &&
-            has_two_letters(text, end, 1))
+        if (text.data[end] == '-' && has_two_letters(text, end, BACKWARDS) &&
+            has_two_letters(text, end, FORWARDS))
             return end + 1;
     return end;
 }
