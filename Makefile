@@ -5,7 +5,7 @@ BUILD ?= build
 PYTHON ?= /usr/bin/python3
 PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
 
-.PHONY: all configure install package demo screenshot test test-clients test-all lint format bench clean
+.PHONY: all configure install package demo screenshot test test-clients test-all test-spark lint format bench clean
 .NOTPARALLEL:
 
 all: configure
@@ -47,6 +47,11 @@ test-clients: all
 	$(PYTEST) tests/clients
 
 test-all: test test-clients
+
+# Runs integrations/spark on a local cluster. Without an installed pyspark, it gets conda-forge's.
+test-spark: all
+	@packages/install test
+	SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest tests/spark
 
 lint:
 	.ci/run format lint types layers headers web
