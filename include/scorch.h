@@ -233,12 +233,14 @@ SCORCH_API uint64_t scorch_reader_lost_records(const scorch_reader *reader);
 SCORCH_API const void *scorch_reader_feature(const scorch_reader *reader, unsigned number,
                                              size_t *size);
 
-/* A thread as of the records read so far, which may be some way past the last sample. */
+/* The thread of the last sample, or else one that lives as of the records read so far, which may
+ * be some way past that sample. */
 SCORCH_API scorch_status scorch_reader_thread(scorch_reader *reader, uint32_t tid,
                                               scorch_thread *thread, scorch_error *error);
 
 /* The symbols of a binary that the recording has named so far, by address, each as a frame at its
- * start. The array lasts until the next call of this function. */
+ * start: those stored in the recording and those of its ELF file. The array lasts until the next
+ * call of this function. */
 SCORCH_API scorch_status scorch_reader_symbols(scorch_reader *reader, const char *binary,
                                                const scorch_frame *const **symbols, size_t *count,
                                                scorch_error *error);

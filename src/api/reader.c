@@ -143,6 +143,12 @@ static sc_error *find_thread(void *context)
 scorch_status scorch_reader_thread(scorch_reader *reader, uint32_t tid, scorch_thread *thread,
                                    scorch_error *error)
 {
+    // The replay runs ahead, so the sample's own thread may have been renamed or gone there.
+    const scorch_sample *current = &reader->views.sample;
+    if (reader->ending.status == SCORCH_OK && current->depth && current->thread.tid == tid) {
+        *thread = current->thread;
+        return sc_outcome(error, SCORCH_OK, "");
+    }
     thread_call call = {.reader = reader, .tid = tid};
     scorch_status status = guard_reader(reader, find_thread, &call, error);
     if (call.thread)
@@ -158,7 +164,7 @@ static sc_error *list_symbols(void *context)
     scorch_reader *reader = call->reader;
     sc_frames *frames = reader->setup.session->frames;
     sc_modules *modules = sc_stream_modules(reader->stream);
-    sc_frame_list symbols = {0};
+    sc_symbol_list symbols = {0};
     bool found = modules && sc_modules_list_symbols(modules, sc_span_of(call->binary), &symbols);
     reader->symbols.count = 0;
     for (size_t i = 0; i < symbols.count; i++) {

@@ -56,7 +56,8 @@ static sc_named_frame frame_in_file(sc_span path)
         .raw_name = {"", 0},
         .in_kernel =
             sc_span_starts_with(path, "[kernel.kallsyms]") || sc_span_ends_with(path, ".ko"),
-        .is_jit = sc_span_starts_with(path, "[JIT "),
+        .is_jit = sc_span_starts_with(path, "[JIT ") ||
+                  sc_span_starts_with(sc_span_base_name(path), "TemporaryFile"),
         .is_interpreted = is_dex,
     };
 }

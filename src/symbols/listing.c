@@ -41,7 +41,7 @@ static const sc_binary *mapped_binary(const sc_modules *modules, sc_span path)
     return NULL;
 }
 
-bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_frame_list *out)
+bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_symbol_list *out)
 {
     hit_list hits = {0};
     uint32_t number;

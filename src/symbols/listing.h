@@ -4,11 +4,11 @@
 
 #include "symbols/modules.h"
 
-typedef SC_ARRAY(sc_frame) sc_frame_list;
+typedef SC_ARRAY(sc_frame) sc_symbol_list;
 
 // Appends a frame at the start of each symbol, by address: those that the recording stores, and
 // those of the ELF file if the path has been mapped. False if the recording has not named the path.
 // Belongs to the thread that replays.
-bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_frame_list *out);
+bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_symbol_list *out);
 
 #endif

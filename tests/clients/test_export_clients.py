@@ -40,7 +40,7 @@ def folded(scorch):
     recording.comm(100, b'cut, "\xe2', tid=103)
     recording.sample("lib0_fn0", pid=100, tid=103)
     recording.write()
-    return {event: scorch.folded("--event-filter", event) for event in EVENTS}
+    return {event: scorch.folded("--event", event) for event in EVENTS}
 
 
 @pytest.mark.parametrize("event", EVENTS)

@@ -278,6 +278,13 @@ def test_build_ids_threads_and_symbols(lib):
     assert not lib.ReadSymbolsForPath(b"/lib/other.so")
 
 
+def test_the_thread_of_the_current_sample_is_known_though_it_has_since_gone(lib):
+    recording = small_app(Simpleperf(), {"main": 1})
+    recording.exit(100)
+    recording.write()
+    assert lib.GetNextSample() and lib.GetThread(100).name == b"app"
+
+
 def test_time_conversion_follows_the_recorded_clock(lib):
     time_conv, shift, multiplier, zero = 79, 22, 5 << 20, 1000
     recording = LinuxPerf()

@@ -52,7 +52,7 @@ def write_kernel_app(path="perf.data"):
 @pytest.mark.parametrize("recorder", [Simpleperf, LinuxPerf])
 def test_each_event_has_the_stacks_of_stackcollapse(scorch, export, format, recorder):
     random_recording(7, into=recorder(*map(Event, EVENTS))).write()
-    expected = {event: scorch.folded("--event-filter", event) for event in EVENTS}
+    expected = {event: scorch.folded("--event", event) for event in EVENTS}
     assert all(expected.values())
     assert fold_export(format, export(format)) == expected
 
@@ -136,6 +136,16 @@ def test_a_trace_ends_chains_at_an_unmapped_caller_and_counts_losses(export):
     assert trace_records(trace)[2] == [{1: [1], 2: [4]}]
 
 
+def test_a_trace_names_the_temporary_file_of_jit_code(export):
+    recording = small_app(Simpleperf())
+    recording.library("./TemporaryFile-ab12", ["void App.run()"])
+    recording.sample("void App.run()")
+    recording.write()
+    (file,) = trace_records(export("android-studio"))[3]
+    assert file[2] == [b"./TemporaryFile-ab12"]
+    assert json_rows(export("jsonl"))[0]["binary"] == "[JIT cache]"
+
+
 def test_firefox_has_a_marker_for_each_wait(export):
     write_waiting_app()
     (thread,) = json.loads(export("firefox"))["threads"]
@@ -169,7 +179,7 @@ def test_firefox_orders_samples_by_time_and_gives_frames_categories(export):
 def test_firefox_warns_that_it_mixes_events(scorch):
     random_recording(1, into=Simpleperf(*map(Event, EVENTS))).write()
     assert "Firefox" in scorch("export", "--format", "firefox").err
-    assert "Firefox" not in scorch("export", "--format=firefox", "--event-filter=cpu-clock").err
+    assert "Firefox" not in scorch("export", "--format=firefox", "--event=cpu-clock").err
 
 
 @pytest.mark.parametrize("size", [8, 16, 20])

@@ -12,7 +12,7 @@ def make_trace(scorch, recording):
     return Path("app.trace").read_bytes()
 
 
-@pytest.mark.parametrize("options", [["--tid", "--kernel"], ["--event-filter", "page-faults"]])
+@pytest.mark.parametrize("options", [["--tid", "--kernel"], ["--event", "page-faults"]])
 def test_a_trace_folds_as_its_recording_does(scorch, options):
     events = Simpleperf(Event("cpu-clock"), Event("page-faults"))
     trace = make_trace(scorch, random_recording(3, into=events))

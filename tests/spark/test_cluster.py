@@ -90,7 +90,7 @@ def test_the_cluster_gives_what_one_machine_gives(scorch, spark_env):
     done = submit(spark_env, "list.txt", *outputs, "--batch", "2", "--scorch", witness)
 
     assert done.returncode == 0, done.stdout
-    one_machine = scorch("stackcollapse", "-i", "fleet", "--event-filter", "cpu-clock:u")
+    one_machine = scorch("stackcollapse", "-i", "fleet", "--event", "cpu-clock:u")
     assert Path("fleet.folded").read_text() == one_machine.out
     assert len(set(Path("witness.log").read_text().splitlines())) == 2
     skipped = [line for line in done.stdout.splitlines() if ": skipped, as" in line]

@@ -291,7 +291,7 @@ static void warn_of_mixed_events(const sc_profile *profile)
     if (sampled_events > 1)
         sc_log_message(profile->session->log, SC_LOG_WARNING,
                        "the Firefox Profiler counts the samples of all %zu events together; "
-                       "choose one with --event-filter",
+                       "choose one with --event",
                        sampled_events);
 }
 
