@@ -9,7 +9,7 @@ PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
 .NOTPARALLEL:
 
 all: configure
-	cmake --build $(BUILD) --target scorch
+	cmake --build $(BUILD) --target scorch libraries
 
 configure:
 	@packages/install build

@@ -67,7 +67,7 @@ def test_pprof_shows_lines_inlined_calls_and_the_build_id(scorch):
     run(
         "cc", "-O1", "-g", "-Wl,--build-id=0x0123456789abcdef", FILES / "inlined.c", "-o", "inlined"
     )
-    run("perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock:u", "./inlined")
+    run("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-o", "perf.data", "./inlined")
     scorch("export", "--format", "pprof", "-o", "out")
     top = pprof("-top", "-lines")
     assert "File: inlined\nBuild ID: 0123456789abcdef\n" in top
@@ -116,5 +116,6 @@ def test_the_query_in_the_manual_runs(scorch, duckdb):
     (query,) = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/commands/export.md").read_text(), re.S)
     scorch("export", "--format", "jsonl", DEMO, "-o", "stacks.jsonl")
     stacks = scorch.folded(DEMO)
-    function, weight = duckdb(query)[0].split("|")[1:]
-    assert int(weight) == sum(w for stack, w in stacks.items() if stack.endswith(f";{function}"))
+    thread, function, weight = duckdb(query)[0].split("|")
+    own = (w for stack, w in stacks.items() if re.fullmatch(f"{thread};(.*;)?{function}", stack))
+    assert int(weight) == sum(own)
