@@ -50,7 +50,6 @@ static sc_location resolve(sc_locator *locator, const sc_space *space, const sc_
     sc_address address = {
         .mapping = piece ? piece->mapping : NULL,
         .ip = ip,
-        .pid = space->pid,
         .in_kernel = space->is_kernel,
         .keep_module = locator->namer.session->rules.keep_module,
     };

@@ -35,7 +35,6 @@ void sc_modules_add_build_id(sc_modules *modules, const sc_recorded_build_id *id
 typedef struct {
     const sc_mapping *mapping; // NULL if none covers the address.
     uint64_t ip;
-    uint32_t pid; // Whose perf map names generated code.
     bool in_kernel;
     // Where the kernel's symbols stand in for a module's, still give the module as the binary.
     bool keep_module;

@@ -79,7 +79,7 @@ def test_the_running_kernel_names_its_own_recording(scorch, tmp_path, mode):
     listed = Path("/proc/kallsyms").read_text()
     if listed.startswith("00000000"):
         pytest.skip("the kernel hides its addresses")
-    report = run("perf", "report", "--stdio", "-q", "-F", "sample,sym").decode()
+    report = run("perf", "report", "-i", "perf.data", "--stdio", "-q", "-F", "sample,sym").decode()
     counts = {line.split()[2]: int(line.split()[0]) for line in report.splitlines() if line}
     assert counts[hottest(scorch)] == max(counts.values())
 

@@ -48,4 +48,4 @@ def perf_record(*arguments: object, home: Path, event: str = "cpu-clock:u") -> b
     if not may_record(event):
         pytest.skip(f"perf may not record {event} here")
     env = {"HOME": str(home), "PATH": "/usr/bin:/bin", "DEBUGINFOD_URLS": ""}
-    return run(*RECORD, "-e", event, *arguments, env=env)
+    return run(*RECORD, "-e", event, "-o", "perf.data", *arguments, env=env)

@@ -143,8 +143,10 @@ static void add_verdict(sc_buffer *out, const sc_naming *naming)
 static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
+    sc_rules rules = sc_rules_of_scripts();
+    rules.explains_itself = true;
     sc_profile *profile;
-    SC_TRY(sc_call_profile(call, sc_rules_of_scripts(), (sc_profile_request){0}, &profile));
+    SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, call->output, &out));
     sc_naming naming = sc_naming_of(profile, sc_events_choose(profile));
