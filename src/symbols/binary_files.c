@@ -39,9 +39,9 @@ static const sc_matches *with_fetched(const sc_binary *binary, sc_fetch_kind kin
 
 sc_host_file *sc_binary_symbol_file(const sc_binary *binary)
 {
-    sc_host_file *local = sc_binary_local_files(binary)->symbols;
-    if (sc_file_has_all_symbols(local))
-        return local;
+    const sc_matches *local = sc_binary_local_files(binary);
+    if (local->has_all_symbols)
+        return local->symbols;
     sc_host_file *fetched = with_fetched(binary, SC_FETCH_DEBUG_FILE)->symbols;
     return fetched ? fetched : with_fetched(binary, SC_FETCH_CODE_FILE)->symbols;
 }
@@ -54,8 +54,8 @@ sc_host_file *sc_binary_instruction_file(const sc_binary *binary)
 
 static sc_host_file *debug_file(const sc_binary *binary)
 {
-    sc_host_file *local = sc_binary_local_files(binary)->debug;
-    return sc_file_has_debug_info(local) ? local : with_fetched(binary, SC_FETCH_DEBUG_FILE)->debug;
+    const sc_matches *local = sc_binary_local_files(binary);
+    return local->has_debug_info ? local->debug : with_fetched(binary, SC_FETCH_DEBUG_FILE)->debug;
 }
 
 const sc_elf *sc_binary_code_file(const sc_binary *binary)

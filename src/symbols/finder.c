@@ -74,7 +74,6 @@ void sc_finder_destroy(sc_finder *finder)
     sc_host_files_deinit(&finder->files);
     sc_build_index_deinit(&finder->symdirs);
     sc_symbol_table_destroy(finder->given_kallsyms.table);
-    sc_symbol_table_destroy(finder->host_kallsyms.kallsyms.table);
     free(finder);
 }
 

@@ -41,18 +41,12 @@ struct sc_binary_search {
     SC_ARRAY(sc_attempt) attempts; // Guarded by the finder's lock.
 };
 
-typedef struct {
-    sc_once once;
-    sc_kallsyms kallsyms;
-} sc_lazy_kallsyms;
-
 struct sc_finder {
     const sc_symbol_options *options;
     sc_names *names;
     const sc_log *log;
     const sc_binary *unknown;
     sc_kallsyms given_kallsyms;
-    sc_lazy_kallsyms host_kallsyms;
     sc_once symdirs_once;
     sc_build_index symdirs;
     sc_host_files files;

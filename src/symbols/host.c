@@ -13,8 +13,9 @@
 bool sc_host_made(const sc_recording_info *info)
 {
     struct utsname host;
+    const char *android_version = sc_recording_meta(info, "android_version");
     if (uname(&host) != 0 || info->arch != sc_arch_of_host() ||
-        sc_recording_meta(info, "android_version"))
+        (android_version && *android_version))
         return false;
     return (!*info->os_release || strcmp(info->os_release, host.release) == 0) &&
            (!*info->host_name || strcmp(info->host_name, host.nodename) == 0);

@@ -14,6 +14,7 @@ typedef struct {
 } lazy_table;
 
 struct sc_host_file {
+    sc_host_files *owner;
     const char *path;
     // For an entry of an archive, or a range of a JIT cache.
     sc_host_file *container;
@@ -21,7 +22,10 @@ struct sc_host_file {
 
     sc_once archive_once;
     sc_apk *archive;
+    sc_once kallsyms_once;
+    sc_kallsyms kallsyms;
     sc_once elf_once;
+    sc_host_file *original; // NULL if it is no ELF file. All below is filled in there alone.
     sc_elf *elf;
     lazy_table functions[SC_PREFER_PUBLIC_ALIAS + 1];
     lazy_table plt;
@@ -39,10 +43,13 @@ void sc_host_files_deinit(sc_host_files *files)
             sc_symbol_table_destroy(file->functions[j].table);
         sc_elf_close(file->elf);
         sc_apk_close(file->archive);
+        sc_symbol_table_destroy(file->kallsyms.table);
         free(file);
     }
     SC_ARRAY_DEINIT(&files->files);
+    SC_ARRAY_DEINIT(&files->originals);
     sc_keys_deinit(&files->paths);
+    sc_keys_deinit(&files->builds);
 }
 
 static sc_host_file *file_at(sc_host_files *files, sc_span path, sc_host_file *container,
@@ -53,6 +60,7 @@ static sc_host_file *file_at(sc_host_files *files, sc_span path, sc_host_file *c
     if (number == files->files.count) {
         sc_host_file *added = SC_NEW(sc_host_file);
         sc_span kept = files->paths.list.items[number];
+        added->owner = files;
         added->path = kept.data;
         added->container = container;
         added->part = sc_span_skip(kept, kept.size - part_size);
@@ -113,6 +121,18 @@ sc_error *sc_host_file_read(sc_host_file *file, sc_buffer *out)
                                   : sc_file_read_regular(file->path, out);
 }
 
+const sc_kallsyms *sc_host_file_kallsyms(sc_host_file *file)
+{
+    if (sc_once_begin(&file->kallsyms_once)) {
+        sc_buffer text = {0};
+        sc_error_destroy(sc_host_file_read(file, &text));
+        file->kallsyms = sc_kallsyms_parse(sc_buffer_span(&text));
+        sc_buffer_deinit(&text);
+        sc_once_end(&file->kallsyms_once);
+    }
+    return &file->kallsyms;
+}
+
 static sc_error *open_elf(sc_host_file *file)
 {
     if (is_archive_entry(file))
@@ -128,20 +148,53 @@ static sc_error *open_elf(sc_host_file *file)
     return sc_elf_open(file->path, &file->elf);
 }
 
-const sc_elf *sc_host_file_elf(sc_host_file *file)
+// Stripping keeps the build id, so the sections must agree as well.
+static sc_host_file *first_of_build(sc_host_file *file)
 {
-    if (!file)
-        return NULL;
-    if (sc_once_begin(&file->elf_once)) {
+    if (!sc_build_id_is_set(sc_elf_build_id(file->elf)))
+        return file;
+    sc_buffer key = {0};
+    sc_buffer_add_bytes(&key, sc_elf_build_id(file->elf), sizeof(sc_build_id));
+    size_t count;
+    const sc_elf_section *sections = sc_elf_sections(file->elf, &count);
+    for (size_t i = 0; i < count; i++)
+        sc_buffer_printf(&key, "%.64s %zu ", sections[i].name, sections[i].bytes.size);
+
+    sc_host_files *files = file->owner;
+    pthread_mutex_lock(&files->lock);
+    uint32_t number = sc_keys_number(&files->builds, key.items, key.count);
+    if (number == files->originals.count)
+        SC_PUSH(&files->originals, file);
+    sc_host_file *first = files->originals.items[number];
+    pthread_mutex_unlock(&files->lock);
+    sc_buffer_deinit(&key);
+    return first;
+}
+
+static sc_host_file *original_of(sc_host_file *file)
+{
+    if (file && sc_once_begin(&file->elf_once)) {
         sc_error_destroy(open_elf(file));
+        file->original = file->elf ? first_of_build(file) : NULL;
+        if (file->original != file) {
+            sc_elf_close(file->elf);
+            file->elf = NULL;
+        }
         sc_once_end(&file->elf_once);
     }
-    return file->elf;
+    return file ? file->original : NULL;
+}
+
+const sc_elf *sc_host_file_elf(sc_host_file *file)
+{
+    file = original_of(file);
+    return file ? file->elf : NULL;
 }
 
 const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence precedence)
 {
-    if (!sc_host_file_elf(file))
+    file = original_of(file);
+    if (!file)
         return NULL;
     lazy_table *functions = &file->functions[precedence];
     if (sc_once_begin(&functions->once)) {
@@ -153,7 +206,8 @@ const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence 
 
 const sc_symbol_table *sc_host_file_plt(sc_host_file *file)
 {
-    if (!sc_host_file_elf(file))
+    file = original_of(file);
+    if (!file)
         return NULL;
     if (sc_once_begin(&file->plt.once)) {
         file->plt.table = sc_plt_load(file->elf);
@@ -164,7 +218,8 @@ const sc_symbol_table *sc_host_file_plt(sc_host_file *file)
 
 sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names)
 {
-    if (!sc_host_file_elf(file))
+    file = original_of(file);
+    if (!file)
         return NULL;
     if (sc_once_begin(&file->source_once)) {
         file->source_map = sc_source_map_create(file->elf, names);

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/keys.h"
 #include "binary/elf.h"
+#include "binary/kallsyms.h"
 #include "binary/source_map.h"
 #include "binary/symbol_table.h"
 
@@ -20,6 +21,8 @@ typedef struct {
     pthread_mutex_t lock;
     sc_keys paths;
     SC_ARRAY(sc_host_file *) files; // By the number of the path.
+    sc_keys builds;
+    SC_ARRAY(sc_host_file *) originals; // By the number of the build: its first file to be opened.
 } sc_host_files;
 
 void sc_host_files_deinit(sc_host_files *files);
@@ -32,7 +35,10 @@ const char *sc_host_file_path(const sc_host_file *file);
 // Appends the contents of a file or an entry.
 SC_MUST_USE sc_error *sc_host_file_read(sc_host_file *file, sc_buffer *out);
 
-// These take NULL for no file, and give NULL where the file has no such thing.
+SC_NEVER_NULL const sc_kallsyms *sc_host_file_kallsyms(sc_host_file *file);
+
+// These take NULL for no file, and give NULL where the file has no such thing. Copies of one build
+// share their results.
 const sc_elf *sc_host_file_elf(sc_host_file *file);
 const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence precedence);
 const sc_symbol_table *sc_host_file_plt(sc_host_file *file);

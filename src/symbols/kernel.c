@@ -3,7 +3,6 @@
 // recording says it was. Modules move on their own, so a list from another boot cannot name them.
 #include "symbols/kernel.h"
 
-#include "base/file.h"
 #include "binary/elf_symbols.h"
 #include "symbols/binary_files.h"
 #include "symbols/host.h"
@@ -28,7 +27,6 @@ struct sc_kernel {
     _Atomic(sc_module *) image; // That of the kernel's own mapping, once it has been seen.
     sc_buffer recorded_kallsyms;
     sc_symbol_table *recorded_table;
-    sc_symbol_table *cached_table;
     shifted_table vmlinux;
     shifted_table cached_kallsyms; // From perf's cache.
     shifted_table kallsyms;        // The best list from anywhere.
@@ -53,7 +51,6 @@ void sc_kernel_destroy(sc_kernel *kernel)
         return;
     sc_buffer_deinit(&kernel->recorded_kallsyms);
     sc_symbol_table_destroy(kernel->recorded_table);
-    sc_symbol_table_destroy(kernel->cached_table);
     free(kernel);
 }
 
@@ -125,13 +122,13 @@ static void use_kallsyms(sc_kernel *kernel, const char *path, const sc_kallsyms 
                    kallsyms->table ? SC_TRIED_SERVES : failure, NULL);
 }
 
-static sc_kallsyms read_kallsyms(const char *path)
+// NULL if there is no such file.
+static const sc_kallsyms *kallsyms_at(sc_kernel *kernel, const char *path)
 {
-    sc_buffer text = {0};
-    sc_error_destroy(sc_file_read_regular(path, &text));
-    sc_kallsyms kallsyms = sc_kallsyms_parse(sc_buffer_span(&text));
-    sc_buffer_deinit(&text);
-    return kallsyms;
+    sc_host_file *file = sc_host_files_find(&kernel->modules->finder->files, path);
+    if (!file)
+        sc_binary_note(sc_module_binary(kernel->image), path, SC_TRIED_MISSING, NULL);
+    return file ? sc_host_file_kallsyms(file) : NULL;
 }
 
 // Without a build id, only a kernel that lies exactly where the recorded one did is believed.
@@ -160,13 +157,11 @@ static void try_host_kallsyms(sc_kernel *kernel)
     }
     if (!reference_of(kernel).address && !sc_host_was_up_at(modules->recorded_ns))
         return;
-    sc_lazy_kallsyms *host = &modules->finder->host_kallsyms;
-    if (sc_once_begin(&host->once)) {
-        host->kallsyms = read_kallsyms(HOST_KALLSYMS);
-        sc_once_end(&host->once);
-    }
-    if (has_id || !host->kallsyms.table || lies_as_recorded(kernel, host->kallsyms.table))
-        use_kallsyms(kernel, HOST_KALLSYMS, &host->kallsyms, true, &kernel->kallsyms);
+    const sc_kallsyms *kallsyms = kallsyms_at(kernel, HOST_KALLSYMS);
+    if (!kallsyms)
+        return;
+    if (has_id || !kallsyms->table || lies_as_recorded(kernel, kallsyms->table))
+        use_kallsyms(kernel, HOST_KALLSYMS, kallsyms, true, &kernel->kallsyms);
     else
         sc_binary_note(binary, HOST_KALLSYMS, SC_TRIED_OTHER_FILE, &running);
 }
@@ -179,13 +174,9 @@ static void load_cached_kallsyms(sc_kernel *kernel)
         return;
     char *entry = sc_perf_cache_path(SC_KERNEL_NAME, &binary->build_id);
     char *path = sc_format("%s/kallsyms", entry);
-    if (sc_file_is_regular(path)) {
-        sc_kallsyms kallsyms = read_kallsyms(path);
-        kernel->cached_table = kallsyms.table;
-        use_kallsyms(kernel, path, &kallsyms, true, &kernel->cached_kallsyms);
-    } else {
-        sc_binary_note(binary, path, SC_TRIED_MISSING, NULL);
-    }
+    const sc_kallsyms *kallsyms = kallsyms_at(kernel, path);
+    if (kallsyms)
+        use_kallsyms(kernel, path, kallsyms, true, &kernel->cached_kallsyms);
     free(entry);
     free(path);
 }

@@ -47,27 +47,30 @@ const sc_binary *sc_mapping_locate(const sc_mapping *mapping, uint64_t ip, uint6
     return sc_module_binary(mapping->module);
 }
 
-static sc_hit find_stub(const sc_binary *binary, uint64_t vaddr)
+// Linkers leave stubs unnamed, or name them in ways of their own, as mold's "puts$plt".
+static sc_hit with_stubs_named(const sc_binary *binary, uint64_t vaddr, sc_hit function)
 {
+    if (function.name.data && !sc_span_contains(function.name, "plt"))
+        return function;
     sc_host_file *code = sc_binary_instruction_file(binary);
     if (!code || !sc_plt_covers(sc_host_file_elf(code), vaddr))
-        return (sc_hit){0};
-    return sc_hit_in_table(sc_host_file_plt(code), vaddr);
+        return function;
+    return sc_hit_closer(sc_hit_in_table(sc_host_file_plt(code), vaddr), function);
 }
 
 static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
 {
     const sc_binary *binary = sc_module_binary(module);
-    sc_hit known = module->owner->is_linux_perf ? find_stub(binary, vaddr)
-                                                : sc_hit_in_recording(module, vaddr);
-    if (known.name.data && (module->owner->is_linux_perf || module->is_generated))
-        return known;
+    sc_hit recorded = sc_hit_in_recording(module, vaddr);
+    if (recorded.name.data && module->is_generated)
+        return recorded;
     // A file at hand may know better than the device did, but that is not worth a download.
     sc_host_file *file =
-        known.name.data ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
-    const sc_symbol_table *functions =
-        sc_host_file_functions(file, sc_modules_precedence(module->owner));
-    return sc_hit_closer(known, sc_hit_in_table(functions, vaddr));
+        recorded.name.data ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
+    sc_hit loaded =
+        sc_hit_in_table(sc_host_file_functions(file, sc_modules_precedence(module->owner)), vaddr);
+    return module->owner->is_linux_perf ? with_stubs_named(binary, vaddr, loaded)
+                                        : sc_hit_closer(recorded, loaded);
 }
 
 static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)

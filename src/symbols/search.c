@@ -35,12 +35,7 @@ static uint64_t section_size(sc_host_file *file, const char *name)
     return section ? section->bytes.size : 0;
 }
 
-bool sc_file_has_all_symbols(sc_host_file *file)
-{
-    return section_size(file, ".symtab") > 0;
-}
-
-bool sc_file_has_debug_info(sc_host_file *file)
+static bool has_debug_info(sc_host_file *file)
 {
     return section_size(file, ".debug_info") || section_size(file, ".zdebug_info");
 }
@@ -59,8 +54,8 @@ static bool has_more_symbols(sc_host_file *file, sc_host_file *other)
 
 static bool has_more_debug_info(sc_host_file *file, sc_host_file *other)
 {
-    if (sc_file_has_debug_info(file) != sc_file_has_debug_info(other))
-        return sc_file_has_debug_info(file);
+    if (has_debug_info(file) != has_debug_info(other))
+        return has_debug_info(file);
     uint64_t frames = section_size(file, ".debug_frame");
     uint64_t other_frames = section_size(other, ".debug_frame");
     if (!frames != !other_frames)
@@ -78,6 +73,8 @@ static void accept(sc_matches *found, sc_host_file *file)
         found->symbols = file;
     if (has_more_debug_info(file, found->debug))
         found->debug = file;
+    found->has_all_symbols = section_size(found->symbols, ".symtab") > 0;
+    found->has_debug_info = has_debug_info(found->debug);
 }
 
 static sc_outcome judge(const search *state, sc_host_file *file, proof needed)
@@ -196,7 +193,7 @@ static void try_debug_link(search *state, const char *system)
 {
     const sc_elf *code = sc_host_file_elf(state->found.code);
     const sc_elf_section *link = code ? sc_elf_section_named(code, ".gnu_debuglink") : NULL;
-    if (!link || sc_file_has_debug_info(state->found.debug))
+    if (!link || state->found.has_debug_info)
         return;
     sc_cursor cursor = sc_cursor_of(link->bytes);
     sc_span name = sc_cursor_cstring(&cursor);
@@ -257,7 +254,7 @@ static void note_winner(const search *state)
     sc_host_file *file = state->found.symbols;
     if (file)
         sc_binary_note(state->binary, sc_host_file_path(file),
-                       sc_file_has_all_symbols(file) ? SC_TRIED_SERVES : SC_TRIED_SERVES_STRIPPED,
+                       state->found.has_all_symbols ? SC_TRIED_SERVES : SC_TRIED_SERVES_STRIPPED,
                        &state->found.build_id);
 }
 

@@ -9,6 +9,8 @@ typedef struct {
     sc_host_file *code;
     sc_host_file *symbols;
     sc_host_file *debug;
+    bool has_all_symbols; // `symbols` has a .symtab.
+    bool has_debug_info;  // `debug` has DWARF.
     sc_build_id build_id; // The recorded one, or else that of the file found at the recorded path.
 } sc_matches;
 
@@ -19,8 +21,5 @@ void sc_search_servers(const sc_binary *binary, sc_fetch_kind kind, sc_matches *
 // Where perf keeps a copy of a file: under `key`, as "[kernel.kallsyms]", or if that is NULL, under
 // the id alone. To be freed.
 SC_NEVER_NULL char *sc_perf_cache_path(const char *key, const sc_build_id *id);
-
-bool sc_file_has_all_symbols(sc_host_file *file);
-bool sc_file_has_debug_info(sc_host_file *file);
 
 #endif
