@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/events.h"
+#include "base/map.h"
 
 // Each is indexed by side: before, then after.
 typedef struct {
@@ -59,11 +60,10 @@ static sc_error *check_run(const sc_diff *diff, const sc_diff_side *side, size_t
                                "%s: the filters leave nothing to take shares of; widen them or "
                                "drop --normalize",
                                run->info.path);
-    if (run->info.traces_off_cpu != first->info.traces_off_cpu &&
-        side->profile->session->rules.off_cpu != SC_OFF_CPU_ON_ONLY)
+    if (run->info.traces_off_cpu != first->info.traces_off_cpu)
         return sc_error_create(SC_ERROR_UNSUPPORTED,
                                "only one of %s and %s counts time off the CPU, and unlike events "
-                               "cannot be compared; add --trace-offcpu on-cpu",
+                               "cannot be compared; record both with --trace-offcpu, or neither",
                                first->info.path, run->info.path);
     return NULL;
 }
@@ -207,6 +207,29 @@ static int compare_rows(const void *left, const void *right)
     return order ? order : compare_rows_by_name(left, right);
 }
 
+// Two builds that are saved as app-old and app-new share no function.
+static void warn_of_renamed_library(const sc_diff *diff)
+{
+    const sc_diff_row *rows = diff->rows.items;
+    sc_map gone = {0};
+    for (uint32_t i = 0; i < diff->self_changes; i++)
+        if (rows[i].verdict == SC_VERDICT_GONE && rows[i].function->is_named)
+            sc_map_get(&gone, rows[i].function->name->index, i);
+    for (size_t i = 0; i < diff->self_changes; i++) {
+        const sc_function *function = rows[i].function;
+        const uint32_t *namesake = sc_map_find(&gone, function->name->index);
+        if (namesake && rows[i].verdict == SC_VERDICT_NEW) {
+            sc_log_message(diff->before.profile->session->log, SC_LOG_WARNING,
+                           "%s is in %s before and in %s after, so it counts as gone and new; give "
+                           "both builds one file name, in different folders",
+                           function->name->text, rows[*namesake].function->library->text,
+                           function->library->text);
+            break;
+        }
+    }
+    sc_map_deinit(&gone);
+}
+
 sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, bool normalize)
 {
     *diff = (sc_diff){.is_normalized = normalize};
@@ -225,6 +248,7 @@ sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, boo
         diff->whole = sc_change_between(measured.whole, measured.whole_shapes, SC_DIFF_RISK);
         add_rows(diff, &measured);
         SC_SORT(&diff->rows, compare_rows);
+        warn_of_renamed_library(diff);
     }
     free(measured.functions);
     return error;

@@ -71,8 +71,8 @@ static int compare_matches(const void *left, const void *right)
     return order ? order : sc_function_compare(a->function, b->function);
 }
 
-void sc_neighbors_init(sc_neighbors *neighbors, const sc_profile *profile, uint32_t event,
-                       const sc_regex_list *patterns)
+sc_error *sc_neighbors_init(sc_neighbors *neighbors, const sc_profile *profile, uint32_t event,
+                            const sc_regex_list *patterns)
 {
     *neighbors = (sc_neighbors){.event = &profile->events.items[event]};
     sc_functions_init(&neighbors->functions, profile->session, SC_JAVA_BY_FILE);
@@ -94,6 +94,15 @@ void sc_neighbors_init(sc_neighbors *neighbors, const sc_profile *profile, uint3
         SC_SORT(&neighbors->matches.items[i].callers, compare_neighbors);
         SC_SORT(&neighbors->matches.items[i].callees, compare_neighbors);
     }
+    sc_error *error = sc_regex_list_check(patterns);
+    if (!error && !neighbors->matches.count)
+        error = sc_error_create(SC_ERROR_UNSUPPORTED,
+                                "%s: no sampled stack has a function that matches; 'scorch report "
+                                "--children' lists their names",
+                                sc_profile_subject(profile));
+    if (error)
+        sc_neighbors_deinit(neighbors);
+    return error;
 }
 
 void sc_neighbors_deinit(sc_neighbors *neighbors)

@@ -28,8 +28,9 @@ typedef struct {
     sc_functions functions;
 } sc_neighbors;
 
-void sc_neighbors_init(sc_neighbors *neighbors, const sc_profile *profile, uint32_t event,
-                       const sc_regex_list *patterns);
+// Fails if no function matches.
+SC_MUST_USE sc_error *sc_neighbors_init(sc_neighbors *neighbors, const sc_profile *profile,
+                                        uint32_t event, const sc_regex_list *patterns);
 void sc_neighbors_deinit(sc_neighbors *neighbors);
 
 #endif

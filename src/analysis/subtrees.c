@@ -19,6 +19,7 @@ typedef struct {
     SC_ARRAY(stack_tail) tails;
     uint64_t weight;
     uint32_t function; // What they all came through, or NONE.
+    const sc_function *entry;
 } group;
 
 typedef SC_ARRAY(group) group_list;
@@ -121,8 +122,8 @@ static uint32_t deepest_common_function(search *s, const group *stacks)
 // is cut at its innermost call, which leaves what it calls besides itself.
 static void split_at(const search *s, const group *stacks, uint32_t function, group_list *out)
 {
-    group through = {.function = function};
-    group rest = {.function = NONE};
+    group through = {.function = function, .entry = stacks->entry};
+    group rest = {.function = NONE, .entry = stacks->entry};
     for (size_t i = 0; i < stacks->tails.count; i++) {
         stack_tail tail = stacks->tails.items[i];
         uint32_t common_level = innermost_common_level(s, tail);
@@ -151,7 +152,7 @@ static void split_by_callee(const search *s, const group *stacks, group_list *ou
         uint32_t callee = sc_function_number(s->functions, tail.frames[--tail.depth]);
         uint32_t place = *sc_map_get(&places, callee, (uint32_t)out->count);
         if (place == out->count)
-            SC_PUSH(out, (group){.function = callee});
+            SC_PUSH(out, (group){.function = callee, .entry = stacks->entry});
         add_tail(&out->items[place], tail);
     }
     sc_map_deinit(&places);
@@ -166,6 +167,8 @@ static void offer(search *s, const group *stacks, const candidate *blank, size_t
     if (at == s->candidates.count)
         SC_PUSH(&s->candidates, *blank);
     candidate *offered = &s->candidates.items[at];
+    if (stacks->weight > offered->stacks.weight)
+        offered->subtree.entry = stacks->entry;
     for (size_t i = 0; i < stacks->tails.count; i++)
         add_tail(&offered->stacks, stacks->tails.items[i]);
     offered->stacks.function = stacks->function;
@@ -214,24 +217,29 @@ static void choose(search *s, uint32_t index, uint32_t rank)
     group_list callees = {0};
     split_by_callee(s, &chosen->stacks, &callees);
     SC_ARRAY_DEINIT(&chosen->stacks.tails);
+    for (size_t i = 0; i < callees.count; i++)
+        callees.items[i].entry = &s->functions->list.items[callees.items[i].function];
     sc_subtree inside = {
         .thread = chosen->subtree.thread, .level = chosen->subtree.level + 1, .rank = NONE};
     follow_groups(s, &callees, (candidate){.subtree = inside, .parent = index});
 }
 
 // Detail tells less than a new cause does, so each level of nesting halves a subtree's claim.
+static bool tells_more(const sc_subtree *a, const sc_subtree *b)
+{
+    int order = SC_COMPARE(ldexp((double)a->weight, (int)b->level),
+                           ldexp((double)b->weight, (int)a->level));
+    return order ? order > 0 : sc_function_compare(a->function, b->function) < 0;
+}
+
 static uint32_t most_telling_candidate(const search *s)
 {
+    const candidate *candidates = s->candidates.items;
     uint32_t best = NONE;
-    double best_claim = 0;
-    for (uint32_t i = 0; i < s->candidates.count; i++) {
-        const sc_subtree *subtree = &s->candidates.items[i].subtree;
-        double claim = ldexp((double)subtree->weight, -(int)subtree->level);
-        if (subtree->rank == NONE && claim > best_claim) {
+    for (uint32_t i = 0; i < s->candidates.count; i++)
+        if (candidates[i].subtree.rank == NONE &&
+            (best == NONE || tells_more(&candidates[i].subtree, &candidates[best].subtree)))
             best = i;
-            best_claim = claim;
-        }
-    }
     return best;
 }
 

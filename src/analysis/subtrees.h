@@ -10,6 +10,7 @@
 
 typedef struct {
     const sc_function *function;
+    const sc_function *entry; // The call that leads here from the subtree above; or NULL.
     uint64_t weight;
     uint32_t thread; // An index into the threads that were given.
     uint32_t level;  // How many subtrees it is inside.

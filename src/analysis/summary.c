@@ -26,6 +26,7 @@ static void sum_up(sc_summary *summary, uint32_t event)
     const sc_profile *profile = summary->profile;
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const sc_stream_totals *totals = &profile->inputs.items[i].totals;
+        summary->recorded_samples += totals->recorded_samples;
         if (totals->last_time_ns > totals->first_time_ns)
             summary->duration_ns += totals->last_time_ns - totals->first_time_ns;
     }
@@ -131,6 +132,12 @@ static void find_subtrees(sc_summary *summary)
         .least_weight = summary->work_weight / PARTS_OF_LEAST_SUBTREE,
         .most_subtrees = SC_SUMMARY_SUBTREES,
     });
+    for (size_t i = 0; i < summary->subtrees.count; i++) {
+        sc_subtree *subtree = &summary->subtrees.items[i];
+        if (!subtree->level)
+            subtree->entry =
+                sc_usual_caller_of(&summary->functions, &work[subtree->thread], subtree->function);
+    }
     for (uint32_t i = 0; i < count; i++)
         SC_ARRAY_DEINIT(&work[i]);
 }

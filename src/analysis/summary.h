@@ -25,7 +25,8 @@ typedef struct {
     const sc_profile *profile;
     const sc_event *event;
     uint64_t duration_ns; // From the first recorded sample to the last, summed over the inputs.
-    sc_tally on_cpu;      // Everything, unless the recording traces time off the CPU.
+    uint64_t recorded_samples; // Of all events, before any filter.
+    sc_tally on_cpu;           // Everything, unless the recording traces time off the CPU.
     sc_tally off_cpu;
     sc_thread_groups threads;
     // Those of the busy threads come first: an idle thread waits longest, and matters least.

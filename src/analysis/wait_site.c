@@ -41,11 +41,10 @@ static bool is_wrapper(const sc_function *function)
            starts_with_any(function->name, wrapper_names, SC_COUNT(wrapper_names));
 }
 
-// The level of the first frame that is not skipped, or the depth.
-static uint32_t skip(const sc_functions *functions, const sc_stack *stack,
+// The first level from `level` on whose frame is not skipped, or the depth.
+static uint32_t skip(const sc_functions *functions, const sc_stack *stack, uint32_t level,
                      bool (*is_skipped)(const sc_function *))
 {
-    uint32_t level = 0;
     while (level < stack->depth && is_skipped(sc_function_of(functions, stack->frames[level])))
         level++;
     return level;
@@ -53,11 +52,45 @@ static uint32_t skip(const sc_functions *functions, const sc_stack *stack,
 
 sc_wait_site sc_wait_site_of(const sc_functions *functions, const sc_stack *stack)
 {
-    uint32_t level = skip(functions, stack, is_wrapper);
+    uint32_t level = skip(functions, stack, 0, is_wrapper);
     // A runtime's own thread, or a stack that was cut off, has no caller outside the wrappers.
     if (level == stack->depth)
-        level = SC_MIN(skip(functions, stack, is_system_call), stack->depth - 1);
+        level = SC_MIN(skip(functions, stack, 0, is_system_call), stack->depth - 1);
     const sc_function *call = level ? sc_function_of(functions, stack->frames[level - 1]) : NULL;
     return (sc_wait_site){sc_function_of(functions, stack->frames[level]),
                           call && !call->in_kernel ? call : NULL};
+}
+
+// The number of the first function above `callee` that is no wrapper; false if there is none.
+static bool find_caller(const sc_functions *functions, const sc_stack *stack,
+                        const sc_function *callee, uint32_t *out)
+{
+    uint32_t level = 0;
+    while (level < stack->depth && sc_function_of(functions, stack->frames[level]) != callee)
+        level++;
+    level = skip(functions, stack, level, is_wrapper);
+    if (level < stack->depth)
+        *out = sc_function_number(functions, stack->frames[level]);
+    return level < stack->depth;
+}
+
+const sc_function *sc_usual_caller_of(const sc_functions *functions, const sc_stack_list *stacks,
+                                      const sc_function *callee)
+{
+    if (!is_wrapper(callee))
+        return NULL;
+    uint64_t *weights = sc_alloc_zeroed(functions->list.count, sizeof *weights);
+    uint64_t whole = 0;
+    uint32_t heaviest = 0;
+    for (size_t i = 0; i < stacks->count; i++) {
+        uint32_t caller;
+        if (!find_caller(functions, stacks->items[i], callee, &caller))
+            continue;
+        whole += stacks->items[i]->weight;
+        weights[caller] += stacks->items[i]->weight;
+        heaviest = weights[caller] > weights[heaviest] ? caller : heaviest;
+    }
+    bool is_usual = weights[heaviest] > whole / 2;
+    free(weights);
+    return is_usual ? &functions->list.items[heaviest] : NULL;
 }

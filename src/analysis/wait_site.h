@@ -1,4 +1,4 @@
-// Who asked for a wait: the caller above the system call and its wrappers.
+// Who asked the system to wait or to work: the caller above the kernel and its wrappers.
 #ifndef SC_ANALYSIS_WAIT_SITE_H
 #define SC_ANALYSIS_WAIT_SITE_H
 
@@ -10,5 +10,10 @@ typedef struct {
 } sc_wait_site;
 
 sc_wait_site sc_wait_site_of(const sc_functions *functions, const sc_stack *stack);
+
+// For a function of the kernel or of a wrapper library: the caller above them that more than half
+// its weight in these stacks comes from. Otherwise NULL.
+const sc_function *sc_usual_caller_of(const sc_functions *functions, const sc_stack_list *stacks,
+                                      const sc_function *callee);
 
 #endif

@@ -79,7 +79,7 @@ void sc_callers_add_text(const sc_neighbors *neighbors, size_t width, sc_buffer 
         {"Of it"},
         {"", SC_CELLS_WORDS},
         {"Function", SC_CELLS_NAMES},
-        {"Library", SC_CELLS_WORDS},
+        {"Library", SC_CELLS_MINOR_NAMES},
     };
     for (size_t i = 0; i < shown; i++) {
         match_table t = {SC_TABLE_OF(columns), unit, all.weight};

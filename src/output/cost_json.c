@@ -3,7 +3,7 @@
 void sc_json_event_members(sc_json *json, const sc_event *event)
 {
     sc_json_string(sc_json_key(json, "event"), sc_name_span(event->name));
-    sc_json_text(sc_json_key(json, "unit"), event->is_time ? "nanoseconds" : "count");
+    sc_json_text(sc_json_key(json, "unit"), event->is_time ? "ns" : "events");
 }
 
 void sc_json_function_members(sc_json *json, const sc_function *function)

@@ -1,7 +1,10 @@
 // scorch report: ranked tables and call graphs.
 #include "output/report/report.h"
+#include "analysis/events.h"
 #include "analysis/row_filters.h"
 #include "cli/command.h"
+#include "output/callers.h"
+#include "output/screen/table.h"
 
 enum { CALLER_FIRST, CALLEE_FIRST };
 
@@ -18,7 +21,15 @@ typedef struct {
     sc_text_list thread_names;
     sc_text_list binaries;
     sc_text_list symbols;
+    sc_text_list callers;
 } settings;
+
+static const sc_option view_options[] = {
+    {"--callers", "REGEX", SC_REPEATED(settings, callers),
+     "Instead of the table, show the callers and callees of the matching functions on one screen."},
+    {"--json", NULL, SC_FLAG(settings, is_json), "Print the report as JSON."},
+    {0},
+};
 
 static const sc_option table_options[] = {
     {"--sort", "KEY,...", SC_TEXT(settings, sort),
@@ -40,7 +51,6 @@ static const sc_option table_options[] = {
      "Show a frame without a name as unknown instead of FILE[+ADDRESS]."},
     {"--csv", NULL, SC_FLAG(settings, is_csv), "Print the rows as comma-separated values."},
     {"--csv-separator", "TEXT", SC_TEXT(settings, csv_separator), "What --csv puts between cells."},
-    {"--json", NULL, SC_FLAG(settings, is_json), "Print the report as JSON."},
     {0},
 };
 
@@ -118,8 +128,59 @@ static sc_error *print_report(sc_call *call, const sc_row_request *request)
     return error;
 }
 
+static sc_error *check_callers_usage(const sc_call *call)
+{
+    const sc_option *const tables[] = {table_options, graph_options, filter_options};
+    for (size_t i = 0; i < SC_COUNT(tables); i++) {
+        for (const sc_option *option = tables[i]; option->names; option++)
+            if (sc_call_given_option(call, option))
+                return sc_error_create(
+                    SC_ERROR_USAGE,
+                    "%s is about the table, which --callers replaces; leave one out",
+                    option->names);
+    }
+    return NULL;
+}
+
+static sc_error *print_callers(sc_call *call, const sc_regex_list *patterns)
+{
+    const settings *chosen = call->settings;
+    sc_rules rules = sc_rules_of_report();
+    rules.show_art_frames =
+        false; // Or the interpreter would be every Java method's only neighbour.
+    rules.merge_jit = rules.all_overloads = true;
+    sc_profile *profile;
+    SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
+    sc_writer *writer;
+    SC_TRY(sc_call_open_output(call, call->output, &writer));
+
+    sc_neighbors neighbors;
+    SC_TRY(sc_neighbors_init(&neighbors, profile, sc_events_choose(profile), patterns));
+    if (chosen->is_json)
+        sc_callers_add_json(&neighbors, &writer->buffer);
+    else
+        sc_callers_add_text(&neighbors, sc_screen_width(sc_call_terminal(call).width),
+                            &writer->buffer);
+    sc_neighbors_deinit(&neighbors);
+    return NULL;
+}
+
+static sc_error *run_callers(sc_call *call, const sc_text_list *texts)
+{
+    SC_TRY(check_callers_usage(call));
+    sc_regex_list patterns = {0};
+    sc_error *error = sc_regex_list_add(&patterns, texts, SC_MATCH_ANYWHERE);
+    if (!error)
+        error = print_callers(call, &patterns);
+    sc_regex_list_deinit(&patterns);
+    return error;
+}
+
 static sc_error *run(sc_call *call)
 {
+    const settings *chosen = call->settings;
+    if (chosen->callers.count)
+        return run_callers(call, &chosen->callers);
     sc_row_request request = {0};
     sc_error *error = make_request(call, &request);
     if (!error)
@@ -137,10 +198,12 @@ const sc_command sc_command_report = {
             {"scorch report perf.data", "Where the samples were taken."},
             {"scorch report --children --sort dso,symbol", "Each function with all that it calls."},
             {"scorch report -g --percent-limit 5", "Call graphs, without the small branches."},
+            {"scorch report --callers malloc", "Who calls a function, and what it calls."},
             {"scorch report --csv -o report.csv", "For a spreadsheet."},
             {0},
         },
-    .groups = (const sc_option_group[]){{"Table", table_options},
+    .groups = (const sc_option_group[]){{"Views", view_options},
+                                        {"Table", table_options},
                                         {"Call graphs", graph_options},
                                         {"Row filters", filter_options},
                                         {0}},

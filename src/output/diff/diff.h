@@ -15,7 +15,4 @@ void sc_diff_add_text(const sc_diff *diff, sc_diff_layout layout, sc_buffer *out
 void sc_diff_add_json(const sc_diff *diff, sc_buffer *out);
 void sc_diff_write_page(const sc_diff *diff, sc_writer *out);
 
-// The side's first file, and how many more it has. To be freed.
-SC_NEVER_NULL char *sc_diff_side_name(const sc_diff_side *side);
-
 #endif

@@ -1,6 +1,7 @@
 // Hands a diff's verdicts to the flame graph page.
 #include "output/diff/diff.h"
 #include "output/flame/diff.h"
+#include "output/screen/cells.h"
 
 typedef struct {
     const sc_functions *functions;
@@ -39,8 +40,8 @@ void sc_diff_write_page(const sc_diff *diff, sc_writer *out)
         const sc_diff_row *row = &diff->rows.items[i];
         judged.verdicts[row->function - diff->functions.list.items] = verdict_on(row);
     }
-    char *before_name = sc_diff_side_name(&diff->before);
-    char *after_name = sc_diff_side_name(&diff->after);
+    char *before_name = sc_files_label(diff->before.profile);
+    char *after_name = sc_files_label(diff->after.profile);
     sc_flame_diff page = {side_of(&diff->before, before_name),
                           side_of(&diff->after, after_name),
                           {identify, &judged}};

@@ -19,15 +19,6 @@ typedef struct {
     sc_buffer *out;
 } page;
 
-char *sc_diff_side_name(const sc_diff_side *side)
-{
-    const sc_profile *profile = side->profile;
-    const char *first = profile->inputs.items[0].info.path;
-    return profile->inputs.count > 1
-               ? sc_format("%s and %zu more", first, profile->inputs.count - 1)
-               : sc_format("%s", first);
-}
-
 static void add_name(const page *p, sc_buffer *line, const char *name)
 {
     if (p->layout.is_markdown)
@@ -54,7 +45,7 @@ static void add_side(const page *p, const char *label, const sc_diff_side *side,
     sc_buffer_printf(&fact, "%s, from %s sample%s in ",
                      side->profile->inputs.count > 1 ? " a run" : "",
                      sc_figure_of_count(side->all.samples).text, sc_plural(side->all.samples));
-    char *name = sc_diff_side_name(side);
+    char *name = sc_files_label(side->profile);
     add_name(p, &fact, name);
     free(name);
     add_fact(p, label, &fact);
@@ -107,7 +98,7 @@ static size_t add_rows(const page *p, const sc_diff_row *rows, size_t count, boo
         {"change"},
         {p->plus_minus},
         {"Function", SC_CELLS_NAMES},
-        {"Library", SC_CELLS_NAMES},
+        {"Library", SC_CELLS_MINOR_NAMES},
     };
     sc_table table = SC_TABLE_OF(columns);
     bool has_room = p->layout.width >= LEAST_WIDTH_FOR_ALL;
@@ -134,8 +125,6 @@ static void add_section(const page *p, size_t first, size_t count, bool by_self)
                      by_self ? "Changed in their own code" : "Changed through what they call",
                      p->row_unit.title);
     add_paragraph(p, &title);
-    // Markdown needs the blank line above a table; plain text reads better without it.
-    p->out->count -= !p->layout.is_markdown;
     size_t left_out = add_rows(p, &p->diff->rows.items[first], count, by_self);
     if (left_out)
         sc_buffer_printf(p->out, "%s%zu more; --limit 0 shows all.\n",
@@ -153,8 +142,7 @@ static void add_noise(const page *p)
                      changed ? "other " : "", quiet == 1 ? " is" : "s are");
     size_t runs = diff->before.profile->inputs.count + diff->after.profile->inputs.count;
     if (runs == 2 && changed)
-        sc_buffer_add_text(&text, " One run a side shows only sampling noise; repeat with --before "
-                                  "and --after.");
+        sc_buffer_add_text(&text, " One run a side cannot show run-to-run noise.");
     else if (runs > 2 && runs < ENOUGH_RUNS)
         sc_buffer_add_text(&text, " So few runs leave wide intervals; five a side find smaller "
                                   "changes.");

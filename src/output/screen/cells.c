@@ -56,6 +56,14 @@ const char *sc_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+char *sc_files_label(const sc_profile *profile)
+{
+    const char *first = profile->inputs.items[0].info.path;
+    return profile->inputs.count > 1
+               ? sc_format("%s and %zu more", first, profile->inputs.count - 1)
+               : sc_format("%s", first);
+}
+
 void sc_table_add_cost(sc_table *table, sc_unit unit, uint64_t weight, uint64_t whole)
 {
     sc_table_add(table, "%5.1f%%", 100 * sc_share(weight, whole));
@@ -67,7 +75,8 @@ void sc_table_add_cost(sc_table *table, sc_unit unit, uint64_t weight, uint64_t 
 void sc_table_add_short_name(sc_table *table, int indent, const sc_function *function)
 {
     sc_buffer name = {0};
-    sc_short_name(sc_name_span(function->name), &name);
+    if (function)
+        sc_short_name(sc_name_span(function->name), &name);
     sc_table_add(table, "%*s%s", indent, "", sc_buffer_text(&name));
     sc_buffer_deinit(&name);
 }

@@ -28,9 +28,13 @@ sc_figure sc_figure_of_count(uint64_t count);
 // "" for one, and "s" otherwise.
 const char *sc_plural(uint64_t count);
 
+// The first input, and how many more there are. To be freed.
+SC_NEVER_NULL char *sc_files_label(const sc_profile *profile);
+
 // Each adds two cells: the share and the amount; the short name and the library.
 void sc_table_add_cost(sc_table *table, sc_unit unit, uint64_t weight, uint64_t whole);
 void sc_table_add_function(sc_table *table, int indent, const sc_function *function);
+// One cell, which is blank for NULL.
 void sc_table_add_short_name(sc_table *table, int indent, const sc_function *function);
 
 #endif

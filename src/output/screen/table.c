@@ -9,6 +9,7 @@ enum {
     GAP = 2,
     ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1,
     NARROWEST_NAME = 10,
+    MINOR_NAME_FACTOR = 3,
     FIRST_WIDE_LEAD = 0xe3, // From U+3000 on, most characters take two columns.
 };
 
@@ -146,6 +147,19 @@ static size_t *measure_columns(const sc_table *table)
     return widths;
 }
 
+static bool holds_names(sc_cell_kind kind)
+{
+    return kind == SC_CELLS_NAMES || kind == SC_CELLS_MINOR_NAMES;
+}
+
+// How ready a column is to be narrowed.
+static size_t excess_of(sc_cell_kind kind, size_t width)
+{
+    if (!holds_names(kind) || width <= NARROWEST_NAME)
+        return 0;
+    return kind == SC_CELLS_MINOR_NAMES ? width * MINOR_NAME_FACTOR : width;
+}
+
 static void narrow_columns(const sc_table *table, size_t *widths, size_t width)
 {
     size_t total = 0;
@@ -153,10 +167,14 @@ static void narrow_columns(const sc_table *table, size_t *widths, size_t width)
         total += widths[column] ? widths[column] + GAP : 0;
     for (; total > width + GAP; total--) {
         size_t *widest = NULL;
-        for (size_t column = 0; column < table->column_count; column++)
-            if (table->columns[column].kind == SC_CELLS_NAMES &&
-                widths[column] > (widest ? *widest : NARROWEST_NAME))
+        size_t most_excess = 0;
+        for (size_t column = 0; column < table->column_count; column++) {
+            size_t excess = excess_of(table->columns[column].kind, widths[column]);
+            if (excess > most_excess) {
+                most_excess = excess;
                 widest = &widths[column];
+            }
+        }
         if (!widest)
             return;
         --*widest;
@@ -229,7 +247,7 @@ void sc_table_finish_markdown(sc_table *table, sc_buffer *out)
                 continue;
             sc_span cell = cell_at(table, row, column);
             sc_buffer_add_text(out, "| ");
-            if (row && cell.size && table->columns[column].kind == SC_CELLS_NAMES)
+            if (row && cell.size && holds_names(table->columns[column].kind))
                 sc_markdown_add_code(out, cell);
             else
                 sc_buffer_add(out, cell);

@@ -10,7 +10,8 @@ size_t sc_screen_width(unsigned terminal_width);
 typedef enum {
     SC_CELLS_NUMBERS,
     SC_CELLS_WORDS,
-    SC_CELLS_NAMES, // If the table is too wide, the longest lose their beginnings.
+    SC_CELLS_NAMES,       // If the table is too wide, the longest lose their beginnings.
+    SC_CELLS_MINOR_NAMES, // The same, but these give way first.
 } sc_cell_kind;
 
 typedef struct {

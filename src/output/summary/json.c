@@ -25,6 +25,7 @@ static void add_subtrees(sc_json *json, const sc_summary *summary, size_t thread
             continue;
         sc_json_open(json, '{');
         sc_json_function_members(json, subtree->function);
+        sc_json_text(sc_json_key(json, "via"), subtree->entry ? subtree->entry->name->text : NULL);
         sc_json_unsigned(sc_json_key(json, "weight"), subtree->weight);
         sc_json_unsigned(sc_json_key(json, "level"), subtree->level);
         sc_json_close(json, '}');
@@ -117,6 +118,7 @@ void sc_summary_add_json(const sc_summary *summary, sc_buffer *out)
     sc_wording_add_machine(&phrase, info);
     add_phrase(&json, "machine", &phrase);
     sc_json_unsigned(sc_json_key(&json, "duration_ns"), summary->duration_ns);
+    sc_json_unsigned(sc_json_key(&json, "recorded_samples"), summary->recorded_samples);
     sc_json_event_members(&json, summary->event);
     add_weights(&json, summary->on_cpu, summary->off_cpu);
     add_threads(&json, summary);

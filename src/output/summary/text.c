@@ -3,7 +3,7 @@
 #include "output/summary/summary.h"
 #include "output/summary/wording.h"
 
-enum { MOST_LINES = 50, INDENT = 2, NANOSECONDS = 1000000000 };
+enum { MOST_LINES = 50, LEAST_WIDTH_FOR_VIA = 100, INDENT = 2, NANOSECONDS = 1000000000 };
 
 typedef enum { THREADS, SUBTREES, WAITS, HOTTEST, LIBRARIES, SECTION_COUNT } section;
 
@@ -47,19 +47,22 @@ static void describe_cost(const screen *s, sc_buffer *out)
     if (samples != weight || !samples)
         sc_buffer_printf(out, " in %s sample%s", sc_figure_of_count(samples).text,
                          sc_plural(samples));
+    if (samples < summary->recorded_samples)
+        sc_buffer_printf(out, ", of %s recorded",
+                         sc_figure_of_count(summary->recorded_samples).text);
 }
 
 static void add_heading(const screen *s)
 {
     const sc_summary *summary = s->summary;
     sc_buffer fact = {0};
-    sc_buffer_add_text(&fact, s->info->path);
-    if (summary->profile->inputs.count > 1)
-        sc_buffer_printf(&fact, " and %zu more", summary->profile->inputs.count - 1);
     double seconds = (double)summary->duration_ns / NANOSECONDS;
     if (summary->duration_ns)
-        sc_buffer_printf(&fact, ", %.*f s long", seconds < 1 ? 3 : 1, seconds);
-    add_fact(s, "Recording", &fact);
+        sc_buffer_printf(&fact, "%.*f s in ", seconds < 1 ? 3 : 1, seconds);
+    char *files = sc_files_label(summary->profile);
+    sc_buffer_add_text(&fact, files);
+    free(files);
+    add_fact(s, "Recorded", &fact);
     sc_wording_add_target(&fact, s->info);
     add_fact(s, "Of", &fact);
     sc_wording_add_machine(&fact, s->info);
@@ -107,13 +110,21 @@ static void add_threads(const screen *s)
     free(title);
 }
 
+// A function deep in another library means little without the call that led there.
+static const sc_function *way_into(const sc_subtree *subtree)
+{
+    const sc_function *entry = subtree->entry;
+    return entry && entry->library != subtree->function->library ? entry : NULL;
+}
+
 static void add_subtrees(const screen *s)
 {
     const sc_summary *summary = s->summary;
     const sc_table_column columns[] = {{"Share"},
                                        {s->unit.title},
                                        {"Where it goes, callees included", SC_CELLS_NAMES},
-                                       {"Library", SC_CELLS_WORDS}};
+                                       {"Library", SC_CELLS_MINOR_NAMES},
+                                       {"Via", SC_CELLS_MINOR_NAMES}};
     sc_table table = SC_TABLE_OF(columns);
     bool names_threads = summary->threads.count > 1;
     const sc_thread_group *named = NULL;
@@ -127,11 +138,14 @@ static void add_subtrees(const screen *s)
             sc_table_add_blank(&table);
             add_thread_name(&table, thread);
             sc_table_add_blank(&table);
+            sc_table_add_blank(&table);
             named = thread;
         }
         sc_table_add_cost(&table, s->unit, subtree->weight, summary->work_weight);
         sc_table_add_function(&table, INDENT * (int)(subtree->level + names_threads),
                               subtree->function);
+        sc_table_add_short_name(&table, 0,
+                                s->width >= LEAST_WIDTH_FOR_VIA ? way_into(subtree) : NULL);
     }
     sc_table_finish(&table, s->width, s->out);
 }
@@ -141,18 +155,15 @@ static void add_waits(const screen *s)
     const sc_table_column columns[] = {{"Off ms"},
                                        {"Times"},
                                        {"Who waits", SC_CELLS_NAMES},
-                                       {"In", SC_CELLS_NAMES},
-                                       {"Thread", SC_CELLS_NAMES}};
+                                       {"In", SC_CELLS_MINOR_NAMES},
+                                       {"Thread", SC_CELLS_MINOR_NAMES}};
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[WAITS]; i++) {
         const sc_wait *wait = &s->summary->waits.items[i];
         sc_table_add(&table, "%s", sc_figure_of(s->unit, (double)wait->time.weight).text);
         sc_table_add(&table, "%s", sc_figure_of_count(wait->time.samples).text);
         sc_table_add_short_name(&table, 0, wait->site.caller);
-        if (wait->site.call)
-            sc_table_add_short_name(&table, 0, wait->site.call);
-        else
-            sc_table_add_blank(&table);
+        sc_table_add_short_name(&table, 0, wait->site.call);
         add_thread_name(&table, &s->summary->threads.items[wait->thread]);
     }
     sc_table_finish(&table, s->width, s->out);
@@ -163,7 +174,7 @@ static void add_hottest(const screen *s)
     const sc_table_column columns[] = {{"Share"},
                                        {s->unit.title},
                                        {"Hottest functions, by self cost", SC_CELLS_NAMES},
-                                       {"Library", SC_CELLS_WORDS}};
+                                       {"Library", SC_CELLS_MINOR_NAMES}};
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[HOTTEST]; i++) {
         const sc_function_cost *cost = &s->summary->hottest.items[i];
@@ -192,7 +203,7 @@ static void add_caveats(const screen *s)
     if (!summary->threads.count)
         title = "There are no samples to sum up. Widen the filters, or record for longer.";
     else if (!summary->caveats.count)
-        title = "No reason to doubt this: enough samples, none lost, with names and whole stacks.";
+        title = "No reason to doubt this: enough samples, none lost, few unnamed or cut off.";
     sc_buffer_add_char(s->out, '\n');
     sc_screen_add_paragraph(s->out, sc_span_of(title), s->width);
     for (size_t i = 0; i < summary->caveats.count; i++) {
