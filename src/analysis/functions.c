@@ -66,6 +66,9 @@ sc_function_cost *sc_functions_costs(const sc_functions *functions, const sc_sta
 
     size_t *last_seen_in = sc_alloc_zeroed(functions->list.count, sizeof *last_seen_in);
     for (size_t position = 1; position <= stacks->count; position++) {
+        const sc_stack *later =
+            stacks->items[SC_MIN(position + SC_STACKS_AHEAD, stacks->count) - 1];
+        sc_frames_prefetch(later->frames, later->depth);
         const sc_stack *stack = stacks->items[position - 1];
         sc_tally_add(&costs[sc_function_number(functions, stack->frames[0])].self, stack);
         for (uint32_t level = 0; level < stack->depth; level++) {

@@ -41,6 +41,16 @@ static inline const sc_function *sc_function_of(const sc_functions *functions, s
     return &functions->list.items[sc_function_number(functions, frame)];
 }
 
+// A loop over scattered stacks asks for the frames of the one this far ahead.
+enum { SC_STACKS_AHEAD = 8 };
+
+static inline void sc_frames_prefetch(const sc_frame_id *frames, uint32_t depth)
+{
+    SC_PREFETCH(frames);
+    SC_PREFETCH(frames + depth / 2);
+    SC_PREFETCH(frames + depth);
+}
+
 // By name, then by library.
 int sc_function_compare(const sc_function *a, const sc_function *b);
 

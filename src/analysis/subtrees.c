@@ -51,22 +51,49 @@ static void add_tail(group *stacks, stack_tail tail)
     stacks->weight += tail.weight;
 }
 
-static void count_functions(search *s, const group *stacks)
+// Stacks lie all over memory, and waiting for them would take most of the time.
+static stack_tail tail_at(const group *stacks, size_t index)
+{
+    if (index + SC_STACKS_AHEAD < stacks->tails.count) {
+        const stack_tail *later = &stacks->tails.items[index + SC_STACKS_AHEAD];
+        sc_frames_prefetch(later->frames, later->depth);
+    }
+    return stacks->tails.items[index];
+}
+
+// Returns the greatest weight that a function of the tail now has.
+static uint64_t count_tail(search *s, stack_tail tail, size_t position)
+{
+    uint64_t most = 0;
+    for (uint32_t level = 0; level < tail.depth; level++) {
+        uint32_t function = sc_function_number(s->functions, tail.frames[level]);
+        presence *seen = &s->presences[function];
+        if (!seen->last_tail)
+            SC_PUSH(&s->present, function);
+        seen->weight += seen->last_tail == position ? 0 : tail.weight;
+        seen->last_tail = position;
+        most = SC_MAX(most, seen->weight);
+    }
+    return most;
+}
+
+// Gives up, with false, as soon as no function can turn out to be common.
+static bool count_functions(search *s, const group *stacks)
 {
     for (size_t i = 0; i < s->present.count; i++)
         s->presences[s->present.items[i]] = (presence){0};
     s->present.count = 0;
-    for (size_t position = 1; position <= stacks->tails.count; position++) {
-        stack_tail tail = stacks->tails.items[position - 1];
-        for (uint32_t level = 0; level < tail.depth; level++) {
-            uint32_t function = sc_function_number(s->functions, tail.frames[level]);
-            presence *seen = &s->presences[function];
-            if (!seen->last_tail)
-                SC_PUSH(&s->present, function);
-            seen->weight += seen->last_tail == position ? 0 : tail.weight;
-            seen->last_tail = position;
-        }
+    uint64_t uncounted = stacks->weight;
+    uint64_t most = 0;
+    for (size_t i = 0; i < stacks->tails.count; i++) {
+        stack_tail tail = tail_at(stacks, i);
+        uint64_t most_in_tail = count_tail(s, tail, i + 1);
+        most = SC_MAX(most, most_in_tail);
+        uncounted -= tail.weight;
+        if (sc_share(most + uncounted, stacks->weight) < NEARLY_ALL)
+            return false;
     }
+    return true;
 }
 
 // Forgets the weights of the functions that are not common. Returns whether any is.
@@ -98,13 +125,12 @@ static uint32_t innermost_common_level(const search *s, stack_tail tail)
 // The common function that is innermost in most of the group, or NONE.
 static uint32_t deepest_common_function(search *s, const group *stacks)
 {
-    count_functions(s, stacks);
-    if (!keep_common(s, stacks->weight))
+    if (!count_functions(s, stacks) || !keep_common(s, stacks->weight))
         return NONE;
     uint32_t deepest = NONE;
     uint64_t most = 0;
     for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = stacks->tails.items[i];
+        stack_tail tail = tail_at(stacks, i);
         uint32_t level = innermost_common_level(s, tail);
         if (level == tail.depth)
             continue;
@@ -125,7 +151,7 @@ static void split_at(const search *s, const group *stacks, uint32_t function, gr
     group through = {.function = function, .entry = stacks->entry};
     group rest = {.function = NONE, .entry = stacks->entry};
     for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = stacks->tails.items[i];
+        stack_tail tail = tail_at(stacks, i);
         uint32_t common_level = innermost_common_level(s, tail);
         uint32_t level = common_level;
         while (level < tail.depth &&
@@ -144,7 +170,7 @@ static void split_by_callee(const search *s, const group *stacks, group_list *ou
 {
     sc_map places = {0};
     for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = stacks->tails.items[i];
+        stack_tail tail = tail_at(stacks, i);
         while (tail.depth && !sc_function_of(s->functions, tail.frames[tail.depth - 1])->is_named)
             tail.depth--;
         if (!tail.depth)

@@ -1,6 +1,7 @@
 #include "analysis/summary.h"
 
 #include "base/map.h"
+#include "base/workers.h"
 
 enum { PARTS_OF_LEAST_SUBTREE = 50 }; // A subtree holds at least 2% of the work.
 
@@ -32,8 +33,10 @@ static void sum_up(sc_summary *summary, uint32_t event)
     }
     for (size_t i = 0; i < profile->stacks.count; i++) {
         const sc_stack *stack = &profile->stacks.items[i];
-        if (stack->event == event)
-            sc_tally_add(is_wait(stack) ? &summary->off_cpu : &summary->on_cpu, stack);
+        if (stack->event != event)
+            continue;
+        sc_tally_add(is_wait(stack) ? &summary->off_cpu : &summary->on_cpu, stack);
+        summary->has_call_chains |= stack->depth > 1;
     }
     summary->work_weight = (summary->on_cpu.samples ? summary->on_cpu : summary->off_cpu).weight;
 }
@@ -118,9 +121,8 @@ static void weigh_functions(sc_summary *summary)
 
 static void find_subtrees(sc_summary *summary)
 {
-    for (size_t i = 0; i < summary->caveats.count; i++)
-        if (summary->caveats.items[i].kind == SC_CAVEAT_NO_CALL_CHAINS)
-            return;
+    if (!summary->has_call_chains)
+        return;
     sc_stack_list work[SC_SUMMARY_BUSY_THREADS] = {0};
     uint32_t count = (uint32_t)SC_MIN(summary->threads.count, SC_COUNT(work));
     for (uint32_t i = 0; i < count; i++)
@@ -142,6 +144,15 @@ static void find_subtrees(sc_summary *summary)
         SC_ARRAY_DEINIT(&work[i]);
 }
 
+// The two parts fill in different fields.
+static void study_work(void *summary, size_t part, unsigned thread SC_UNUSED)
+{
+    if (part == 0)
+        find_subtrees(summary);
+    else
+        weigh_functions(summary);
+}
+
 void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event)
 {
     *summary = (sc_summary){
@@ -154,8 +165,7 @@ void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t ev
     for (uint32_t i = 0; summary->off_cpu.samples && i < summary->threads.count; i++)
         add_waits_of(summary, i);
     SC_SORT(&summary->waits, compare_waits);
-    weigh_functions(summary);
-    find_subtrees(summary);
+    sc_parallel_for(profile->session->jobs, 2, study_work, summary);
 }
 
 void sc_summary_deinit(sc_summary *summary)

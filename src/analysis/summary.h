@@ -28,6 +28,7 @@ typedef struct {
     uint64_t recorded_samples; // Of all events, before any filter.
     sc_tally on_cpu;           // Everything, unless the recording traces time off the CPU.
     sc_tally off_cpu;
+    bool has_call_chains;
     sc_thread_groups threads;
     // Those of the busy threads come first: an idle thread waits longest, and matters least.
     SC_ARRAY(sc_wait) waits;
