@@ -233,6 +233,10 @@ static void warn_of_renamed_library(const sc_diff *diff)
 sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, bool normalize)
 {
     *diff = (sc_diff){.is_normalized = normalize};
+    if (!before->stacks.count && !after->stacks.count)
+        return sc_error_create(
+            SC_ERROR_UNSUPPORTED,
+            "neither side has a sample to compare; widen the filters, or record for longer");
     SC_TRY(match_events(before, after, diff));
     sc_tally_unfold(before);
     sc_tally_unfold(after);

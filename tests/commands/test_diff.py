@@ -135,6 +135,15 @@ def test_a_gate_refuses_damaged_and_missing_runs(scorch, slower):
         assert after[-1] in message and "--fail-above cannot judge" in message
 
 
+def test_a_mistyped_filter_does_not_pass_a_gate(scorch, slower):
+    assert "neither side" in scorch.refuses("diff", *slower, "--focus", "typo", "--fail-above", 1)
+
+
+def test_a_function_in_focus_may_vanish(scorch):
+    files = write("a", USUAL), write("b", {"main;parse": 400})
+    assert changes(scorch, *files, "--focus", "idle")[0] == ("idle", "gone")
+
+
 def test_unlike_events_are_refused(scorch):
     clock = write("clock", USUAL)
     cycles = write("cycles", USUAL, recording=Simpleperf(Event("cpu-cycles")))

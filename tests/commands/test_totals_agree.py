@@ -75,7 +75,12 @@ def test_totals_agree(scorch, kind, seed):
         flags += ["--event", dice.choice(["cpu-cycles", "instructions"])]
     if kind == "off-cpu":
         flags += ["--trace-offcpu", dice.choice(OFF_CPU_MODES)]
-    diff = json.loads(scorch("diff", "--json", "--before", *files, "--after", *files, *flags).out)
+    expected = sum(scorch.folded(*flags, "-i", *files).values())
+    sides = ["--before", *files, "--after", *files]
+    if not expected:
+        assert "neither side" in scorch.refuses("diff", *sides, *flags)
+        return
+    diff = json.loads(scorch("diff", "--json", *sides, *flags).out)
     flags += ["-i", *files]
     summary = json.loads(scorch("summary", "--json", *flags).out)
     facts = page_facts(scorch, flags)
@@ -89,9 +94,7 @@ def test_totals_agree(scorch, kind, seed):
         "diff's rows": round(len(files) * sum(row["self"]["before"] for row in diff["functions"])),
     }
     if kind != "off-cpu":  # The page rounds times, and the summary's functions leave waits out.
-        totals["flamegraph"] = facts.get("Event count", 0)
+        totals["flamegraph"] = facts["Event count"]
         totals["summary's functions"] = sum(row["self"] for row in summary["functions"])
-    expected = sum(scorch.folded(*flags).values())
     assert totals == dict.fromkeys(totals, expected), flags
     assert facts["Samples"] == summary["samples"] == diff["before"]["samples"], flags
-    assert expected or any(choice[0] in flags for choice in FILTERS)
