@@ -95,6 +95,12 @@ const char *sc_cause_fix(sc_cause cause, const sc_binary *binary)
     if (is_absent && (binary->kind == SC_BINARY_KERNEL || binary->kind == SC_BINARY_KERNEL_MODULE))
         return "give a copy of /proc/kallsyms from the recorded boot with --kallsyms, or the "
                "kernel's files with --vmlinux or --symdir";
+    sc_span path = sc_name_span(binary->path);
+    bool is_art = binary->kind == SC_BINARY_JIT_CACHE || sc_span_contains(path, "dalvik") ||
+                  sc_span_contains(path, "jit-cache");
+    if (is_art && (cause == SC_CAUSE_NO_JIT_MAP || cause == SC_CAUSE_NOT_IN_JIT_MAP))
+        return "record with simpleperf on Android 9 or later, where it stores the names of the "
+               "Java methods that are compiled";
     bool needs_place = !sc_build_id_is_set(&binary->build_id);
     if (cause == SC_CAUSE_NOT_FOUND && needs_place)
         return "no build id was recorded, so put the file at its recorded path below a folder, "

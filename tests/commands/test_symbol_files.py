@@ -3,12 +3,13 @@
 import functools
 import http.server
 import os
+import struct
 import threading
 import zipfile
 from pathlib import Path
 
 import pytest
-from support import LinuxPerf, Simpleperf, Symbol, elf_file
+from support import FileType, LinuxPerf, Simpleperf, Symbol, elf_file
 
 RIGHT, WRONG = bytes(range(1, 21)), bytes(range(101, 121))
 LIBRARY = "/system/lib64/libapp.so"
@@ -102,6 +103,49 @@ def test_a_library_inside_an_apk(scorch, method):
         apk.writestr("odd", b"x")
         apk.writestr("lib/libapp.so", library())
     assert name(scorch, "--symfs", "root") == "work"
+
+
+def dex_image():
+    """The method a.B.run, with 8 bytes of instructions at offset 0x110."""
+    tables = struct.pack("<3I2HI", 0xC0, 0xD0, 0, 0, 0, 1) + struct.pack("<8I", *[0] * 6, 0xE0, 0)
+    counts_and_offsets = struct.pack("<12I", 2, 0x70, 1, 0x78, 0, 0, 0, 0, 1, 0x7C, 1, 0x84)
+    parts = {
+        0: b"dex\n035\0",
+        0x20: struct.pack("<3I", 0x118, 0x70, 0x12345678),
+        0x38: counts_and_offsets,
+        0x70: tables,
+        0xC0: b"\5La/B;",
+        0xD0: b"\3run",
+        0xE0: bytes([0, 0, 1, 0, 0, 1, 0x80, 2]),
+        0x10C: struct.pack("<I", 4),
+    }
+    image = bytearray(0x118)
+    for at, part in parts.items():
+        image[at : at + len(part)] = part
+    return bytes(image)
+
+
+@pytest.mark.parametrize(
+    "stored, expected", [([], "a.B.run"), ([Symbol(0x50, 2, "of.another.version")], "unknown")]
+)
+def test_a_dex_file_below_symfs(scorch, stored, expected):
+    path = "/base.apk!/classes.dex"
+    recording = Simpleperf()
+    recording.mmap(path, START, 0x1000)
+    recording.store_symbols(path, stored, FileType.DEX)
+    recording.sample([START + 0x114])
+    recording.write()
+    with zipfile.ZipFile(put("root/base.apk", b""), "w", zipfile.ZIP_DEFLATED) as apk:
+        apk.writestr("classes.dex", dex_image())
+    assert name(scorch, "--symfs", "root") == expected
+
+
+def test_each_recording_of_a_fleet_has_its_own_binary_cache(scorch):
+    for folder, build_id in [("a", RIGHT), ("b", RIGHT), ("c", WRONG)]:
+        record(build_id=build_id, to=f"{folder}/perf.data")
+        put(f"{folder}/binary_cache{LIBRARY}", library(f"build{build_id[0]}", build_id))
+    inputs = [f"{folder}/perf.data" for folder in "abc"]
+    assert scorch.folded("-i", *inputs) == {"app;build1": 2, "app;build101": 1}
 
 
 def test_without_a_recorded_id_symfs_vouches_but_the_host_does_not(scorch):
