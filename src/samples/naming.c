@@ -167,8 +167,10 @@ void sc_namer_add(sc_namer *namer, sc_frame frame, const sc_binary *home, sc_fra
     const sc_rules *rules = &namer->session->rules;
     if (!frame.name)
         frame.name = name_for_address(namer, home, frame.vaddr);
-    sc_source_map *map = namer->modules && (rules->inline_frames || rules->source_lines)
-                             ? sc_binary_source_map(home)
-                             : NULL;
+    // Where no symbol covers it, the vaddr may be no more than an offset in the file.
+    sc_source_map *map =
+        namer->modules && frame.raw_name && (rules->inline_frames || rules->source_lines)
+            ? sc_binary_source_map(home)
+            : NULL;
     add_one(namer, map ? add_inlined(namer, frame, map, out) : frame, out);
 }

@@ -55,7 +55,10 @@ sc_host_file *sc_binary_instruction_file(const sc_binary *binary)
 static sc_host_file *debug_file(const sc_binary *binary)
 {
     const sc_matches *local = sc_binary_local_files(binary);
-    return local->has_debug_info ? local->debug : with_fetched(binary, SC_FETCH_DEBUG_FILE)->debug;
+    // A vmlinux is too large to download for its lines alone.
+    return local->has_debug_info || binary->kind == SC_BINARY_KERNEL
+               ? local->debug
+               : with_fetched(binary, SC_FETCH_DEBUG_FILE)->debug;
 }
 
 const sc_elf *sc_binary_code_file(const sc_binary *binary)
@@ -70,5 +73,8 @@ const sc_elf *sc_binary_debug_file(const sc_binary *binary)
 
 sc_source_map *sc_binary_source_map(const sc_binary *binary)
 {
+    // The DWARF of a module is not relocated, so it would give wrong names and lines.
+    if (binary->kind == SC_BINARY_KERNEL_MODULE)
+        return NULL;
     return sc_host_file_source_map(debug_file(binary), binary->search->finder->names);
 }

@@ -91,7 +91,8 @@ static void load_container(sc_module *module, sc_symbol_table **table)
         return;
     if (root)
         try_container(module, sc_path_below(root->path, path), table);
-    try_container(module, sc_format("%s", path), table);
+    if (module->owner->is_from_host)
+        try_container(module, sc_format("%s", path), table);
 }
 
 sc_hit sc_dex_method_at(sc_module *module, uint64_t offset)
