@@ -14,7 +14,12 @@
 #define SC_UNUSED __attribute__((unused))
 #define SC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define SC_PREFETCH(address) __builtin_prefetch(address)
+// The empty statement keeps GCC from dropping a function or loop that does nothing but prefetch.
+#define SC_PREFETCH(address)                                                                       \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 
 #define SC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define SC_MIN(a, b) ((a) < (b) ? (a) : (b))

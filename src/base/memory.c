@@ -1,6 +1,11 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE_SIZE = 2 << 20 };
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread has its own.
 static _Thread_local sc_abandon_handler thread_handler;
@@ -37,26 +42,33 @@ static size_t total_size(size_t count, size_t size)
     return SC_MAX(count * size, 1);
 }
 
-static void *checked(void *memory)
+// Large tables are read at random and filled once, so with small pages much of their cost is page
+// faults and TLB misses.
+static void *checked(void *memory, size_t size)
 {
     if (!memory)
         sc_out_of_memory();
+    if (size >= HUGE_PAGE_SIZE) {
+        // All of its pages: advice for a part would split the mapping, and realloc would then copy.
+        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+    }
     return memory;
 }
 
 void *sc_alloc(size_t count, size_t size)
 {
-    return checked(malloc(total_size(count, size)));
+    return checked(malloc(total_size(count, size)), count * size);
 }
 
 void *sc_alloc_zeroed(size_t count, size_t size)
 {
-    return checked(calloc(1, total_size(count, size)));
+    return checked(calloc(1, total_size(count, size)), count * size);
 }
 
 void *sc_realloc(void *memory, size_t count, size_t size)
 {
-    return checked(realloc(memory, total_size(count, size)));
+    return checked(realloc(memory, total_size(count, size)), count * size);
 }
 
 char *sc_vformat(const char *format, va_list arguments)

@@ -9,6 +9,7 @@
 // A sample whose frames are yet to be worked out.
 typedef struct {
     sc_sample sample;
+    uint64_t ip;
     sc_span body;           // Its record's; in a named input, its sc_named_frames.
     sc_span deferred_chain; // User frames that the kernel sent later.
     sc_maps user_maps;

@@ -6,7 +6,7 @@ typedef struct {
     const sc_pending *pending;
     sc_frame_list *out;
     bool is_linux_perf;
-    uint64_t sampled_ip;
+
     unsigned mode;
     sc_space space;
     bool is_at_start; // No address has been met yet, so the next may repeat the sampled one.
@@ -24,10 +24,9 @@ static inline sc_space space_of(const sc_pending *pending, unsigned mode, bool i
 {
     // The addresses of a hypervisor or a guest mean nothing in the host's maps.
     if (SC_UNLIKELY(is_linux_perf && mode >= SC_MODE_HYPERVISOR))
-        return (sc_space){.maps = {.version = UINT32_MAX, .epoch = UINT32_MAX}, .pid = UINT32_MAX};
+        return (sc_space){.maps = {.version = UINT32_MAX, .epoch = UINT32_MAX}};
     bool is_kernel = mode == SC_MODE_KERNEL || mode == SC_MODE_GUEST_KERNEL;
-    return (sc_space){is_kernel ? pending->kernel_maps : pending->user_maps, pending->pid,
-                      is_kernel};
+    return (sc_space){is_kernel ? pending->kernel_maps : pending->user_maps, is_kernel};
 }
 
 static inline void enter(chain_walk *walk, unsigned mode)
@@ -50,7 +49,7 @@ static void follow_marker(chain_walk *walk, uint64_t marker)
 // address, and still not a caller of it.
 static bool repeats_sampled_ip(const chain_walk *walk, uint64_t ip)
 {
-    return ip == walk->sampled_ip || (walk->is_linux_perf && walk->mode == walk->pending->mode);
+    return ip == walk->pending->ip || (walk->is_linux_perf && walk->mode == walk->pending->mode);
 }
 
 // Adds addresses up to the next marker, and returns what is left. This is the hottest loop there
@@ -139,21 +138,26 @@ static bool add_unwound(sc_chain_reader *reader, chain_walk *walk, const sc_attr
     return is_whole;
 }
 
-void sc_chain_add(sc_chain_reader *reader, sc_pending *pending, const sc_sample_fields *fields,
-                  bool with_callers, sc_frame_list *out)
+void sc_chain_add_sampled(sc_chain_reader *reader, const sc_pending *pending, sc_frame_list *out)
+{
+    sc_space space =
+        space_of(pending, pending->mode, reader->info->recorder == SC_RECORDER_LINUX_PERF);
+    sc_locator_expand(&reader->locator, sc_locator_find(&reader->locator, &space, pending->ip),
+                      out);
+}
+
+void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
+                          const sc_sample_fields *fields, sc_frame_list *out)
 {
     chain_walk walk = {
         .locator = &reader->locator,
         .pending = pending,
         .out = out,
         .is_linux_perf = reader->info->recorder == SC_RECORDER_LINUX_PERF,
-        .sampled_ip = fields->ip,
+
         .is_at_start = true,
     };
     enter(&walk, pending->mode);
-    sc_locator_expand(walk.locator, sc_locator_find(walk.locator, &walk.space, fields->ip), out);
-    if (!with_callers)
-        return;
 
     const sc_attr *attr = &reader->info->attrs.items[pending->attr];
     bool has_branch_calls =

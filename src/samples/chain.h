@@ -16,9 +16,10 @@ typedef struct {
 
 void sc_chain_reader_deinit(sc_chain_reader *reader);
 
-// Appends the sampled frame and, if asked, its callers. Adds to the sample's flags.
-void sc_chain_add(sc_chain_reader *reader, sc_pending *pending, const sc_sample_fields *fields,
-                  bool with_callers, sc_frame_list *out);
+void sc_chain_add_sampled(sc_chain_reader *reader, const sc_pending *pending, sc_frame_list *out);
+// Adds to the sample's flags too.
+void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
+                          const sc_sample_fields *fields, sc_frame_list *out);
 
 // Appends the one frame for an end of a branch, which does not say whose address it is.
 void sc_chain_add_branch_end(sc_chain_reader *reader, const sc_pending *pending, uint64_t ip,

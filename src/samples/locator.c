@@ -1,6 +1,11 @@
 #include "samples/locator.h"
 
-enum { FIRST_RECENT_SLOTS = 1 << 12, MOST_RECENT_SLOTS = 1 << 18, MOST_KNOWN = 1 << 20 };
+enum {
+    FIRST_RECENT_SLOTS = 1 << 13,
+    GROWTH = 4,
+    MOST_RECENT_SLOTS = 1 << 19,
+    MOST_KNOWN = 1 << 20
+};
 
 static void reset_recent(sc_locator *locator, size_t slots)
 {
@@ -44,67 +49,104 @@ sc_location sc_locator_end(sc_locator *locator, size_t start)
     return list[1].index;
 }
 
-static sc_location resolve(sc_locator *locator, const sc_space *space, const sc_map_piece *piece,
-                           uint64_t ip)
+static const sc_binary *look_up(const sc_locator *locator, const sc_space *space,
+                                const sc_map_piece *piece, uint64_t ip, sc_frame *out)
 {
     sc_address address = {
         .mapping = piece ? piece->mapping : NULL,
         .ip = ip,
+
         .in_kernel = space->is_kernel,
         .keep_module = locator->namer.session->rules.keep_module,
     };
-    sc_frame frame;
-    const sc_binary *home = sc_modules_resolve(locator->namer.modules, &address, &frame);
-    frame.ip = ip;
-    frame.map_start = piece ? piece->start : 0;
-    frame.map_end = piece ? piece->end : UINT64_MAX;
+    const sc_binary *home = sc_modules_resolve(locator->namer.modules, &address, out);
+    out->ip = ip;
+    out->map_start = piece ? piece->start : 0;
+    out->map_end = piece ? piece->end : UINT64_MAX;
     if (piece)
-        frame.map_file_offset =
-            piece->mapping->file_offset + (piece->start - piece->mapping->start);
-    size_t start = sc_locator_begin(locator);
-    sc_namer_add(&locator->namer, frame, home, &locator->lists);
-    return sc_locator_end(locator, start);
+        out->map_file_offset = piece->mapping->file_offset + (piece->start - piece->mapping->start);
+    return home;
 }
 
-static sc_location recall(sc_locator *locator, const sc_space *space, const sc_map_piece *piece,
+// Fills in the key's location if it is known; otherwise `probe` is ready for adding it.
+static bool recall(sc_locator *locator, sc_known_address *key, sc_index_probe *probe)
+{
+    *probe =
+        sc_index_start(&locator->known_index, sc_hash_u64(key->address ^ sc_hash_u64(key->place)));
+    for (uint32_t item; sc_index_next(&locator->known_index, probe, &item);) {
+        const sc_known_address *known = &locator->known.items[item];
+        if (known->address == key->address && known->place == key->place &&
+            known->function == key->function) {
+            key->location = known->location;
+            return true;
+        }
+    }
+    return false;
+}
+
+static sc_location locate(sc_locator *locator, const sc_space *space, const sc_map_piece *piece,
                           uint64_t ip)
 {
-    if (locator->known.count == MOST_KNOWN) {
-        locator->known.count = locator->lists.count = 0;
-        sc_index_deinit(&locator->known_index);
-        reset_recent(locator, locator->recent_mask + 1);
-    }
-    // Generated code is named by its own process's map, even in a mapping that a fork shared.
-    bool is_shared = piece && !piece->mapping->is_volatile;
-    uint32_t owner = is_shared ? 0 : space->is_kernel ? UINT32_MAX : space->pid;
-    uint64_t place = (uint64_t)(piece ? piece->number : 0) << 32 | owner;
-    sc_index_probe probe =
-        sc_index_start(&locator->known_index, sc_hash_u64(ip ^ sc_hash_u64(place)));
-    for (uint32_t item; sc_index_next(&locator->known_index, &probe, &item);) {
-        const sc_known_address *known = &locator->known.items[item];
-        if (known->ip == ip && known->place == place)
-            return known->location;
-    }
-    sc_location location = resolve(locator, space, piece, ip);
+    sc_known_address key = {ip, NULL, piece ? piece->number : space->is_kernel ? UINT32_MAX : 0};
+    const sc_rules *rules = &locator->namer.session->rules;
+    bool by_function =
+        rules->detail == SC_DETAIL_FUNCTION && !rules->inline_frames && !rules->source_lines;
+    sc_index_probe probe;
+    if (!by_function && recall(locator, &key, &probe))
+        return key.location;
+
+    sc_frame frame;
+    const sc_binary *home = look_up(locator, space, piece, ip, &frame);
+    if (by_function && frame.raw_name)
+        key = (sc_known_address){frame.symbol_vaddr, frame.raw_name, key.place};
+    if (by_function && recall(locator, &key, &probe))
+        return key.location;
+
+    size_t start = sc_locator_begin(locator);
+    sc_namer_add(&locator->namer, frame, home, &locator->lists);
+    key.location = sc_locator_end(locator, start);
     sc_index_add(&locator->known_index, probe, (uint32_t)locator->known.count);
-    SC_PUSH(&locator->known, (sc_known_address){ip, place, location});
-    return location;
+    SC_PUSH(&locator->known, key);
+    return key.location;
+}
+
+static void remember(sc_locator *locator, const sc_maps *maps, sc_recent_address entry)
+{
+    size_t at = sc_locator_slot(maps, entry.ip) & locator->recent_mask;
+    while (locator->recent[at].tag && locator->recent[at].ip != entry.ip)
+        at = (at + 1) & locator->recent_mask;
+    locator->recent_count += !locator->recent[at].tag;
+    locator->recent[at] = entry;
+}
+
+// Only the entries of the address space at hand move over, which also clears out past epochs.
+static void make_room(sc_locator *locator, const sc_maps *maps)
+{
+    sc_recent_address *old = locator->recent;
+    size_t old_slots = locator->recent_mask + 1;
+    locator->recent = NULL;
+    reset_recent(locator, SC_MIN(old_slots * GROWTH, (size_t)MOST_RECENT_SLOTS));
+    for (size_t i = 0; i < old_slots && old_slots < MOST_RECENT_SLOTS; i++)
+        if (old[i].tag == maps->epoch || old[i].tag == maps->version)
+            remember(locator, maps, old[i]);
+    free(old);
 }
 
 sc_location sc_locator_miss(sc_locator *locator, const sc_space *space, uint64_t ip)
 {
-    const sc_map_piece *piece = sc_maps_find(&space->maps, ip);
-    sc_location location = recall(locator, space, piece, ip);
-    // Starting afresh also clears out the entries of past epochs.
     size_t slots = locator->recent_mask + 1;
-    if (locator->recent_count >= (slots < MOST_RECENT_SLOTS ? slots / 4 : slots / 2))
-        reset_recent(locator, SC_MIN(slots * 4, (size_t)MOST_RECENT_SLOTS));
-    size_t at = sc_locator_slot(space, ip) & locator->recent_mask;
-    while (locator->recent[at].tag && locator->recent[at].ip != ip)
-        at = (at + 1) & locator->recent_mask;
-    locator->recent_count += !locator->recent[at].tag;
+    if (locator->known.count == MOST_KNOWN) {
+        locator->known.count = locator->lists.count = 0;
+        sc_index_deinit(&locator->known_index);
+        reset_recent(locator, slots);
+    }
+    // A sparse table seldom needs a second probe, whose branch cannot be predicted.
+    if (locator->recent_count >= (slots < MOST_RECENT_SLOTS ? slots / 4 : slots / 8 * 5))
+        make_room(locator, &space->maps);
+    const sc_map_piece *piece = sc_maps_find(&space->maps, ip);
+    sc_location location = locate(locator, space, piece, ip);
     bool lasts = piece && !piece->mapping->is_volatile;
-    locator->recent[at] =
-        (sc_recent_address){ip, lasts ? space->maps.epoch : space->maps.version, location};
+    remember(locator, &space->maps,
+             (sc_recent_address){ip, lasts ? space->maps.epoch : space->maps.version, location});
     return location;
 }

@@ -14,7 +14,7 @@ typedef uint32_t sc_location;
 // An address space as one sample saw it.
 typedef struct {
     sc_maps maps;
-    uint32_t pid;
+
     bool is_kernel;
 } sc_space;
 
@@ -25,9 +25,11 @@ typedef struct {
     sc_location location;
 } sc_recent_address;
 
+// An address; or, where frames are no finer than functions, a whole function.
 typedef struct {
-    uint64_t ip;
-    uint64_t place; // The piece of a mapping, and the process where that matters.
+    uint64_t address;
+    const sc_name *function; // NULL for an address.
+    uint32_t place;          // The number of the mapping's piece.
     sc_location location;
 } sc_known_address;
 
@@ -48,15 +50,20 @@ void sc_locator_deinit(sc_locator *locator);
 
 sc_location sc_locator_miss(sc_locator *locator, const sc_space *space, uint64_t ip);
 
-static inline size_t sc_locator_slot(const sc_space *space, uint64_t ip)
+static inline size_t sc_locator_slot(const sc_maps *maps, uint64_t ip)
 {
-    return (size_t)((ip + space->maps.epoch * UINT64_C(0x10001000)) * 0x9e3779b97f4a7c15 >> 40);
+    return (size_t)((ip + maps->epoch * UINT64_C(0x10001000)) * 0x9e3779b97f4a7c15 >> 40);
+}
+
+static inline void sc_locator_prefetch(const sc_locator *locator, const sc_maps *maps, uint64_t ip)
+{
+    SC_PREFETCH(&locator->recent[sc_locator_slot(maps, ip) & locator->recent_mask]);
 }
 
 // Samples must come in the order of the replay.
 static inline sc_location sc_locator_find(sc_locator *locator, const sc_space *space, uint64_t ip)
 {
-    for (size_t at = sc_locator_slot(space, ip);; at++) {
+    for (size_t at = sc_locator_slot(&space->maps, ip);; at++) {
         const sc_recent_address *slot = &locator->recent[at & locator->recent_mask];
         if (SC_LIKELY(slot->ip == ip &&
                       (slot->tag == space->maps.epoch || slot->tag == space->maps.version)))

@@ -80,6 +80,7 @@ static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
                    .flags = sc_record_in_kernel(record) ? SC_SAMPLE_IN_KERNEL : 0,
                    .data_address = fields.data_address,
                    .unwind_failure = replay->has_unwind_failure ? &replay->unwind_failure : NULL},
+        .ip = fields.ip,
         .body = record->body,
         .attr = index,
         .pid = fields.pid,

@@ -99,6 +99,9 @@ static inline void resolve(sc_resolver *resolver, sc_batch *batch, sc_pending *p
         sc_named_frames_add(&resolver->named, &resolver->chains.locator, pending->body,
                             &batch->frames);
         apply_rules(resolver, batch, sample, start);
+    } else if (!resolver->needs_callers && !resolver->session->rules.branches) {
+        sc_chain_add_sampled(&resolver->chains, pending, &batch->frames);
+        apply_rules(resolver, batch, sample, start);
     } else if (sc_sample_fields_decode(&resolver->info->attrs.items[pending->attr], pending->body,
                                        &fields)) {
         sample->raw = fields.raw;
@@ -106,16 +109,32 @@ static inline void resolve(sc_resolver *resolver, sc_batch *batch, sc_pending *p
             resolve_branches(resolver, batch, pending, fields.branches);
             return;
         }
-        sc_chain_add(&resolver->chains, pending, &fields, resolver->needs_callers, &batch->frames);
+        sc_chain_add_sampled(&resolver->chains, pending, &batch->frames);
+        sc_chain_add_callers(&resolver->chains, pending, &fields, &batch->frames);
         apply_rules(resolver, batch, sample, start);
     }
+}
+
+// Sampled addresses are the most varied, so theirs are the lookups that miss the processor's cache.
+static inline void prefetch(const sc_resolver *resolver, const sc_pending *soon)
+{
+    enum { CACHE_LINE = 64, MOST_BYTES = 512 };
+    const sc_maps *maps = soon->mode == SC_MODE_KERNEL ? &soon->kernel_maps : &soon->user_maps;
+    sc_locator_prefetch(&resolver->chains.locator, maps, soon->ip);
+    for (size_t at = 0; resolver->needs_callers && at < SC_MIN(soon->body.size, MOST_BYTES);
+         at += CACHE_LINE)
+        SC_PREFETCH(soon->body.data + at);
 }
 
 void sc_resolver_run(sc_resolver *resolver, sc_batch *batch)
 {
     SC_RESERVE(&batch->frames, 1);
-    for (size_t i = 0; i < batch->pending.count; i++)
+    size_t distance = resolver->needs_callers ? 3 : 12;
+    for (size_t i = 0; i < batch->pending.count; i++) {
+        if (i + distance < batch->pending.count)
+            prefetch(resolver, &batch->pending.items[i + distance]);
         resolve(resolver, batch, &batch->pending.items[i]);
+    }
     const sc_frame_id *frames = batch->frames.items;
     for (size_t i = 0; i < batch->samples.count; i++) {
         batch->samples.items[i].frames = frames;
