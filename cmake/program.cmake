@@ -15,7 +15,7 @@ if(SCORCH_STATIC)
   list(TRANSFORM archives REPLACE "(.+)" "-l:lib\\1.a")
   target_link_libraries(scorch PRIVATE -Wl,--start-group ${archives} -Wl,--end-group)
   target_link_directories(scorch PRIVATE ${libraries_STATIC_LIBRARY_DIRS})
-  target_link_options(scorch PRIVATE LINKER:--as-needed)
+  target_link_options(scorch PRIVATE -static-libgcc LINKER:--as-needed)
 endif()
 
 set(manuals ${PROJECT_BINARY_DIR}/manuals)
