@@ -122,7 +122,9 @@ def test_no_arguments_lists_the_commands(scorch):
 def test_help_opens_with_examples_that_use_real_flags(scorch, command):
     result = scorch(command, "--xyzzy", "-h")
     assert result.out.startswith("Examples:\n") and max(map(len, result.lines)) <= 100
-    examples = re.findall(rf"scorch {command} (.*?)(?:  |(?<!\S)-- | \| |$)", result.out, re.MULTILINE)
+    examples = re.findall(
+        rf"scorch {command} (.*?)(?:  |(?<!\S)-- | \| |$)", result.out, re.MULTILINE
+    )
     used = {word for line in examples for word in line.split() if re.fullmatch(r"--?\w\S*", word)}
     assert {flag.replace("_", "-") for flag in used} <= {
         flag.replace("_", "-") for flag in flags_of(scorch, command)
