@@ -14,7 +14,6 @@
 
 typedef enum {
     SC_OPTION_FLAG,
-    SC_OPTION_FLAG_OFF,
     SC_OPTION_SWITCH,
     SC_OPTION_TEXT,
     SC_OPTION_NUMBER,
@@ -24,7 +23,6 @@ typedef enum {
     SC_OPTION_REPEATED,
     SC_OPTION_LIST,
     SC_OPTION_INPUTS,
-    SC_OPTION_IGNORED,
 } sc_option_kind;
 
 // Where an option's value goes, and how it is read.
@@ -51,13 +49,10 @@ typedef struct {
 #define SC_FIELD(kind, holder, field, type)                                                        \
     {kind, _Generic(((holder *)0)->field, type: offsetof(holder, field))}
 // NOLINTEND(bugprone-macro-parentheses)
-// Accepted, with a value if `value` is set, for the sake of existing scripts.
-#define SC_IGNORED {SC_OPTION_IGNORED, 0}
 // clang-format on
 
-// Sets the field to true, or to false.
+// Sets the field to true.
 #define SC_FLAG(holder, field) SC_FIELD(SC_OPTION_FLAG, holder, field, bool)
-#define SC_FLAG_OFF(holder, field) SC_FIELD(SC_OPTION_FLAG_OFF, holder, field, bool)
 // --name and --no-name.
 #define SC_SWITCH(holder, field) SC_FIELD(SC_OPTION_SWITCH, holder, field, sc_switch)
 #define SC_TEXT(holder, field) SC_FIELD(SC_OPTION_TEXT, holder, field, const char *)

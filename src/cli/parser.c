@@ -85,8 +85,8 @@ static sc_error *take_nothing(parser *p, const flag *use)
     if (option->field.kind == SC_OPTION_SWITCH)
         *(sc_switch *)field =
             sc_option_is_negation(option, use->name) ? SC_SWITCH_OFF : SC_SWITCH_ON;
-    else if (option->field.kind != SC_OPTION_IGNORED)
-        *(bool *)field = option->field.kind == SC_OPTION_FLAG;
+    else
+        *(bool *)field = true;
     return NULL;
 }
 

@@ -91,7 +91,8 @@ sc_error *sc_value_store(const sc_option *option, const char *word, void *field)
     case SC_OPTION_INPUTS:
         SC_PUSH((sc_text_list *)field, word);
         break;
-    default:
+    case SC_OPTION_FLAG:
+    case SC_OPTION_SWITCH:
         break;
     }
     return NULL;
