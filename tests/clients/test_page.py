@@ -129,13 +129,15 @@ def test_source(scorch):
         'int work(void) { return *"</script><b>"; }\nint main(void) { return work(); }\n'
     )
     subprocess.run(
-        ["gcc", "-g", "-no-pie", "-Wl,--build-id=none", "app.c", "-o", "app"], check=True
+        ["gcc", "-g", "-no-pie", "-Wl,--build-id=0x1234abcd", "app.c", "-o", "app"], check=True
     )
     symbols = subprocess.check_output(["nm", "--defined-only", "app"], text=True)
     inside = {name: int(at, 16) + 6 for at, _, name in map(str.split, symbols.splitlines())}
     recording = Simpleperf(arch="x86_64")
     recording.comm(100, "app")
-    recording.mmap(str(Path("app").absolute()), 0x400000, 0x10000)
+    path = str(Path("app").absolute())
+    recording.mmap(path, 0x400000, 0x10000)
+    recording.build_ids[path] = bytes.fromhex("1234abcd")
     recording.sample([inside["main"], inside["work"]], period=3)
     recording.sample([inside["main"]])
     recording.write()
