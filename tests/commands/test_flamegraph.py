@@ -146,6 +146,13 @@ def test_the_heading(scorch, app):
     }
 
 
+@pytest.mark.parametrize("product", ["::", "no colons"])
+def test_a_machine_without_a_model_goes_by_its_architecture(scorch, app, product):
+    app.meta["product_props"] = product
+    app.write()
+    assert facts(scorch("flamegraph", "-o", "-").out)["Machine"] == "aarch64"
+
+
 def test_infernos_command_line(scorch, app):
     os.rename("perf.data", "other.data")
     flags = "-sc --record_file other.data -c dso -w 900 --no_browser --report_path a.html --tid 101"

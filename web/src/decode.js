@@ -118,6 +118,16 @@ function readSamples(reader, { sampleCount, scales = [1, 1] }) {
   return { node, channel, weight, time };
 }
 
+/** @param {Samples} samples */
+function channelsOf({ channel }) {
+  /** @type {Set<number>} */
+  const channels = new Set();
+  for (let i = 0; i < channel.length; i++) {
+    if (!i || channel[i] !== channel[i - 1]) channels.add(channel[i]);
+  }
+  return channels;
+}
+
 /**
  * @param {Samples} samples
  * @param {Description} description
@@ -153,7 +163,7 @@ export async function decodeProfile(base64) {
     })),
     tree,
     samples,
-    channels: new Set(samples.channel),
+    channels: channelsOf(samples),
     kinds,
     duration: durationOf(samples, description),
     isComparison: description.scales !== undefined,

@@ -1,6 +1,7 @@
 // Fits a function's label to its box, giving up the least telling part first.
 
 const LONGEST_LABEL = 400;
+const ROOM_FOR_A_CLASS = 64;
 const JAVA_NAME = /^(?:[a-z]\w*\.)+([A-Z$-][^\s/]*)\.([^\s/.]+)$/;
 
 /**
@@ -41,7 +42,8 @@ export function fitLabel(context, label, room) {
   const fitting = forms.findIndex((form) => context.measureText(form).width <= room);
   if (fitting < 0) return cutToFit(context, forms[forms.length - 1], room);
   const isBare = fitting > 0 && fitting === forms.length - 1;
-  if (!isBare || context.measureText(forms[fitting]).width > room / 2) return forms[fitting];
+  if (!isBare || room - context.measureText(forms[fitting]).width < ROOM_FOR_A_CLASS)
+    return forms[fitting];
   // A bare "run" says little where there is room for the end of its class.
   const longer = forms[fitting - 1];
   return cutToFit(context, longer, room, (size) => `…${longer.slice(-size)}`);

@@ -12,7 +12,7 @@ const NARROWEST_LABEL = 28;
 const NARROWEST_FIGURE = 170;
 const ZOOM_BUTTONS_WIDTH = 160;
 const FADED = 0.4;
-const WAIT_MARK_HEIGHT = 3;
+const WAIT_MARK_HEIGHT = 2;
 
 /** @param {Box} box */
 function figureOf(box) {

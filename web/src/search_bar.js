@@ -60,6 +60,6 @@ export class SearchBar {
       tour.at = (Math.max(tour.at + direction, -1) + count) % count;
       this.#graph.reveal(tour.boxes[tour.at]);
     }
-    byId("match-position").textContent = `${tour.at + 1} of ${count}`;
+    byId("match-position").textContent = count ? `${tour.at + 1} of ${count}` : "none drawn";
   }
 }

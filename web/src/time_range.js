@@ -56,7 +56,7 @@ function listenForDrags(store) {
 export function setUpTimeRange(store) {
   const { duration } = store.profile;
   const fields = [byId("from", HTMLInputElement), byId("to", HTMLInputElement)];
-  fields[1].placeholder = String(duration / 1e6);
+  fields[1].placeholder = (duration / 1e6).toPrecision(4);
   for (const field of fields) {
     field.step = String(10 ** Math.floor(Math.log10(duration / 1e6) - 1));
     field.addEventListener("change", () => {

@@ -111,12 +111,12 @@ static void add_machine(sc_flame_heading *heading, const sc_recording_info *info
     sc_span model;
     sc_span name;
     if (product && sc_span_split(sc_span_of(product), ":", &maker, &model) &&
-        sc_span_split_last(model, ':', &model, &name)) {
+        sc_span_split_last(model, ':', &model, &name) && model.size) {
         sc_buffer_printf(sc_flame_heading_add(heading, "Machine"), "%.*s (%.*s) by %.*s",
                          SC_SPAN_ARGS(model), SC_SPAN_ARGS(name), SC_SPAN_ARGS(maker));
-    } else if (product || *info->cpu_description || *info->machine) {
-        const char *processor = *info->cpu_description ? info->cpu_description : info->machine;
-        sc_buffer_add_text(sc_flame_heading_add(heading, "Machine"), product ? product : processor);
+    } else if (*info->cpu_description || *info->machine) {
+        sc_buffer_add_text(sc_flame_heading_add(heading, "Machine"),
+                           *info->cpu_description ? info->cpu_description : info->machine);
     }
 }
 
