@@ -8,10 +8,21 @@ import {
   formatWeight,
   graphCaption,
 } from "./format.js";
-import { KINDS } from "./profile.js";
+import { KINDS, Verdict } from "./profile.js";
 /** @import { Box } from "./boxes.js" */
 
 const POINTER_GAP = 14;
+
+/**
+ * Why a comparison's box is grey, if it is.
+ * @param {Box} box
+ */
+function caveatOf(box) {
+  if (!box.parent) return "";
+  const { verdict } = box.weights.profile.routines[box.id];
+  if (verdict === Verdict.noise) return ", within noise";
+  return trendOf(box, verdict) === "noise" ? ", unlike the function as a whole" : "";
+}
 
 /**
  * @param {Box} box
@@ -20,8 +31,7 @@ const POINTER_GAP = 14;
 function figuresOf(box) {
   const { unit, profile, whole } = box.weights;
   if (profile.isComparison) {
-    const isNoise = box.parent && trendOf(box, profile.routines[box.id].verdict) === "noise";
-    const remark = `${formatRelativeChange(box)}${isNoise ? ", within noise" : ""}`;
+    const remark = formatRelativeChange(box) + caveatOf(box);
     return [
       ["Change", `${formatChange(box, unit)} (${remark})`],
       ["Before", formatWeight(box.first, unit)],
