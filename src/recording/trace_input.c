@@ -1,5 +1,5 @@
 // Reads an Android Studio trace. Names follow the samples that use them, so opening takes one pass
-// to check the records and collect the names, and the samples are decoded again on demand.
+// to check the records and collect the names, and the frames are decoded on demand.
 #include <inttypes.h>
 
 #include "base/map.h"
@@ -35,6 +35,7 @@ struct sc_trace_reader {
     SC_ARRAY(trace_thread) threads;
     sc_map thread_by_tid;
     SC_ARRAY(trace_moment) moments;
+    bool is_indexed; // Until then frames are passed over, as their names are not known.
     size_t delivered;
     uint64_t sample_count;
     bool lacks_a_name; // The sample last decoded names a file or symbol that is not listed.
@@ -81,13 +82,15 @@ static sc_named_frame name_frame(sc_trace_reader *reader, uint64_t file_id, uint
     return frame;
 }
 
-static bool decode_frame(sc_named_input *input, sc_span bytes)
+static void decode_frame(sc_named_input *input, sc_span bytes)
 {
     uint64_t values[SC_TRACE_FRAME_EXECUTION + 1] = {0};
     sc_cursor message = sc_cursor_of(bytes);
     for (sc_proto_field field; sc_proto_next(&message, &field);)
         if (field.number < SC_COUNT(values))
             values[field.number] = field.value;
+    if (message.overran)
+        values[SC_TRACE_FRAME_FILE] = UINT64_MAX; // No file has this id, so the frame is unknown.
 
     sc_named_frame frame = name_frame(input->trace, values[SC_TRACE_FRAME_FILE],
                                       (uint32_t)values[SC_TRACE_FRAME_SYMBOL]);
@@ -97,7 +100,6 @@ static bool decode_frame(sc_named_input *input, sc_span bytes)
         frame.is_interpreted = values[SC_TRACE_FRAME_EXECUTION] == SC_TRACE_INTERPRETED;
     }
     SC_PUSH(&input->frames, frame);
-    return !message.overran;
 }
 
 static bool decode_sample(sc_named_input *input, sc_cursor message)
@@ -105,12 +107,12 @@ static bool decode_sample(sc_named_input *input, sc_cursor message)
     uint64_t values[SC_TRACE_SAMPLE_EVENT + 1] = {0};
     input->frames.count = 0;
     for (sc_proto_field field; sc_proto_next(&message, &field);) {
-        if (field.number == SC_TRACE_SAMPLE_FRAME && !decode_frame(input, field.bytes))
-            return false;
+        if (field.number == SC_TRACE_SAMPLE_FRAME && input->trace->is_indexed)
+            decode_frame(input, field.bytes);
         if (field.number < SC_COUNT(values))
             values[field.number] = field.value;
     }
-    if (!input->frames.count)
+    if (!input->frames.count && input->trace->is_indexed)
         SC_PUSH(&input->frames, frame_in_file(sc_span_of("")));
     input->sample.kind = SC_NAMED_SAMPLE;
     input->sample.time_ns = values[SC_TRACE_SAMPLE_TIME];
@@ -147,7 +149,7 @@ static void read_file(sc_trace_reader *reader, sc_cursor *message)
     uint64_t id = 0;
     for (sc_proto_field field; sc_proto_next(message, &field);) {
         if (field.number == SC_TRACE_FILE_ID)
-            id = field.value;
+            id = (uint32_t)field.value;
         else if (field.number == SC_TRACE_FILE_PATH)
             file.frame = frame_in_file(field.bytes);
         else if (field.number == SC_TRACE_FILE_NAME)
@@ -296,6 +298,7 @@ sc_error *sc_trace_open(sc_named_input *input, sc_span bytes)
                                "give the perf.data that it was made from",
                                version);
     SC_TRY(index_records(input, records));
+    input->trace->is_indexed = true;
     if (!input->info.attrs.count)
         add_event(input, sc_span_of("unknown"));
     // simpleperf holds some samples back but never a switch, and only both in order give durations.

@@ -64,7 +64,7 @@ def submit(env, *arguments):
 
 def write_fleet(folder: Path) -> None:
     for number in range(9):
-        recording = Simpleperf(Event("cpu-clock:u"), Event("page-faults"))
+        recording = Simpleperf(Event("cpu-clock:u", kind=(1, 0)), Event("page-faults"))
         recording.comm(100 + number, f"app;{number % 3}")
         recording.library("/lib/libapp.so", ["main", "a;b", "two\nlines", "naïve"])
         recording.sample(["main", "a;b"], period=2**54 + number)
