@@ -17,7 +17,9 @@ add_custom_command(
           ${SCORCH_CXXABI_ARCHIVE}
   COMMAND ${CMAKE_OBJCOPY} --redefine-sym __cxa_demangle=sc_cxa_demangle
           --redefine-sym malloc=sc_demangler_malloc --redefine-sym realloc=sc_demangler_realloc
-          --redefine-sym free=sc_demangler_free --keep-global-symbol sc_cxa_demangle ${demangler}
+          --redefine-sym free=sc_demangler_free ${demangler}
+  # A step of its own: LLVM's objcopy would look for the name before renaming.
+  COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol sc_cxa_demangle ${demangler}
   DEPENDS ${SCORCH_CXXABI_ARCHIVE}
   VERBATIM)
 

@@ -27,7 +27,7 @@ set_target_properties(scorch_shared PROPERTIES OUTPUT_NAME scorch EXPORT_NAME sc
 set(whole_library ${PROJECT_BINARY_DIR}/libscorch.o)
 add_custom_command(
   OUTPUT ${whole_library}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${whole_library}
+  COMMAND ${SCORCH_GNU_LINKER} -r --force-group-allocation -o ${whole_library}
           $<TARGET_OBJECTS:scorch_api> $<TARGET_FILE:scorch_core> $<TARGET_FILE:scorch_demangler>
           ${SCORCH_IBERTY_ARCHIVE}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=scorch_* ${whole_library}
