@@ -148,6 +148,31 @@ static sc_error *start_decompressing(sc_framer *framer, const sc_record *wrapper
     return NULL;
 }
 
+static bool is_compressed(const sc_record *record)
+{
+    return record->type == SC_RECORD_COMPRESSED || record->type == SC_RECORD_COMPRESSED2;
+}
+
+// The part of a compressed record before a cut can hold thousands of whole records. Once they are
+// delivered, the same record is met again and `fault` stands.
+static sc_error *salvage_wrapper(sc_framer *framer, const sc_record *wrapper, sc_error *fault)
+{
+    if (!is_compressed(wrapper) || wrapper->offset == framer->wrapper_offset)
+        return fault;
+    sc_span bytes;
+    sc_error *error = sc_source_view(framer->source, wrapper->offset, UINT16_MAX, &bytes);
+    sc_record header;
+    if (error || bytes.size < SC_RECORD_HEADER_SIZE ||
+        bytes.size >= read_header(bytes.data, &header))
+        return sc_error_first(fault, error);
+    sc_error_destroy(fault);
+    size_t size_field = wrapper->type == SC_RECORD_COMPRESSED2 ? sizeof(uint64_t) : 0;
+    framer->wrapper_offset = wrapper->offset;
+    sc_decompressor_feed(&framer->decompressor,
+                         sc_span_skip(bytes, SC_RECORD_HEADER_SIZE + size_field));
+    return NULL;
+}
+
 static inline sc_error *next_unwrapped(sc_framer *framer, sc_record *out)
 {
     for (;;) {
@@ -159,10 +184,14 @@ static inline sc_error *next_unwrapped(sc_framer *framer, sc_record *out)
             if (out->type)
                 return NULL;
         }
-        SC_TRY(next_stored(framer, out));
+        sc_error *fault = next_stored(framer, out);
+        if (SC_UNLIKELY(fault)) {
+            SC_TRY(salvage_wrapper(framer, out, fault));
+            continue;
+        }
         if (SC_UNLIKELY(!out->type && sc_decompressor_has_rest(&framer->decompressor)))
             return damaged(framer->wrapper_offset, "ends its compressed data inside a record");
-        if (SC_LIKELY(out->type != SC_RECORD_COMPRESSED && out->type != SC_RECORD_COMPRESSED2))
+        if (SC_LIKELY(!is_compressed(out)))
             return NULL;
         SC_TRY(start_decompressing(framer, out));
     }
