@@ -252,7 +252,7 @@ class Recording(ABC):
         return self.addresses[frame] if isinstance(frame, str) else frame
 
     def to_bytes(self) -> bytes:
-        ids = attrs = b""
+        ids, attrs = bytearray(), bytearray()
         for event in self.events:
             own_ids = u64(*event.ids or [])
             attrs += event.attr(self.attr_size) + u64(HEADER_SIZE + len(ids), len(own_ids))
