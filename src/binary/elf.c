@@ -1,5 +1,6 @@
 #include "binary/elf.h"
 
+#include <errno.h>
 #include <gelf.h>
 #include <lzma.h>
 #include <sys/mman.h>
@@ -125,6 +126,7 @@ static void read_build_id(sc_elf *elf)
 static sc_error *read_headers(sc_elf *elf)
 {
     (void)elf_version(EV_CURRENT);
+    errno = 0; // libelf's own error numbers are not public.
     Elf *libelf = elf->bytes.size ? elf_memory((char *)elf->bytes.data, elf->bytes.size) : NULL;
     GElf_Ehdr header;
     bool usable = gelf_getehdr(libelf, &header) && header.e_ident[EI_DATA] == ELFDATA2LSB;
@@ -135,6 +137,8 @@ static sc_error *read_headers(sc_elf *elf)
         read_sections(elf, libelf);
         read_build_id(elf);
     }
+    if (errno == ENOMEM)
+        sc_out_of_memory();
     elf_end(libelf);
     return usable
                ? NULL

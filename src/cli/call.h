@@ -33,6 +33,7 @@ typedef struct {
     bool wants_help;
     bool wants_version;
     SC_ARRAY(const sc_option *) given;
+    SC_ARRAY(sc_text_list *) lists; // Noted while parsing, so that releasing needs no memory.
     sc_text_list files_read;
     sc_console console;
     sc_session *session;

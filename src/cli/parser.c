@@ -174,6 +174,9 @@ sc_error *sc_parse(const sc_command *command, const char *const *words, sc_call 
     if (command->defaults)
         memcpy(out->settings, command->defaults, command->settings_size);
     parser p = {out, sc_option_set_of(command), words};
+    for (size_t i = 0; i < p.set.entries.count; i++)
+        if (sc_value_is_list(p.set.entries.items[i].option))
+            SC_PUSH(&out->lists, field_of(out, &p.set.entries.items[i]));
     sc_error *error = take_all(&p);
     sc_option_set_deinit(&p.set);
     return error ? error : settle_shared_options(out);
@@ -181,10 +184,9 @@ sc_error *sc_parse(const sc_command *command, const char *const *words, sc_call 
 
 void sc_parse_release(sc_call *call)
 {
-    sc_option_set set = sc_option_set_of(call->command);
-    for (size_t i = 0; i < set.entries.count; i++)
-        sc_value_release(set.entries.items[i].option, field_of(call, &set.entries.items[i]));
-    sc_option_set_deinit(&set);
+    for (size_t i = 0; i < call->lists.count; i++)
+        SC_ARRAY_DEINIT(call->lists.items[i]);
+    SC_ARRAY_DEINIT(&call->lists);
     free(call->settings);
     sc_options_deinit(&call->options);
     SC_ARRAY_DEINIT(&call->inputs);

@@ -98,9 +98,8 @@ sc_error *sc_value_store(const sc_option *option, const char *word, void *field)
     return NULL;
 }
 
-void sc_value_release(const sc_option *option, void *field)
+bool sc_value_is_list(const sc_option *option)
 {
     sc_option_kind kind = option->field.kind;
-    if (kind == SC_OPTION_REPEATED || kind == SC_OPTION_LIST || kind == SC_OPTION_INPUTS)
-        SC_ARRAY_DEINIT((sc_text_list *)field);
+    return kind == SC_OPTION_REPEATED || kind == SC_OPTION_LIST || kind == SC_OPTION_INPUTS;
 }

@@ -11,7 +11,7 @@ SC_MUST_USE sc_error *sc_value_store(const sc_option *option, const char *word, 
 bool sc_value_find_choice(const sc_option *option, const char *word, unsigned *out);
 // Whether the option's value is one of a few words.
 bool sc_value_has_choices(const sc_option *option);
-// Frees the field if it is a list.
-void sc_value_release(const sc_option *option, void *field);
+// Whether the field is an sc_text_list, which must be freed.
+bool sc_value_is_list(const sc_option *option);
 
 #endif

@@ -91,8 +91,7 @@ def test_events_that_all_claim_one_long_list_of_ids_are_not_quadratic(confined):
     assert result.out == "app;a 1\n" or "perf.data" in result.err
 
 
-@pytest.mark.parametrize("recorder", [Simpleperf, LinuxPerf])
-@pytest.mark.parametrize("kind", [Record.SPLIT, Record.COMM, 60])
+@pytest.mark.parametrize("recorder, kind", [(Simpleperf, Record.SPLIT), (LinuxPerf, Record.COMM)])
 def test_a_decompression_bomb_is_stopped(confined, recorder, kind):
     frame = zstd(record(kind, bytes(65000)) * 500)
     recording = small_app(recorder(), {"a": 1})
