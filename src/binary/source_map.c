@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/once.h"
+#include "binary/discarded_lines.h"
 #include "binary/elf_handle.h"
 #include "binary/source_unit.h"
 
@@ -20,10 +21,11 @@ typedef struct {
 struct sc_source_map {
     sc_names *names;
     sc_elf_handle file;
+    Elf_Data *debug_line; // May be NULL.
     SC_ARRAY(unit_slot) units;
     sc_range_table unit_at; // Our own, as .debug_aranges may be missing or partial.
     // A libdw reader serves one thread at a time, so there are as many as were wanted at once.
-    // They share the file's sections, which the first unpacks and none changes after that.
+    // They share the file's sections, which are unpacked before the second is made.
     pthread_mutex_t readers_lock;
     SC_ARRAY(Dwarf *) idle_readers;
 };
@@ -83,6 +85,14 @@ static bool is_linked(Elf *libelf)
     return gelf_getehdr(libelf, &header) && header.e_type != ET_REL;
 }
 
+static Elf_Data *find_debug_line(const sc_elf *elf, Elf *libelf)
+{
+    size_t count;
+    const sc_elf_section *first = sc_elf_sections(elf, &count);
+    const sc_elf_section *found = sc_elf_section_named(elf, ".debug_line");
+    return found ? elf_getdata(elf_getscn(libelf, (size_t)(found - first)), NULL) : NULL;
+}
+
 sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names)
 {
     sc_source_map *map = SC_NEW(sc_source_map);
@@ -92,6 +102,7 @@ sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names)
         sc_elf_handle_init(&map->file, elf, NEEDED_SECTIONS) && is_linked(map->file.libelf);
     Dwarf *reader = is_usable ? borrow_reader(map) : NULL;
     if (reader) {
+        map->debug_line = find_debug_line(elf, map->file.libelf);
         if (!names_special_file(reader))
             index_units(map, reader);
         return_reader(map, reader);
@@ -125,6 +136,7 @@ static sc_source_unit *read_unit(sc_source_map *map, Dwarf_Off offset)
     Dwarf_Die entry;
     if (!reader || !dwarf_offdie(reader, offset, &entry))
         sc_out_of_memory();
+    sc_discarded_lines_move(map->debug_line, &entry);
     sc_source_unit *tables = sc_source_unit_create(&entry, map->names);
     return_reader(map, reader);
     return tables;

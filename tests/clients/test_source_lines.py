@@ -94,6 +94,15 @@ def check(scorch, served=("app",), reference="app"):
     }
 
 
+def check_against_twin(scorch, compiler, flags, difference):
+    """For a difference that leaves the code as it is."""
+    flags += " -Wl,--build-id=0x" + "ab" * 20
+    build(compiler, flags)
+    os.rename("app", "twin")
+    build(compiler, f"{flags} {difference}")
+    check(scorch, reference="twin")
+
+
 @pytest.mark.parametrize("version", [4, 5])
 @pytest.mark.parametrize("level", ["-O0", "-O2", "-O2 -flto"])
 @pytest.mark.parametrize("compiler", COMPILERS)
@@ -104,18 +113,14 @@ def test_compilers_and_versions(scorch, compiler, level, version):
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang++"])
 def test_discarded_functions(scorch, compiler):
-    build(compiler, "-O2 -ffunction-sections -Wl,--gc-sections")
-    check(scorch)
+    flags = "-O2 -pie -fpie -ffunction-sections -Wl,--gc-sections"
+    check_against_twin(scorch, compiler, flags, "-DWITH_UNUSED_CODE")
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang++"])
 def test_split_dwarf(scorch, compiler):
     """llvm-symbolizer 14 misses the inlined calls in clang's .dwo files, so it gets a twin."""
-    flags = "-O2 -Wl,--build-id=0x" + "ab" * 20
-    build(compiler, flags)
-    os.rename("app", "whole")
-    build(compiler, f"{flags} -gsplit-dwarf")
-    check(scorch, reference="whole")
+    check_against_twin(scorch, compiler, "-O2", "-gsplit-dwarf")
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang++"])

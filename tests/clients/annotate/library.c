@@ -1,14 +1,7 @@
-// A second compilation unit, with a function that --gc-sections discards.
+// A second compilation unit.
 #include <stdlib.h>
 
 #include "program.h"
-
-long unused(long value);
-
-long unused(long value)
-{
-    return mix(value, rand());
-}
 
 long fold(const long *values, int count)
 {
@@ -20,3 +13,16 @@ long fold(const long *values, int count)
     }
     return sum;
 }
+
+#ifdef WITH_UNUSED_CODE
+// When the linker discards it, its lines still claim the addresses from 0 to beyond the real code.
+long unused(long value);
+
+long unused(long value)
+{
+#pragma GCC unroll 1000
+    for (int i = 0; i < 1000; i++)
+        value += square(rand());
+    return value;
+}
+#endif
