@@ -19,6 +19,7 @@ typedef struct {
 } attempt;
 
 // What this thread is demangling: malloc has no argument to carry it.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static _Thread_local attempt *current;
 
 // These four are wired to libc++abi by cmake/demangler.cmake.

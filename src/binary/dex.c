@@ -100,7 +100,7 @@ static sc_span method_name(image *dex, uint32_t method)
     dex->name.count = 0;
     for (size_t i = 1; i < descriptor.size; i++) {
         char c = descriptor.data[i];
-        sc_buffer_add_char(&dex->name, c == '/' || c == ';' ? (char)'.' : c);
+        sc_buffer_add_char(&dex->name, (char)(c == '/' || c == ';' ? '.' : c));
     }
     sc_buffer_add(&dex->name, string_at(dex, u32_at(dex, dex->method_ids, id_offset + 4)));
     return sc_buffer_span(&dex->name);

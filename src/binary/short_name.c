@@ -25,7 +25,7 @@ static bool is_one_of(char c, const char *set)
 
 static char character_at(sc_span text, size_t at)
 {
-    return at < text.size ? text.data[at] : (char)0;
+    return (char)(at < text.size ? text.data[at] : 0);
 }
 
 // The size of the first of `prefixes` that starts `text`, or 0. The list ends in NULL.

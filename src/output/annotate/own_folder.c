@@ -24,7 +24,7 @@ static void add_confined(sc_buffer *out, const char *path)
         sc_buffer_repeat(out, '/', out->count > 0);
         bool is_unsafe = sc_span_is(part, "..") || sc_span_is(part, MANIFEST);
         for (size_t i = 0; i < part.size; i++)
-            sc_buffer_add_char(out, is_unsafe || part.data[i] == '\n' ? (char)'_' : part.data[i]);
+            sc_buffer_add_char(out, (char)(is_unsafe || part.data[i] == '\n' ? '_' : part.data[i]));
     }
     free(plain);
 }
