@@ -85,7 +85,11 @@ static void set_timer(void)
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 300}, NULL);
 }
 
-static void save_sample(int number, siginfo_t *info, void *context)
+#ifdef __x86_64__ // qemu 7.2 misaligns the stack of a signal handler.
+__attribute__((force_align_arg_pointer))
+#endif
+static void
+save_sample(int number, siginfo_t *info, void *context)
 {
     uint64_t registers[MOST_REGISTERS];
     uintptr_t sp;
@@ -121,7 +125,7 @@ FUNCTION int with_doubles(int value)
 
 FUNCTION int with_large_frame(int value)
 {
-    volatile char bytes[5000];
+    volatile char bytes[1000];
     bytes[value] = 1;
     return with_doubles(value) + bytes[value];
 }
