@@ -4,6 +4,7 @@ project(scorch VERSION 0.1.0 LANGUAGES C
 
 option(SCORCH_TESTS "Build the unit tests" ON)
 option(SCORCH_STATIC "Link the program with static copies of all but the C library" OFF)
+option(SCORCH_FUZZ "Build the fuzz targets; needs Clang" OFF)
 option(SCORCH_WERROR "Treat compiler warnings as errors" OFF)
 set(SCORCH_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -20,6 +21,11 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 SC_VERSION="${PROJECT_V
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wvla -Wformat-security -Wno-missing-field-initializers
                     $<$<BOOL:${SCORCH_WERROR}>:-Werror>)
+if(SCORCH_FUZZ)
+  set(SCORCH_SANITIZE address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 if(SCORCH_SANITIZE)
   add_compile_options(-fsanitize=${SCORCH_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
@@ -45,4 +51,7 @@ if(SCORCH_TESTS)
   add_subdirectory(tests/unit)
   add_subdirectory(tests/helpers)
   include(cmake/development.cmake)
+endif()
+if(SCORCH_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -5,7 +5,7 @@ BUILD ?= build
 PYTHON ?= /usr/bin/python3
 PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
 
-.PHONY: all configure install package demo screenshot test test-clients test-all test-spark lint format bench clean
+.PHONY: all configure install package demo screenshot test test-clients test-all test-spark lint format fuzz bench clean
 .NOTPARALLEL:
 
 all: configure
@@ -58,6 +58,15 @@ lint:
 
 format:
 	.ci/run reformat
+
+# See docs/fuzzing.md.
+FUZZ ?= --seconds 600
+fuzz:
+	@packages/install build test lint
+	CC=clang cmake -B build-fuzz -G Ninja --log-level=WARNING $(CMAKE_FLAGS) -DSCORCH_FUZZ=ON \
+	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -gline-tables-only"
+	cmake --build build-fuzz --target fuzzers
+	PYTHONPATH=tests $(PYTHON) -m fuzz --build build-fuzz --jobs $$(nproc) $(FUZZ)
 
 # ROWS selects rows by name, as in `make bench ROWS=linux-fp`. See bench/README.md.
 bench: all

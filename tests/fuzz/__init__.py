@@ -1,0 +1,1 @@
+"""libFuzzer targets for the parsers that scorch wrote. See docs/fuzzing.md."""

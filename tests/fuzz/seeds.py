@@ -1,0 +1,129 @@
+"""The inputs that each fuzz target starts from, made with the builders that the tests use."""
+
+from typing import Callable, Iterable
+
+from support import Symbol, elf_file
+from support.encoding import cstring, pad, protobuf_field, sized, u32, u64, varint
+
+from .recordings import recordings, small_library
+
+COMMAND_CHOICES = 32
+Seeds = Callable[[], Iterable[bytes]]
+SEEDS: dict[str, Seeds] = {}
+
+
+def target(function: Seeds) -> Seeds:
+    SEEDS[function.__name__] = function
+    return function
+
+
+@target
+def expression() -> Iterable[bytes]:
+    breg13, deref, lit3, shl, bra, dup, plus = 0x7D, 0x06, 0x33, 0x24, 0x28, 0x12, 0x22
+    for word_size in (0, 1):
+        yield bytes([word_size, breg13, 8, 0, deref, 0, 0, lit3, 0, 0, shl, 0, 0])
+        yield bytes([word_size, lit3, 0, 0, dup, 0, 0, bra, 3, 0, plus, 0, 0])
+
+
+@target
+def exidx() -> Iterable[bytes]:
+    index = u32(0, 0x8001ABB0, 0xF8, 12, 0xFF0, 12)
+    yield sized(index) + u32(0x8101B108, 0xC981A8B0, 0x1234, 0x01B20197, 0x8400B0B0)
+
+
+@target
+def folded() -> Iterable[bytes]:
+    yield b"# note\napp;main;work 7\napp;main;read_[k] 2\nrun_[j];inlined_[i] 1"
+    yield "\ufeffa b;é 18446744073709551615\r\n\r\nc 1 \r\n".encode()
+
+
+@target
+def trace() -> Iterable[bytes]:
+    def message(number: int, *values: int | bytes) -> bytes:
+        fields = (protobuf_field(n, value) for n, value in enumerate(values, 1))
+        return protobuf_field(number, b"".join(fields))
+
+    frame = protobuf_field(1, 0x40) + protobuf_field(2, 1) + protobuf_field(4, 2)
+    records = [
+        message(5, b"cpu-clock", b"com.example", b"debuggable", b"34", b"user", 1),
+        message(1, 1000, 7, frame, 250),
+        message(6, 1, 2000, 7),
+        message(2, 1, 3),
+        message(3, 1, b"/system/lib64/libc.so", b"work()", b"_Z4workv"),
+        message(4, 7, 7, b"app"),
+    ]
+    yield b"SIMPLEPERF\1\0" + b"".join(map(sized, records)) + u32(0)
+
+
+@target
+def perf_map() -> Iterable[bytes]:
+    yield b"7f0000001000 40 LazyCompile:~main a.js:1\r\n0x7f0000001040 0x10 stub\n\nbad line"
+
+
+@target
+def jitdump() -> Iterable[bytes]:
+    def record(kind: int, body: bytes) -> bytes:
+        return u32(kind, 16 + len(body)) + u64(1000) + body
+
+    header = u32(0x4A695444, 1, 40, 62, 0, 100) + u64(1, 0)
+    load = record(0, u32(100, 100) + u64(0x1000, 0x1000, 4, 1) + cstring("run") + bytes(4))
+    move = record(1, u32(100, 100) + u64(0x2000, 0x1000, 0x2000, 4, 1))
+    yield header + load + move + record(3, b"")
+
+
+@target
+def proguard() -> Iterable[bytes]:
+    yield b"""a.a.a a.a.b a.b.c a.a.missing
+# {"id":"com.android.tools.r8.mapping","version":"2.2"}
+com.example.Main -> a.a:
+    int count -> a
+    1:3:void inlined(int):10:12 -> a
+    1:3:void com.example.Other.run(int):20 -> a
+    4:4:void overload():30:30 -> a
+    void lambda$0() -> b
+      # {"id":"com.android.tools.r8.synthesized"}
+com.example.Main$$Outline0 -> a.b:
+# {"id":"com.android.tools.r8.synthesized"}
+    1:2:int outline():0:1 -> c
+      # {"id":"com.android.tools.r8.outline"}
+"""
+
+
+@target
+def kallsyms() -> Iterable[bytes]:
+    yield b"ffffffff81000000 T _stext\nffffffff81000040 t read\r\nffffffff82000000 D data\n"
+    yield b"0000000000000000 T hidden\nffffffffc0000000 t probe\t[driver]\nbad\n10 W $x"
+
+
+@target
+def elf() -> Iterable[bytes]:
+    yield elf_file([Symbol(0x1000, 0x20, "main"), Symbol(0x1010, 0, "label")], bytes(range(20)))
+    yield small_library()
+    yield small_library("-fno-asynchronous-unwind-tables")
+
+
+@target
+def dex() -> Iterable[bytes]:
+    """One class, a.B, with a field and the method run()."""
+    strings, types, members, classes, data = 112, 120, 124, 132, 164
+    tables = u32(2, strings, 1, types, 0, 0, 1, members, 1, members, 1, classes, 0, 0)
+    ids = u32(data, data + 8) + u32(0) + u32(0, 1) + u32(0, 0, 0, 0, 0, 0, data + 16, 0)
+    names = pad(b"\5La/B;", 8) + pad(b"\3run", 8)
+    class_data = pad(bytes([1, 0, 1, 0, 0, 1, 0, 1]) + varint(data + 32), 16)
+    code = u32(2 << 21, 0, 0, 2) + bytes(4)
+    for magic in (b"dex\n035\0", b"cdex001\0"):
+        header = magic.ljust(36, b"\0") + u32(strings) + bytes(16) + tables
+        yield header + ids + names + class_data + code
+
+
+@target
+def recording() -> Iterable[bytes]:
+    for number, content in enumerate([*recordings(), *trace(), *folded()]):
+        for command in range(number % 4, COMMAND_CHOICES, 4):
+            yield content + bytes([command])
+
+
+@target
+def filter() -> Iterable[bytes]:
+    yield b"0.5-90%\n0-3,7\nCLOCK monotonic\nGLOBAL_BEGIN 100\r\nGLOBAL_END 70000\nGLOBAL_BEGIN 5"
+    yield b"-2\n3\nlog: PROCESS_BEGIN 1 10\nPROCESS_END 1 300\nTHREAD_BEGIN 2 1\nTHREAD_END 2 900\n"
