@@ -9,7 +9,8 @@ typedef struct {
     sc_arena *arena;
 } table_row;
 
-typedef enum { COLUMN_UNDEFINED, COLUMN_UNCHANGED, COLUMN_RECOVERED, COLUMN_BROKEN } column_state;
+// An implied column gets what every rule gives it: its own value, or the CFA for the stack pointer.
+typedef enum { COLUMN_UNDEFINED, COLUMN_IMPLIED, COLUMN_RECOVERED, COLUMN_BROKEN } column_state;
 
 // Nearly every expression is a column plus an offset, which needs no interpreter.
 static bool compile_sum(const table_row *row, sc_expression expression, sc_recovery *recovery)
@@ -59,7 +60,7 @@ static column_state compile_column(const table_row *row, unsigned column, sc_rec
     if (dwarf_frame_register(row->frame, (int)column, storage, &operations, &count) != 0)
         return COLUMN_BROKEN;
     if (count == 0)
-        return operations ? COLUMN_UNDEFINED : COLUMN_UNCHANGED;
+        return operations ? COLUMN_UNDEFINED : COLUMN_IMPLIED;
 
     uint8_t last = operations[count - 1].atom;
     sc_expression expression = {operations, count - (last == DW_OP_stack_value)};
@@ -67,7 +68,8 @@ static column_state compile_column(const table_row *row, unsigned column, sc_rec
     if (is_dex_pc(expression))
         out->column = SC_COLUMN_DEX_PC;
     compile_value(row, expression, out);
-    return COLUMN_RECOVERED;
+    bool is_cfa = !out->expression && !out->is_stored && out->base == SC_COLUMN_CFA && !out->offset;
+    return is_cfa && column == row->machine->sp ? COLUMN_IMPLIED : COLUMN_RECOVERED;
 }
 
 static bool compile_row(const table_row *row, const sc_rule **out)
@@ -95,7 +97,7 @@ static bool compile_row(const table_row *row, const sc_rule **out)
         if (column != (unsigned)return_column &&
             compile_column(row, column, &others[rule.other_count]) == COLUMN_RECOVERED)
             rule.other_count++;
-    *out = sc_rule_keep(row->arena, &rule);
+    *out = sc_rule_keep(row->arena, &rule, row->machine);
     return true;
 }
 

@@ -2,7 +2,6 @@
 #ifndef SC_UNWIND_CPU_H
 #define SC_UNWIND_CPU_H
 
-#include "base/cursor.h"
 #include "unwind/machine.h"
 
 typedef struct {
@@ -50,11 +49,10 @@ static inline const char *sc_cpu_stack_at(const sc_cpu *cpu, uint64_t address, s
 
 static inline bool sc_cpu_read_word(const sc_cpu *cpu, uint64_t address, uint64_t *out)
 {
-    size_t size = cpu->machine->word_size;
-    const char *bytes = sc_cpu_stack_at(cpu, address, size);
+    const char *bytes = sc_cpu_stack_at(cpu, address, cpu->machine->word_size);
     if (!bytes)
         return false;
-    *out = size == 8 ? sc_load_u64(bytes) : sc_load_u32(bytes);
+    *out = sc_machine_load_word(cpu->machine, bytes);
     return true;
 }
 

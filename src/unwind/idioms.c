@@ -61,7 +61,7 @@ static const sc_rule *signal_rule(const sc_machine *machine, int32_t offset, sc_
         .other_count = machine->pc,
         .is_signal_frame = true,
     };
-    return sc_rule_keep(arena, &rule);
+    return sc_rule_keep(arena, &rule, machine);
 }
 
 const sc_rule *sc_idiom_signal_return(const sc_machine *machine, sc_span code, sc_arena *arena)
@@ -112,7 +112,7 @@ const sc_rule *sc_idiom_frameless(const sc_machine *machine, sc_span code, sc_ar
                                .offset = -word,
                                .is_stored = true},
         };
-        return sc_rule_keep(arena, &rule);
+        return sc_rule_keep(arena, &rule, machine);
     }
     return NULL;
 }

@@ -4,6 +4,7 @@
 #define SC_UNWIND_MACHINE_H
 
 #include "base/arch.h"
+#include "base/cursor.h"
 
 enum {
     SC_MOST_REGISTERS = 33,
@@ -29,6 +30,11 @@ const sc_machine *sc_machine_of(sc_arch arch, bool is_32_bit);
 static inline bool sc_machine_has_link_register(const sc_machine *machine)
 {
     return machine->link != machine->pc;
+}
+
+static inline uint64_t sc_machine_load_word(const sc_machine *machine, const char *bytes)
+{
+    return machine->word_size == 8 ? sc_load_u64(bytes) : sc_load_u32(bytes);
 }
 
 // On 32-bit ARM, bit 0 of a return address only says that the code is Thumb.

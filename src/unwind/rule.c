@@ -1,10 +1,29 @@
 #include "unwind/rule.h"
 
-const sc_rule *sc_rule_keep(sc_arena *arena, const sc_rule *rule)
+// How far below the CFA a whole word is stored; more than fits `save_area_size` if it is elsewhere.
+static int64_t depth_below_cfa(const sc_recovery *recovery, const sc_machine *machine)
+{
+    bool is_below = !recovery->expression && recovery->is_stored &&
+                    recovery->base == SC_COLUMN_CFA && recovery->offset <= -machine->word_size;
+    return is_below ? -(int64_t)recovery->offset : INT64_MAX;
+}
+
+static uint16_t measure_save_area(const sc_rule *rule, const sc_machine *machine)
+{
+    if (rule->cfa.expression || rule->cfa.is_stored || rule->cfa.base == SC_COLUMN_CFA)
+        return 0;
+    int64_t size = depth_below_cfa(&rule->return_address, machine);
+    for (unsigned i = 0; i < rule->other_count; i++)
+        size = SC_MAX(size, depth_below_cfa(&rule->others[i], machine));
+    return size <= UINT16_MAX ? (uint16_t)size : 0;
+}
+
+const sc_rule *sc_rule_keep(sc_arena *arena, const sc_rule *rule, const sc_machine *machine)
 {
     sc_rule *kept = sc_arena_copy(arena, rule, sizeof *rule);
-    if (rule->other_count)
-        kept->others = sc_arena_copy(arena, rule->others, rule->other_count * sizeof *rule->others);
+    size_t size = rule->other_count * sizeof *rule->others;
+    kept->others = size ? sc_arena_copy(arena, rule->others, size) : NULL;
+    kept->save_area_size = measure_save_area(rule, machine);
     return kept;
 }
 
@@ -30,7 +49,7 @@ static inline bool recover(const sc_recovery *recovery, const sc_cpu *cpu, uint6
            sc_cpu_knows(cpu, column);
 }
 
-bool sc_rule_apply(const sc_rule *rule, sc_cpu *cpu)
+static SC_NO_INLINE bool apply_any(const sc_rule *rule, sc_cpu *cpu)
 {
     uint64_t cfa;
     uint64_t return_address;
@@ -57,5 +76,28 @@ bool sc_rule_apply(const sc_rule *rule, sc_cpu *cpu)
             sc_cpu_forget(cpu, rule->others[i].column);
     }
     sc_cpu_set(cpu, cpu->machine->pc, return_address);
+    return true;
+}
+
+// One check of the bounds serves all the loads.
+bool sc_rule_apply(const sc_rule *rule, sc_cpu *cpu)
+{
+    size_t size = rule->save_area_size;
+    uint64_t cfa = cpu->columns[rule->cfa.base] + (uint64_t)(int64_t)rule->cfa.offset;
+    const char *save_area = size ? sc_cpu_stack_at(cpu, cfa - size, size) : NULL;
+    if (SC_UNLIKELY(!save_area || !sc_cpu_knows(cpu, rule->cfa.base)))
+        return apply_any(rule, cpu);
+
+    const sc_machine machine = *cpu->machine;
+    const char *at_cfa = save_area + size;
+    uint64_t known = cpu->known & ~sc_column_bit(rule->return_address.column);
+    cpu->columns[machine.sp] = cfa & cpu->address_mask;
+    for (unsigned i = 0, count = rule->other_count; i < count; i++) {
+        const sc_recovery *other = &rule->others[i];
+        cpu->columns[other->column] = sc_machine_load_word(&machine, at_cfa + other->offset);
+        known |= sc_column_bit(other->column);
+    }
+    cpu->columns[machine.pc] = sc_machine_load_word(&machine, at_cfa + rule->return_address.offset);
+    cpu->known = known | sc_column_bit(machine.sp) | sc_column_bit(machine.pc);
     return true;
 }

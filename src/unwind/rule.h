@@ -21,10 +21,14 @@ typedef struct {
     const sc_recovery *others;
     uint8_t other_count;
     bool is_signal_frame; // The caller was interrupted, and made no call.
+    // Set by sc_rule_keep for the usual rule, which only loads words from so many bytes below a CFA
+    // that is a register plus an offset. Otherwise 0.
+    uint16_t save_area_size;
 } sc_rule;
 
 // Copies a rule and its recoveries.
-SC_NEVER_NULL const sc_rule *sc_rule_keep(sc_arena *arena, const sc_rule *rule);
+SC_NEVER_NULL const sc_rule *sc_rule_keep(sc_arena *arena, const sc_rule *rule,
+                                          const sc_machine *machine);
 
 // Moves `cpu` to the caller's frame. False, with the registers unchanged, if what the rule needs
 // was not saved.

@@ -80,7 +80,7 @@ static const sc_site *site_without_file(const sc_binary *binary)
     static const sc_site vdso = {SC_SITE_VDSO};
     static const sc_site no_file = {SC_SITE_NO_FILE};
     sc_span path = sc_name_span(binary->path);
-    if (sc_span_is(path, "[vdso]") || sc_span_is(path, "[sigpage]"))
+    if (sc_span_starts_with(path, "[vdso") || sc_span_is(path, "[sigpage]"))
         return &vdso;
     return binary->kind == SC_BINARY_SYMBOL_MAP ? &generated : &no_file;
 }

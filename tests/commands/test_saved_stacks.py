@@ -7,7 +7,7 @@ import pytest
 from support import Event, Field, LinuxPerf, Simpleperf, Symbol, elf_file
 from support.encoding import u64
 
-LIBRARY, VDSO, STACK, UNMAPPED = 0x10000, 0x20000, 0x7FF000, 0x666000
+LIBRARY, VDSO, STACK, UNMAPPED = 0x10000, 0x7FFF_0000_0000, 0x7FF000, 0x666000
 WORK, MAIN = LIBRARY + 0x1010, LIBRARY + 0x1110
 BP, SP, IP = 6, 7, 8
 both_recorders = pytest.mark.parametrize("recorder", [LinuxPerf, Simpleperf])
