@@ -1,6 +1,6 @@
 // The program behind the demo recording: three threads trace a scene and a fourth encodes it.
 // It has one planted mistake, for the profile to find.
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <math.h>
 #include <pthread.h>
 #include <semaphore.h>
