@@ -1,5 +1,6 @@
 #include "analysis/rows.h"
 
+#include "analysis/ranking.h"
 #include "base/map.h"
 
 // A row is an owner (an event, and the keys that are the same along a chain) and a class of frames
@@ -187,68 +188,6 @@ static void add_stacks(builder *work)
     SC_ARRAY_DEINIT(&first_of_owner);
 }
 
-typedef struct {
-    uint32_t last_path; // Plus one.
-    uint32_t parent_plus_one;
-    bool has_several_parents;
-} step_state;
-
-// As upstream's AddCallChainDuplicateInfo: a row's parent in a path is the row before it, counting
-// only first occurrences, and not the last step.
-static void mark_duplicates(sc_rows *rows)
-{
-    step_state *states = sc_alloc_zeroed(2 * rows->rows.count, sizeof *states);
-    for (uint32_t i = 0; i < rows->paths.count; i++) {
-        const sc_path *path = &rows->paths.items[i];
-        uint32_t parent_plus_one = 0;
-        for (uint32_t at = 0; at + 1 < path->length; at++) {
-            step_state *state = &states[path->steps[at]];
-            if (state->last_path == i + 1)
-                continue;
-            state->last_path = i + 1;
-            if (!state->parent_plus_one)
-                state->parent_plus_one = parent_plus_one;
-            state->has_several_parents |=
-                parent_plus_one && state->parent_plus_one != parent_plus_one;
-            parent_plus_one = path->steps[at] + 1;
-        }
-    }
-    for (size_t row = 0; row < rows->rows.count; row++)
-        rows->rows.items[row].is_duplicate =
-            states[2 * row].parent_plus_one && !states[2 * row].has_several_parents;
-    free(states);
-}
-
-typedef struct {
-    const sc_row *rows;
-    const sc_sort_keys *keys;
-} ranking;
-
-static int heaviest_first(const void *a, const void *b, void *context)
-{
-    const ranking *by = context;
-    const sc_row *x = &by->rows[*(const uint32_t *)a];
-    const sc_row *y = &by->rows[*(const uint32_t *)b];
-    if (x->total != y->total)
-        return SC_COMPARE(y->total, x->total);
-    if (x->is_duplicate != y->is_duplicate)
-        return SC_COMPARE(x->is_duplicate, y->is_duplicate);
-    if (x->self != y->self)
-        return SC_COMPARE(y->self, x->self);
-    return sc_sort_keys_compare(by->keys, &x->subject, &y->subject);
-}
-
-static void rank(sc_rows *rows, const sc_row_request *request)
-{
-    if (rows->paths.count)
-        mark_duplicates(rows);
-    for (uint32_t i = 0; i < rows->rows.count; i++)
-        if (rows->rows.items[i].is_listed)
-            SC_PUSH(&rows->order, i);
-    sc_sort_with(rows->order.items, rows->order.count, sizeof *rows->order.items, heaviest_first,
-                 &(ranking){rows->rows.items, &request->keys});
-}
-
 sc_rows *sc_rows_create(const sc_profile *profile, const sc_row_request *request)
 {
     builder work = {
@@ -264,7 +203,7 @@ sc_rows *sc_rows_create(const sc_profile *profile, const sc_row_request *request
         rows->whole = request->adds_callers ? profile->events.items[i].weight : rows->weight;
         if (!request->adds_callers || !profile->session->rules.cut_unmapped)
             rows->cut_chains = 0;
-        rank(rows, request);
+        sc_rows_rank(rows, &request->keys, profile->session->jobs);
     }
     sc_keys_deinit(&work.classes);
     sc_keys_deinit(&work.owners);

@@ -112,15 +112,14 @@ void sc_sort_key_format(sc_sort_key key, const sc_row_subject *subject, sc_buffe
     }
 }
 
-int sc_sort_keys_compare(const sc_sort_keys *keys, const sc_row_subject *a, const sc_row_subject *b)
+int sc_key_values_compare(const sc_key_value *a, const sc_key_value *b, size_t count)
 {
     int order = 0;
-    for (size_t i = 0; i < keys->count && !order; i++) {
-        sc_key_value x = sc_sort_key_value(keys->items[i], a);
-        sc_key_value y = sc_sort_key_value(keys->items[i], b);
-        order = x.name && y.name ? sc_name_compare(x.name, y.name) : SC_COMPARE(!x.name, !y.name);
+    for (size_t i = 0; i < count && !order; i++) {
+        order = a[i].name && b[i].name ? sc_name_compare(a[i].name, b[i].name)
+                                       : SC_COMPARE(!a[i].name, !b[i].name);
         if (!order)
-            order = SC_COMPARE(x.number, y.number);
+            order = SC_COMPARE(a[i].number, b[i].number);
     }
     return order;
 }

@@ -48,7 +48,6 @@ bool sc_sort_key_is_of_frame(sc_sort_key key);
 
 sc_key_value sc_sort_key_value(sc_sort_key key, const sc_row_subject *subject);
 void sc_sort_key_format(sc_sort_key key, const sc_row_subject *subject, sc_buffer *out);
-int sc_sort_keys_compare(const sc_sort_keys *keys, const sc_row_subject *a,
-                         const sc_row_subject *b);
+int sc_key_values_compare(const sc_key_value *a, const sc_key_value *b, size_t count);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <endian.h>
 
+#include "base/parallel_sort.h"
 #include "base/workers.h"
 #include "output/folded_words.h"
 #include "output/pieces.h"
@@ -60,7 +61,8 @@ static void choose_splitters(folding *work)
 {
     for (size_t i = 0; i < work->stacks.count; i += LINES_PER_BUCKET / SAMPLES_PER_BUCKET)
         SC_PUSH(&work->splitters, spell(work, i, &work->arenas[0]));
-    SC_SORT(&work->splitters, compare_lines);
+    sc_parallel_sort(work->profile->session->jobs, work->splitters.items, work->splitters.count,
+                     sizeof(line), compare_lines);
     work->splitters.count = work->stacks.count / LINES_PER_BUCKET;
     for (size_t i = 0; i < work->splitters.count; i++)
         work->splitters.items[i] =

@@ -1,5 +1,7 @@
 #include "output/folded_words.h"
 
+#include "base/parallel_sort.h"
+
 static uint32_t add_label(sc_folded_words *words, sc_buffer *text)
 {
     for (size_t i = 0; i < text->count; i++) {
@@ -69,13 +71,13 @@ static int by_bare_text(const void *a, const void *b)
 
 // Only the bare labels need sorting. A label with its ';' comes after the labels that extend it
 // with a lower byte, which follow it directly; so those that are still open nest like brackets.
-static void rank_labels(sc_folded_words *words)
+static void rank_labels(sc_folded_words *words, unsigned jobs)
 {
     size_t count = words->labels.list.count;
     label_entry *sorted = sc_alloc(count, sizeof *sorted);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = (label_entry){words->labels.list.items[i], i};
-    sc_sort(sorted, count, sizeof *sorted, by_bare_text);
+    sc_parallel_sort(jobs, sorted, count, sizeof *sorted, by_bare_text);
 
     words->of_label = sc_alloc(count, sizeof *words->of_label);
     words->texts = sc_alloc(2 * count, sizeof *words->texts);
@@ -112,7 +114,7 @@ void sc_folded_words_init(sc_folded_words *words, const sc_profile *profile, sc_
         label_of_frame[i] = add_label(words, &text);
     }
     label_threads(words, profile, style, &text);
-    rank_labels(words);
+    rank_labels(words, profile->session->jobs);
     for (uint32_t i = 0; i < frame_count; i++)
         words->of_frame[i] = words->of_label[label_of_frame[i]];
     sc_buffer_deinit(&text);

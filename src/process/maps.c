@@ -171,7 +171,7 @@ sc_maps sc_maps_create(sc_map_store *store)
 
 void sc_maps_add(sc_map_store *store, sc_maps *maps, sc_mapping mapping)
 {
-    mapping.number = next_number(store);
+    store->mapping_count++;
     const sc_mapping *kept = sc_arena_copy(&store->arena, &mapping, sizeof mapping);
     replace(store, maps, (sc_map_piece){mapping.start, mapping.end, kept});
 }

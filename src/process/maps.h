@@ -15,8 +15,8 @@ typedef struct {
     uint64_t end;
     uint64_t file_offset; // Of `start`.
     sc_module *module;
-    uint32_t number; // Unique within the recording, from 1.
-    bool is_jit;     // Marked by simpleperf: an address is its own vaddr.
+
+    bool is_jit; // Marked by simpleperf: an address is its own vaddr.
     // Generated code comes and goes here, so lookups that end here are only cached for one version.
     bool is_volatile;
 } sc_mapping;
@@ -43,6 +43,7 @@ typedef struct {
     sc_arena arena;
     sc_map_node *free_nodes;
     uint32_t last_number;
+    size_t mapping_count;
 } sc_map_store;
 
 // An empty address space with numbers of its own.

@@ -4,6 +4,8 @@
 #include "recording/features.h"
 #include "recording/sample_fields.h"
 
+enum { MOST_THREADS = 1 << 22, MOST_MAPPINGS = 1 << 22 };
+
 static sc_identity identity_of(const sc_task *task, uint32_t pid)
 {
     return (sc_identity){task->number, pid, task->tid, task->name, task->process->name};
@@ -279,8 +281,20 @@ static inline sc_error *apply(sc_replay *replay, const sc_record *record)
     }
 }
 
+static sc_error *past_limit(const char *what, int limit)
+{
+    return sc_error_create(SC_ERROR_LIMIT,
+                           "there are more than %d %s, which is the limit; record fewer processes, "
+                           "or for a shorter time",
+                           limit, what);
+}
+
 static inline sc_error *step(sc_replay *replay)
 {
+    if (SC_UNLIKELY(replay->tasks.tasks.count > MOST_THREADS))
+        return past_limit("threads", MOST_THREADS);
+    if (SC_UNLIKELY(replay->tasks.store.mapping_count > MOST_MAPPINGS))
+        return past_limit("mappings", MOST_MAPPINGS);
     sc_error *fault = apply(replay, &replay->next);
     if (SC_UNLIKELY(fault))
         sc_recording_reject(replay->recording, &replay->next, fault);

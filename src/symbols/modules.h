@@ -17,7 +17,7 @@ typedef SC_ARRAY(sc_mapping) sc_mapping_list;
 SC_NEVER_NULL sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info);
 void sc_modules_destroy(sc_modules *modules);
 
-// The mapping that a record describes, complete but for its number. An empty one is to be ignored.
+// The mapping that a record describes. An empty one is to be ignored.
 sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record);
 // The mapping for a KSYMBOL record: a BPF program or a trampoline.
 sc_mapping sc_modules_map_kernel_symbol(sc_modules *modules, uint64_t start, uint64_t size,
