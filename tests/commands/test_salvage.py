@@ -154,12 +154,15 @@ def test_one_bad_build_id_entry_leaves_the_earlier_ones_in_force(scorch):
     assert scorch.folded() == {"app;unknown": 1}
 
 
+BETWEEN_B_AND_C = 1_000_004_500  # A time that puts it in the same place when records are sorted.
 DAMAGED_RECORDS = {
     "size zero": u32(Record.SAMPLE, 0),
     "size below the header's": u32(Record.COMM, 4 << 16),
     "size past the end": u32(Record.SAMPLE, 0xFFF0 << 16),
     "sample too short": record(Record.SAMPLE, bytes(16), 2),
-    "chain too long": record(Record.SAMPLE, u64(1, 100, 2 * 10**9, 100, 0, 1, 2**61 + 1, 0), 2),
+    "chain too long": record(
+        Record.SAMPLE, u64(1, 100, BETWEEN_B_AND_C, 100, 0, 1, 2**61 + 1), 2
+    ),
     "map too short": record(Record.MMAP2, bytes(40), 2),
 }
 
