@@ -39,8 +39,12 @@ void sc_buffer_add_signed(sc_buffer *buffer, int64_t value)
 
 void sc_buffer_add_hex(sc_buffer *buffer, uint64_t value)
 {
-    for (unsigned digit = (sc_bit_width(value) + 3) / 4; digit-- > 0;)
-        sc_buffer_add_char(buffer, "0123456789abcdef"[value >> 4 * digit & 15]);
+    size_t size = (sc_bit_width(value) + 3) / 4;
+    SC_RESERVE(buffer, size);
+    char *digits = buffer->items + buffer->count;
+    buffer->count += size;
+    for (; size-- > 0; value >>= 4)
+        digits[size] = "0123456789abcdef"[value & 15];
 }
 
 void sc_buffer_add_uleb(sc_buffer *buffer, uint64_t value)

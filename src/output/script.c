@@ -4,13 +4,13 @@
 #include "base/workers.h"
 #include "output/trace_fields.h"
 
-enum { ADDRESS_WIDTH = 16 };
+enum { ADDRESS_WIDTH = 16, MOST_KEPT_BYTES = 16 << 20, PREFETCH_DISTANCE = 4 };
 
-// One worker's lines for the frames that it has met, each formatted once.
+// One worker's lines for the callers that it has met, each formatted once.
 typedef struct {
     SC_ARRAY(sc_span) by_frame;
     sc_arena arena;
-    sc_buffer scratch;
+    size_t size;
 } frame_lines;
 
 typedef struct {
@@ -22,22 +22,32 @@ typedef struct {
     sc_buffer *texts;   // By slot.
 } script;
 
-static SC_NO_INLINE sc_span format_frame(const script *work, frame_lines *lines, sc_frame_id id)
+static void add_frame_line(const script *work, sc_frame_id id, sc_buffer *out)
 {
     const sc_frame *frame = sc_frame_at(work->frames, id);
-    sc_buffer *text = &lines->scratch;
-    text->count = 0;
-    sc_buffer_add_char(text, '\t');
-    sc_buffer_repeat(text, ' ', ADDRESS_WIDTH - (sc_bit_width(frame->ip) + 3) / 4);
-    sc_buffer_add_hex(text, frame->ip);
-    sc_buffer_add_char(text, ' ');
-    sc_buffer_add(text, sc_name_span(frame->name));
-    sc_buffer_add_text(text, " (");
-    sc_buffer_add(text, sc_name_span(frame->binary->shown));
-    sc_buffer_add_text(text, ")\n");
+    sc_buffer_add_char(out, '\t');
+    sc_buffer_repeat(out, ' ', ADDRESS_WIDTH - (sc_bit_width(frame->ip) + 3) / 4);
+    sc_buffer_add_hex(out, frame->ip);
+    sc_buffer_add_char(out, ' ');
+    sc_buffer_add(out, sc_name_span(frame->name));
+    sc_buffer_add_text(out, " (");
+    sc_buffer_add(out, sc_name_span(frame->binary->shown));
+    sc_buffer_add_text(out, ")\n");
+}
+
+static SC_NO_INLINE void add_and_keep_line(const script *work, frame_lines *lines, sc_frame_id id,
+                                           sc_buffer *out)
+{
+    size_t start = out->count;
+    add_frame_line(work, id, out);
+    if (lines->size > MOST_KEPT_BYTES) {
+        sc_arena_clear(&lines->arena);
+        lines->by_frame.count = lines->size = 0;
+    }
+    lines->size += out->count - start;
     SC_EXTEND(&lines->by_frame, id.index + 1);
-    return lines->by_frame.items[id.index] =
-               sc_arena_copy_span(&lines->arena, sc_buffer_span(text));
+    lines->by_frame.items[id.index] =
+        sc_arena_copy_span(&lines->arena, sc_span_skip(sc_buffer_span(out), start));
 }
 
 // Linux perf shows the -1 of a thread that is going away; simpleperf's scripts have no sign.
@@ -71,11 +81,14 @@ static void add_heading(const script *work, const sc_sample *sample, sc_buffer *
 static void add_frames(const script *work, frame_lines *lines, const sc_sample *sample,
                        sc_buffer *out)
 {
-    for (uint32_t level = 0; level < sample->depth; level++) {
+    // Sampled addresses are too varied to be worth keeping.
+    add_frame_line(work, sample->frames[0], out);
+    for (uint32_t level = 1; level < sample->depth; level++) {
         sc_frame_id id = sample->frames[level];
-        bool is_known = id.index < lines->by_frame.count && lines->by_frame.items[id.index].size;
-        sc_buffer_add(out, SC_LIKELY(is_known) ? lines->by_frame.items[id.index]
-                                               : format_frame(work, lines, id));
+        if (SC_LIKELY(id.index < lines->by_frame.count && lines->by_frame.items[id.index].size))
+            sc_buffer_add(out, lines->by_frame.items[id.index]);
+        else
+            add_and_keep_line(work, lines, id, out);
     }
 }
 
@@ -88,6 +101,8 @@ static void format_batch(void *context, const sc_sample_batch *batch, unsigned t
     text.count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const sc_sample *sample = &batch->samples[i];
+        if (i + PREFETCH_DISTANCE < batch->count)
+            SC_PREFETCH(sc_frame_at(work->frames, sample[PREFETCH_DISTANCE].frames[0]));
         add_heading(work, sample, &text);
         add_frames(work, &lines, sample, &text);
         const sc_trace_format *format = work->info->attrs.items[sample->event].trace_format;
@@ -144,7 +159,6 @@ sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_scrip
     for (unsigned i = 0; i < session->jobs; i++) {
         SC_ARRAY_DEINIT(&work.lines[i].by_frame);
         sc_arena_deinit(&work.lines[i].arena);
-        sc_buffer_deinit(&work.lines[i].scratch);
     }
     for (unsigned i = 0; i < slots; i++)
         sc_buffer_deinit(&work.texts[i]);
