@@ -55,10 +55,9 @@ sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *
         const char *path = pending.items[--pending.count];
         if (stat(path, &status) != 0)
             continue;
-        if (S_ISREG(status.st_mode))
+        bool is_new_folder = S_ISDIR(status.st_mode) && is_first_visit(&visited, &status);
+        if (S_ISREG(status.st_mode) || (is_new_folder && !push_children(path, arena, &pending)))
             SC_PUSH(out, path);
-        else if (S_ISDIR(status.st_mode) && is_first_visit(&visited, &status))
-            push_children(path, arena, &pending);
     }
     sc_keys_deinit(&visited);
     SC_ARRAY_DEINIT(&pending);

@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 // Appends the path of every regular file under `root`, which starts each path, in byte order of the
-// names. Links are followed, cycles end, and subfolders that cannot be read are left out.
+// names. Links are followed, cycles end, and a subfolder that cannot be read is listed itself.
 SC_MUST_USE sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out);
 
 // Creates the folders that a file at `path` needs.

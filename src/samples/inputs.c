@@ -1,10 +1,9 @@
 #include "samples/inputs.h"
 
-#include <errno.h>
-#include <fts.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "recording/file_kind.h"
 #include "recording/format.h"
 
@@ -47,66 +46,36 @@ bool sc_input_is_recording(const char *path)
     return starts_as_recording(path) || is_folder_of_threads(path);
 }
 
-typedef struct {
-    sc_inputs *inputs;
-    bool has_recording;
-} folder_scan;
-
-static void add_path(sc_inputs *inputs, const char *path)
+// A file that is only named like a recording is taken too, and so is a folder that cannot be read,
+// so that their faults get reported.
+static bool should_be_recording(const char *path)
 {
-    SC_PUSH(&inputs->paths, sc_arena_copy_span(&inputs->arena, sc_span_of(path)).data);
+    return sc_span_ends_with(sc_span_of(path), ".data") ||
+           sc_span_ends_with(sc_span_of(path), ".trace") || sc_file_is_folder(path);
 }
 
-// A file that is only named like a recording is taken too, so that its fault gets reported.
-static void consider_file(folder_scan *scan, const FTSENT *entry)
+static sc_error *add_folder(sc_inputs *inputs, const char *folder)
 {
-    sc_span name = sc_span_of(entry->fts_name);
-    // perf keeps the previous recording as perf.data.old.
-    if (sc_span_ends_with(name, ".old") || !sc_file_is_regular(entry->fts_path))
-        return;
-    bool is_recording = starts_as_recording(entry->fts_path);
-    scan->has_recording |= is_recording;
-    if (is_recording || sc_span_ends_with(name, ".data") || sc_span_ends_with(name, ".trace"))
-        add_path(scan->inputs, entry->fts_path);
-}
-
-static int by_name(const FTSENT **a, const FTSENT **b)
-{
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static sc_error *scan_entries(folder_scan *scan, FTS *walk)
-{
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
-            return sc_error_from_errno(entry->fts_errno, "%s", entry->fts_path);
-        if (entry->fts_info == FTS_D && is_folder_of_threads(entry->fts_path)) {
-            add_path(scan->inputs, entry->fts_path);
-            scan->has_recording = true;
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL) {
-            consider_file(scan, entry);
-        }
+    sc_text_list files = {0};
+    SC_TRY(sc_folder_list_files(folder, &inputs->arena, &files));
+    bool has_recording = false;
+    for (size_t i = 0; i < files.count; i++) {
+        const char *path = files.items[i];
+        if (sc_span_ends_with(sc_span_of(path), ".old"))
+            continue; // perf keeps the previous recording as perf.data.old.
+        bool is_recording = starts_as_recording(path);
+        has_recording |= is_recording;
+        if (is_recording || should_be_recording(path))
+            SC_PUSH(&inputs->paths, path);
     }
-    return errno ? sc_error_from_errno(errno, "cannot list a folder") : NULL;
-}
-
-static sc_error *add_folder(sc_inputs *inputs, const char *path)
-{
-    char *roots[] = {(char *)path, NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
-    if (!walk)
-        return sc_error_from_errno(errno, "%s", path);
-    folder_scan scan = {inputs};
-    sc_error *error = scan_entries(&scan, walk);
-    fts_close(walk);
-    if (error || scan.has_recording)
-        return error;
+    SC_ARRAY_DEINIT(&files);
+    if (has_recording)
+        return NULL;
     return sc_error_create(
         SC_ERROR_UNSUPPORTED,
         "%s: this is a folder without recordings; name a perf.data file, or make "
         "one with `scorch record`",
-        path);
+        folder);
 }
 
 sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out)
@@ -115,7 +84,7 @@ sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out)
         if (strcmp(paths->items[i], "-") != 0 && sc_file_is_folder(paths->items[i]))
             SC_TRY(add_folder(out, paths->items[i]));
         else
-            add_path(out, paths->items[i]);
+            SC_PUSH(&out->paths, paths->items[i]);
     }
     return NULL;
 }

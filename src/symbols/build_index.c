@@ -1,14 +1,9 @@
 #include "symbols/build_index.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/lines.h"
 #include "binary/elf.h"
-
-typedef SC_ARRAY(char *) path_queue;
 
 static void add_path(sc_build_index *index, const sc_build_id *id, const char *path)
 {
@@ -79,55 +74,15 @@ static void add_if_elf(sc_build_index *index, const char *path)
     sc_elf_close(elf);
 }
 
-static int compare_entries(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static int is_child(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static void queue_children(path_queue *queue, const char *folder)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_child, compare_entries);
-    if (count < 0 && errno == ENOMEM)
-        sc_out_of_memory();
-    for (int i = 0; i < count; i++) {
-        SC_PUSH(queue, sc_format("%s/%s", folder, entries[i]->d_name));
-        free(entries[i]);
-    }
-    free((void *)entries);
-}
-
-// Entering each file and folder once ends every cycle of links.
-static bool is_first_visit(sc_keys *visited, const struct stat *status)
-{
-    uint64_t identity[] = {status->st_dev, status->st_ino};
-    size_t known = visited->list.count;
-    return sc_keys_number(visited, identity, sizeof identity) == known;
-}
-
 void sc_build_index_add_tree(sc_build_index *index, const char *folder)
 {
-    sc_keys visited = {0};
-    path_queue queue = {0};
-    SC_PUSH(&queue, sc_format("%s", folder));
-    for (size_t i = 0; i < queue.count; i++) {
-        char *path = queue.items[i];
-        struct stat status;
-        if (stat(path, &status) == 0 && is_first_visit(&visited, &status)) {
-            if (S_ISDIR(status.st_mode))
-                queue_children(&queue, path);
-            else
-                add_if_elf(index, path);
-        }
-        free(path);
-    }
-    SC_ARRAY_DEINIT(&queue);
-    sc_keys_deinit(&visited);
+    sc_arena arena = {0};
+    sc_text_list paths = {0};
+    sc_error_destroy(sc_folder_list_files(folder, &arena, &paths));
+    for (size_t i = 0; i < paths.count; i++)
+        add_if_elf(index, paths.items[i]);
+    SC_ARRAY_DEINIT(&paths);
+    sc_arena_deinit(&arena);
 }
 
 const sc_indexed_path *sc_build_index_find(const sc_build_index *index, const sc_build_id *id)

@@ -116,6 +116,8 @@ static sc_error *export_trace(sc_call *call)
         error = sc_export_android_studio(session, stream, &sink);
         sc_sink_finish(&sink);
     }
+    if (!error)
+        sc_stream_totals_advise(session, call->inputs.items[0], sc_stream_totals_of(stream));
     sc_stream_close(stream);
     return error;
 }
