@@ -129,7 +129,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint32_t index; /* In scorch_info's list. */
-    bool is_clock;  /* Its weights are nanoseconds. */
+    bool is_time;   /* Its weights are nanoseconds. */
     const scorch_field *fields;
     size_t field_count;
 } scorch_event;

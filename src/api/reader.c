@@ -63,7 +63,7 @@ static sc_error *open_reader(void *context)
     SC_TRY(sc_setup_init(&reader->setup, call->options));
     const char *path = sc_arena_copy_span(&reader->setup.texts, sc_span_of(call->path)).data;
     SC_TRY(sc_stream_open(reader->setup.session, path, &reader->stream));
-    sc_view_info(&reader->views, sc_stream_info(reader->stream));
+    sc_view_info(&reader->views, reader->stream);
     return sc_setup_check(&reader->setup);
 }
 

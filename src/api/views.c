@@ -23,14 +23,16 @@ static void view_fields(sc_arena *arena, const sc_trace_format *format, scorch_e
     event->field_count = format->field_count;
 }
 
-static void view_events(sc_views *views, const sc_recording_info *info)
+static void view_events(sc_views *views, const sc_stream *stream)
 {
+    const sc_recording_info *info = sc_stream_info(stream);
     const scorch_event **events =
         (const scorch_event **)sc_arena_alloc(&views->arena, info->attrs.count, sizeof(void *));
     for (uint32_t i = 0; i < info->attrs.count; i++) {
         const sc_attr *attr = &info->attrs.items[i];
         scorch_event *event = SC_ARENA_NEW(&views->arena, scorch_event);
-        *event = (scorch_event){.name = attr->name, .index = i, .is_clock = attr->is_clock};
+        *event = (scorch_event){
+            .name = attr->name, .index = i, .is_time = sc_stream_weighs_time(stream, i)};
         if (attr->trace_format)
             view_fields(&views->arena, attr->trace_format, event);
         events[i] = event;
@@ -55,8 +57,9 @@ static const char **new_texts(sc_views *views, size_t count)
     return (const char **)sc_arena_alloc_zeroed(&views->arena, count + 1, sizeof(char *));
 }
 
-void sc_view_info(sc_views *views, const sc_recording_info *info)
+void sc_view_info(sc_views *views, const sc_stream *stream)
 {
+    const sc_recording_info *info = sc_stream_info(stream);
     const char **words = new_texts(views, info->command_line.count);
     for (size_t i = 0; i < info->command_line.count; i++)
         words[i] = info->command_line.items[i];
@@ -72,7 +75,7 @@ void sc_view_info(sc_views *views, const sc_recording_info *info)
         .meta = meta,
         .traces_off_cpu = info->traces_off_cpu,
     };
-    view_events(views, info);
+    view_events(views, stream);
     view_build_ids(views, info);
 }
 

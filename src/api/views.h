@@ -18,7 +18,7 @@ typedef struct {
 } sc_views;
 
 // Sets `views->info`, which the samples refer to.
-void sc_view_info(sc_views *views, const sc_recording_info *info);
+void sc_view_info(sc_views *views, const sc_stream *stream);
 const scorch_frame *sc_view_frame(sc_views *views, const sc_frames *frames, sc_frame_id id);
 scorch_thread sc_view_thread(const sc_thread *thread);
 // Valid until the next sample is viewed.

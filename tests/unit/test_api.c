@@ -99,6 +99,7 @@ TEST(a_reader_keeps_its_own_copy_of_the_options)
     assert_int_equal(scorch_reader_next(reader, &sample, NULL), SCORCH_END);
     assert_in_range(first->ip, first->map_start, first->map_end - 1);
     assert_string_equal(scorch_reader_info(reader)->events[0]->name, "cpu-clock:u");
+    assert_true(scorch_reader_info(reader)->events[0]->is_time);
     scorch_reader_close(reader);
 }
 
