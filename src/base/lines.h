@@ -8,6 +8,7 @@
 typedef struct {
     sc_span rest;
     size_t number; // Of the line last returned, from 1.
+    char ending;   // CR in a text that has no LF.
 } sc_lines;
 
 sc_lines sc_lines_of(sc_span text);

@@ -88,7 +88,8 @@ static void add_frame(sc_named_input *input, sc_span name)
 static sc_error *reject_line(sc_named_input *input, sc_span text_from_line)
 {
     size_t number = input->folded_lines.number;
-    bool is_cut = !sc_span_contains(text_from_line, "\n") && input->total_period;
+    bool is_cut = !memchr(text_from_line.data, input->folded_lines.ending, text_from_line.size) &&
+                  input->total_period;
     if (!is_cut)
         return sc_error_create(SC_ERROR_CORRUPT,
                                "line %zu: not a folded stack; write names joined by ';', then a "

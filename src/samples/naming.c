@@ -20,7 +20,8 @@ static const sc_name *take_text(sc_namer *namer)
 
 static const sc_name *name_for_address(sc_namer *namer, const sc_binary *home, uint64_t vaddr)
 {
-    if (!namer->session->rules.name_addresses)
+    const sc_rules *rules = &namer->session->rules;
+    if (!rules->name_addresses || (rules->unknown_in_traces && !namer->modules))
         return sc_name_of_text(namer->session->names, "unknown");
     sc_buffer_add(&namer->text, sc_span_base_name(sc_name_span(home->path)));
     sc_buffer_add_text(&namer->text, "[+");
@@ -114,6 +115,9 @@ static void add_one(sc_namer *namer, sc_frame frame, sc_frame_list *out)
 {
     sc_session *session = namer->session;
     sc_traits traits = classify(&frame);
+    // A trace's writer has hidden ART's frames or not, and a second pass would take real callees.
+    if (!namer->modules && session->options->show_art_frames != SC_SWITCH_OFF)
+        traits &= (sc_traits) ~(SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE);
     traits |= merge_with_dex(namer, &frame);
     traits |= deobfuscate(namer, &frame, traits);
     traits |= match_expressions(session, &frame);

@@ -34,12 +34,13 @@ typedef struct {
     bool merge_jit;       // Show a JIT-compiled method as its dex method.
     bool keeps_jit_paths; // Show an old recording's JIT code under its own file, not "[JIT cache]".
     bool name_addresses;  // Call an unnamed frame "libc.so[+1a2b]", not "unknown".
-    bool keep_module;     // See sc_address.
-    bool inline_frames;   // Add the frames of inlined calls.
-    bool source_lines;    // Fill in each frame's source position.
-    bool all_overloads;   // Name every method that an obfuscated name could be.
-    bool counters;        // Deliver the counter values that ride in samples.
-    bool switches;        // Deliver context switches too, unfiltered and with no frames.
+    bool unknown_in_traces; // But not in an Android Studio trace, as report_sample.py.
+    bool keep_module;       // See sc_address.
+    bool inline_frames;     // Add the frames of inlined calls.
+    bool source_lines;      // Fill in each frame's source position.
+    bool all_overloads;     // Name every method that an obfuscated name could be.
+    bool counters;          // Deliver the counter values that ride in samples.
+    bool switches;          // Deliver context switches too, unfiltered and with no frames.
     bool explains_itself; // The command tells of lost records and unnamed frames, so no note need.
 } sc_rules;
 

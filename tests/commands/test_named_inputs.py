@@ -56,6 +56,28 @@ def test_commands_take_a_trace(scorch, command):
     assert "lib0_fn" in output
 
 
+def test_art_frames_are_not_hidden_a_second_time(scorch):
+    recording = small_app(Simpleperf())
+    recording.library("/app/base.vdex", ["App.run"])
+    recording.library("/system/boot.oat", ["art_jni_trampoline"])
+    recording.library("/lib/libart.so", ["Unsafe_park"])
+    recording.sample("App.run;art_jni_trampoline;Unsafe_park")
+    make_trace(scorch, recording)
+    assert scorch.folded("app.trace") == scorch.folded() == {"app;App.run;Unsafe_park": 1}
+
+    scorch("export", "--format", "android-studio", "--show-art-frames", "-o", "whole.trace")
+    assert scorch.folded("whole.trace") == scorch.folded("--show-art-frames")
+    assert scorch.folded("whole.trace", "--no-show-art-frames") == scorch.folded()
+
+
+def test_only_script_leaves_out_the_address_of_a_frame_without_a_name(scorch):
+    recording = small_app(Simpleperf())
+    recording.sample([recording.library("/lib/libjob.so", ["job"]) + 0x10])
+    make_trace(scorch, recording)
+    assert " 0 unknown (/lib/libjob.so)" in scorch("script", "app.trace").out
+    assert "libjob.so[+10]" in scorch("report", "app.trace").out
+
+
 def test_a_cut_trace_is_salvaged(scorch):
     trace = make_trace(scorch, random_recording(6))
     Path("cut.trace").write_bytes(trace[: len(trace) // 2])

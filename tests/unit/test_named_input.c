@@ -81,6 +81,7 @@ TEST(folded_stacks_may_be_saved_by_any_editor)
 
 TEST(a_bad_folded_line_is_named_by_its_number)
 {
+    assert_refused("a 1\ra;b\rc 2\r", "input: line 2");
     assert_refused("a 1\n\na;b\nc 2\n", "input: line 3");
     assert_refused("a 1\na;b 1.5\n", "input: line 2");
     assert_refused("a 1\na;b -1\n", "input: line 2");

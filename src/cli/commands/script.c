@@ -27,7 +27,7 @@ static sc_error *run(sc_call *call)
 {
     sc_rules rules = sc_rules_of_scripts();
     rules.detail = SC_DETAIL_PROCESS;
-    rules.name_addresses = true;
+    rules.name_addresses = rules.unknown_in_traces = true;
     sc_session *session;
     SC_TRY(sc_call_session(call, rules, &session));
     printing job = {session, *(const sc_script_style *)call->settings};

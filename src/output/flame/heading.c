@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "output/flame/markup.h"
+#include "recording/date.h"
 
 sc_buffer *sc_flame_heading_add(sc_flame_heading *heading, const char *label)
 {
@@ -46,10 +47,7 @@ static void add_process(sc_flame_heading *heading, const sc_flame *flame,
 
 static void add_date(sc_flame_heading *heading, const sc_recording_info *info)
 {
-    const char *stamp = sc_recording_meta(info, "timestamp");
-    uint64_t recorded_s;
-    bool is_recorded = stamp && sc_span_parse_u64(sc_span_of(stamp), &recorded_s);
-    time_t seconds = is_recorded ? (time_t)recorded_s : (time_t)info->modified_s;
+    time_t seconds = (time_t)sc_recording_date_s(info);
     struct tm local;
     char text[64];
     if (seconds > 0 && localtime_r(&seconds, &local) &&
