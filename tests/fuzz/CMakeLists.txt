@@ -14,3 +14,5 @@ target_sources(fuzz_recording PRIVATE ${cli_sources})
 target_compile_definitions(fuzz_recording PRIVATE SC_IS_STATIC=0)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/cli/main.c PROPERTIES
                             COMPILE_OPTIONS "-Dmain=scorch_main;-Wno-missing-prototypes")
+# Tracing the comparisons of the option parser would take a fifth of the time, and teach nothing.
+target_compile_options(fuzz_recording PRIVATE -fno-sanitize=fuzzer-no-link)
