@@ -15,3 +15,7 @@ add_executable(floor EXCLUDE_FROM_ALL bench/floor.c)
 target_link_libraries(floor PRIVATE scorch_core)
 # It should not pay at start-up for libraries that it does not call.
 target_link_options(floor PRIVATE LINKER:--as-needed)
+
+# The tests build the example against an installed library; this tells clang-tidy how to read it.
+add_executable(function_cost EXCLUDE_FROM_ALL examples/library/function_cost.c)
+target_link_libraries(function_cost PRIVATE scorch_api)
