@@ -66,8 +66,9 @@ static void restart(sc_tasks *tasks, sc_task *task, uint32_t pid)
 sc_task *sc_tasks_introduce(sc_tasks *tasks, uint32_t pid, uint32_t tid)
 {
     sc_task *task = slot_of(tasks, tid);
-    // The kernel gives a pid of -1 for a thread that is on its way out.
-    bool is_dying = tasks->recorder == SC_RECORDER_LINUX_PERF && pid == NO_PID;
+    // For a thread that is on its way out, the kernel gives a pid of -1 or, if it is old, a tid of
+    // 0.
+    bool is_dying = tasks->recorder == SC_RECORDER_LINUX_PERF && (pid == NO_PID || tid == 0);
     if (!task->process || (task->pid != pid && !is_dying))
         restart(tasks, task, pid);
     return task;

@@ -110,6 +110,14 @@ def test_threads_without_a_name_are_called_as_perf_calls_them(scorch):
     assert scorch.folded() == {"swapper;halt": 1, ":1234;halt": 1}
 
 
+def test_a_dying_thread_with_a_tid_of_0_does_not_rename_the_idle_thread(scorch):
+    recording = small_app(LinuxPerf())
+    recording.sample([0x10], pid=100, tid=0)
+    recording.sample([0x10], pid=0, tid=0)
+    recording.write()
+    assert scorch.folded() == {"swapper;unknown": 2}
+
+
 def test_a_child_runs_its_parents_code_until_it_execs(scorch):
     recording = small_app(LinuxPerf())
     address = recording.address("main")
