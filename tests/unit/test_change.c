@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "analysis/diff.h"
-#include "analysis/distributions.h"
+#include "analysis/diff/diff.h"
+#include "analysis/diff/distributions.h"
 
 enum { FUNCTIONS = 1000, SAMPLES = 50000, TRIALS = 200, MOST_RUNS = 5, PERIOD = 250000 };
 

@@ -2,7 +2,7 @@
 #ifndef SC_OUTPUT_DIFF_DIFF_H
 #define SC_OUTPUT_DIFF_DIFF_H
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "base/writer.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef SC_OUTPUT_SUMMARY_SUMMARY_H
 #define SC_OUTPUT_SUMMARY_SUMMARY_H
 
-#include "analysis/summary.h"
+#include "analysis/summary/summary.h"
 #include "base/buffer.h"
 
 void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out);

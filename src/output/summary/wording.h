@@ -2,7 +2,7 @@
 #ifndef SC_OUTPUT_SUMMARY_WORDING_H
 #define SC_OUTPUT_SUMMARY_WORDING_H
 
-#include "analysis/caveats.h"
+#include "analysis/summary/caveats.h"
 #include "base/buffer.h"
 
 // Each appends nothing if the recording does not say.

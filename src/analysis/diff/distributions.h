@@ -1,6 +1,6 @@
 // Critical values of the distributions that tell a change from noise.
-#ifndef SC_ANALYSIS_DISTRIBUTIONS_H
-#define SC_ANALYSIS_DISTRIBUTIONS_H
+#ifndef SC_ANALYSIS_DIFF_DISTRIBUTIONS_H
+#define SC_ANALYSIS_DIFF_DISTRIBUTIONS_H
 
 #include "base/compiler.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/wait_site.h"
+#include "analysis/summary/wait_site.h"
 
 static const char *const wrapper_libraries[] = {"libc.so",   "libc-2.",   "libpthread",
                                                 "ld-musl",   "libc++",    "[vdso]",

@@ -1,6 +1,6 @@
 // The reasons to doubt a profile.
-#ifndef SC_ANALYSIS_CAVEATS_H
-#define SC_ANALYSIS_CAVEATS_H
+#ifndef SC_ANALYSIS_SUMMARY_CAVEATS_H
+#define SC_ANALYSIS_SUMMARY_CAVEATS_H
 
 #include "analysis/functions.h"
 

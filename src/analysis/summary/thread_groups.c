@@ -1,4 +1,4 @@
-#include "analysis/thread_groups.h"
+#include "analysis/summary/thread_groups.h"
 
 #include "base/map.h"
 

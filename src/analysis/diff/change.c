@@ -1,8 +1,8 @@
-#include "analysis/change.h"
+#include "analysis/diff/change.h"
 
 #include <math.h>
 
-#include "analysis/distributions.h"
+#include "analysis/diff/distributions.h"
 
 static void add_run(sc_series *series, double value, double variance)
 {

@@ -1,6 +1,6 @@
 // Who asked the system to wait or to work: the caller above the kernel and its wrappers.
-#ifndef SC_ANALYSIS_WAIT_SITE_H
-#define SC_ANALYSIS_WAIT_SITE_H
+#ifndef SC_ANALYSIS_SUMMARY_WAIT_SITE_H
+#define SC_ANALYSIS_SUMMARY_WAIT_SITE_H
 
 #include "analysis/functions.h"
 

@@ -1,8 +1,8 @@
 // What changed between two sets of runs, function by function.
-#ifndef SC_ANALYSIS_DIFF_H
-#define SC_ANALYSIS_DIFF_H
+#ifndef SC_ANALYSIS_DIFF_DIFF_H
+#define SC_ANALYSIS_DIFF_DIFF_H
 
-#include "analysis/change.h"
+#include "analysis/diff/change.h"
 #include "analysis/functions.h"
 
 // The probability that any function is reported as changed when none has.

@@ -1,5 +1,5 @@
 // No tree is built. Groups of stacks are split, and only those that may still be shown.
-#include "analysis/subtrees.h"
+#include "analysis/summary/subtrees.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // Both are found by Newton's method, from a side on which it cannot overshoot.
-#include "analysis/distributions.h"
+#include "analysis/diff/distributions.h"
 
 #include <math.h>
 

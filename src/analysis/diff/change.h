@@ -1,6 +1,6 @@
 // Telling a change in a cost from noise. docs/commands/diff.md states the method.
-#ifndef SC_ANALYSIS_CHANGE_H
-#define SC_ANALYSIS_CHANGE_H
+#ifndef SC_ANALYSIS_DIFF_CHANGE_H
+#define SC_ANALYSIS_DIFF_CHANGE_H
 
 #include "analysis/tally.h"
 

@@ -1,11 +1,11 @@
 // Where the cost of one event went, and how far to trust that.
-#ifndef SC_ANALYSIS_SUMMARY_H
-#define SC_ANALYSIS_SUMMARY_H
+#ifndef SC_ANALYSIS_SUMMARY_SUMMARY_H
+#define SC_ANALYSIS_SUMMARY_SUMMARY_H
 
-#include "analysis/caveats.h"
-#include "analysis/subtrees.h"
-#include "analysis/thread_groups.h"
-#include "analysis/wait_site.h"
+#include "analysis/summary/caveats.h"
+#include "analysis/summary/subtrees.h"
+#include "analysis/summary/thread_groups.h"
+#include "analysis/summary/wait_site.h"
 
 enum { SC_SUMMARY_BUSY_THREADS = 5, SC_SUMMARY_SUBTREES = 14 };
 

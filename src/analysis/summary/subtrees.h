@@ -3,8 +3,8 @@
 // A function that nearly all of a group of stacks goes through only passes its cost on if there is
 // another such function below it. The deepest one, where the cost spreads out, names the subtree.
 // Paths that part and meet again count together. The same is then done for each of its callees.
-#ifndef SC_ANALYSIS_SUBTREES_H
-#define SC_ANALYSIS_SUBTREES_H
+#ifndef SC_ANALYSIS_SUMMARY_SUBTREES_H
+#define SC_ANALYSIS_SUMMARY_SUBTREES_H
 
 #include "analysis/functions.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/caveats.h"
+#include "analysis/summary/caveats.h"
 
 #include <math.h>
 

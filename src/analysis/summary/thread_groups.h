@@ -1,6 +1,6 @@
 // The cost of each thread. The threads of a pool, which share a name, count as one.
-#ifndef SC_ANALYSIS_THREAD_GROUPS_H
-#define SC_ANALYSIS_THREAD_GROUPS_H
+#ifndef SC_ANALYSIS_SUMMARY_THREAD_GROUPS_H
+#define SC_ANALYSIS_SUMMARY_THREAD_GROUPS_H
 
 #include "analysis/tally.h"
 
