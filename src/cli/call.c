@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "cli/option_set.h"
+#include "cli/options/option_set.h"
 #include "cli/paths.h"
 
 bool sc_call_given(const sc_call *call, const char *name)

@@ -8,7 +8,7 @@
 #include "analysis/profile.h"
 #include "base/writer.h"
 #include "cli/console.h"
-#include "cli/option.h"
+#include "cli/options/option.h"
 
 typedef struct sc_command sc_command;
 

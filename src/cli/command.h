@@ -22,7 +22,7 @@
 #define SC_CLI_COMMAND_H
 
 #include "cli/call.h"
-#include "cli/option.h"
+#include "cli/options/option.h"
 
 typedef struct {
     const char *line;

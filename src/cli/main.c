@@ -3,9 +3,9 @@
 
 #include "cli/command_list.h"
 #include "cli/guard.h"
-#include "cli/help.h"
-#include "cli/parser.h"
-#include "cli/version.h"
+#include "cli/help/help.h"
+#include "cli/help/version.h"
+#include "cli/options/parser.h"
 
 // simpleperf takes these before its command too.
 static const char **skip_general_options(const char **words)

@@ -2,7 +2,7 @@
 #include "analysis/events.h"
 #include "analysis/source/warnings.h"
 #include "cli/command.h"
-#include "cli/source_options.h"
+#include "cli/options/sources.h"
 #include "output/annotate/grid.h"
 #include "output/annotate/margin.h"
 #include "output/annotate/own_folder.h"

@@ -1,9 +1,9 @@
 // `scorch help`: help, manual pages and shell completions, all made from the option tables.
-#include "cli/help.h"
+#include "cli/help/help.h"
 #include "base/folder.h"
 #include "cli/command_list.h"
-#include "cli/completion.h"
-#include "cli/manual.h"
+#include "cli/help/completion.h"
+#include "cli/help/manual.h"
 
 typedef struct {
     const char *manual_folder;

@@ -1,7 +1,7 @@
 // `scorch record`: a recording, from an Android device or this machine.
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/recorder.h"
+#include "cli/record/recorder.h"
 
 typedef struct {
     sc_recorder_settings recorder;

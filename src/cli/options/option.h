@@ -7,8 +7,8 @@
 //         {"--max-stack", "N", SC_NUMBER(settings, max_stack), "Frames to show.", .least = 1},
 //         {0},
 //     };
-#ifndef SC_CLI_OPTION_H
-#define SC_CLI_OPTION_H
+#ifndef SC_CLI_OPTIONS_OPTION_H
+#define SC_CLI_OPTIONS_OPTION_H
 
 #include "samples/options.h"
 

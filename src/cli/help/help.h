@@ -1,8 +1,8 @@
 // The text of --help.
-#ifndef SC_CLI_HELP_H
-#define SC_CLI_HELP_H
+#ifndef SC_CLI_HELP_HELP_H
+#define SC_CLI_HELP_HELP_H
 
-#include "cli/option_set.h"
+#include "cli/options/option_set.h"
 
 // The program as a whole, described like a command that cannot be run.
 extern const sc_command sc_overview;

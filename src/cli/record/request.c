@@ -1,6 +1,6 @@
-#include "cli/recorder_request.h"
+#include "cli/record/request.h"
 
-#include "cli/values.h"
+#include "cli/options/values.h"
 #include "collect/local.h"
 
 enum { LOCAL_FREQUENCY = 999, LOCAL_DURATION_S = 10 };

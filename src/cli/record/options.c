@@ -1,5 +1,5 @@
-// The option tables of cli/recorder.h.
-#include "cli/recorder.h"
+// The option tables of cli/record/recorder.h.
+#include "cli/record/recorder.h"
 
 typedef sc_recorder_settings settings;
 

@@ -2,8 +2,8 @@
 //
 // A command that records first puts an sc_recorder_settings in its settings, sets `takes_program`,
 // lists both tables with the offset of that member, and calls `sc_record_if_asked` before it reads.
-#ifndef SC_CLI_RECORDER_H
-#define SC_CLI_RECORDER_H
+#ifndef SC_CLI_RECORD_RECORDER_H
+#define SC_CLI_RECORD_RECORDER_H
 
 #include "cli/call.h"
 #include "collect/request.h"

@@ -1,9 +1,9 @@
-#include "cli/parser.h"
+#include "cli/options/parser.h"
 
 #include "cli/nearest.h"
-#include "cli/option_set.h"
+#include "cli/options/option_set.h"
+#include "cli/options/values.h"
 #include "cli/paths.h"
-#include "cli/values.h"
 
 typedef struct {
     sc_call *call;

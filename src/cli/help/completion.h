@@ -1,6 +1,6 @@
 // Completion scripts for shells.
-#ifndef SC_CLI_COMPLETION_H
-#define SC_CLI_COMPLETION_H
+#ifndef SC_CLI_HELP_COMPLETION_H
+#define SC_CLI_HELP_COMPLETION_H
 
 #include "base/buffer.h"
 

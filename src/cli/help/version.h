@@ -1,6 +1,6 @@
 // The text of --version.
-#ifndef SC_CLI_VERSION_H
-#define SC_CLI_VERSION_H
+#ifndef SC_CLI_HELP_VERSION_H
+#define SC_CLI_HELP_VERSION_H
 
 #include "base/buffer.h"
 

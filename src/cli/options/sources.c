@@ -1,4 +1,4 @@
-#include "cli/source_options.h"
+#include "cli/options/sources.h"
 
 #include "analysis/source/files.h"
 

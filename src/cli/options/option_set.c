@@ -1,6 +1,6 @@
-#include "cli/option_set.h"
+#include "cli/options/option_set.h"
 
-#include "cli/shared_options.h"
+#include "cli/options/shared.h"
 
 static int as_hyphen(char c)
 {

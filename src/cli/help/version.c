@@ -1,4 +1,4 @@
-#include "cli/version.h"
+#include "cli/help/version.h"
 
 #include <dlfcn.h>
 

@@ -1,8 +1,8 @@
 // Checks the recording options that were typed, and fills in the rest.
-#ifndef SC_CLI_RECORDER_REQUEST_H
-#define SC_CLI_RECORDER_REQUEST_H
+#ifndef SC_CLI_RECORD_REQUEST_H
+#define SC_CLI_RECORD_REQUEST_H
 
-#include "cli/recorder.h"
+#include "cli/record/recorder.h"
 
 // How many ways of saying what to record were used; the ids count as one.
 unsigned sc_target_count(const sc_target *target);

@@ -1,7 +1,7 @@
 // The one parser of command lines. It takes what simpleperf's and Python's parsers take, except
 // abbreviations, which a new flag would break.
-#ifndef SC_CLI_PARSER_H
-#define SC_CLI_PARSER_H
+#ifndef SC_CLI_OPTIONS_PARSER_H
+#define SC_CLI_OPTIONS_PARSER_H
 
 #include "cli/command.h"
 

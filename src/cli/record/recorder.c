@@ -1,11 +1,11 @@
-#include "cli/recorder.h"
+#include "cli/record/recorder.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/guard.h"
-#include "cli/option_set.h"
-#include "cli/recorder_request.h"
+#include "cli/options/option_set.h"
+#include "cli/record/request.h"
 #include "collect/android.h"
 #include "collect/binary_cache.h"
 #include "collect/local.h"

@@ -1,6 +1,6 @@
 // All the options of one command: its own tables, then the shared ones, less the names it hides.
-#ifndef SC_CLI_OPTION_SET_H
-#define SC_CLI_OPTION_SET_H
+#ifndef SC_CLI_OPTIONS_OPTION_SET_H
+#define SC_CLI_OPTIONS_OPTION_SET_H
 
 #include "base/arena.h"
 #include "cli/command.h"

@@ -1,9 +1,9 @@
 // Turns the words typed for an option into its field.
-#ifndef SC_CLI_VALUES_H
-#define SC_CLI_VALUES_H
+#ifndef SC_CLI_OPTIONS_VALUES_H
+#define SC_CLI_OPTIONS_VALUES_H
 
 #include "base/error.h"
-#include "cli/option.h"
+#include "cli/options/option.h"
 
 // Checks `word` and stores it in `field`, or adds it there if that is a list.
 SC_MUST_USE sc_error *sc_value_store(const sc_option *option, const char *word, void *field);

@@ -1,4 +1,4 @@
-#include "cli/shared_options.h"
+#include "cli/options/shared.h"
 
 #include "base/workers.h"
 #include "cli/call.h"

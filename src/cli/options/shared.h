@@ -1,8 +1,8 @@
 // The options that mean the same in every command. They fill an sc_call.
-#ifndef SC_CLI_SHARED_OPTIONS_H
-#define SC_CLI_SHARED_OPTIONS_H
+#ifndef SC_CLI_OPTIONS_SHARED_H
+#define SC_CLI_OPTIONS_SHARED_H
 
-#include "cli/option.h"
+#include "cli/options/option.h"
 
 // Both end with {0}. The first is for the commands that read samples; the second is for all.
 extern const sc_option_group sc_sample_option_groups[];

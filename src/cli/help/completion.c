@@ -1,8 +1,8 @@
-#include "cli/completion.h"
+#include "cli/help/completion.h"
 
 #include "cli/command_list.h"
-#include "cli/option_set.h"
-#include "cli/values.h"
+#include "cli/options/option_set.h"
+#include "cli/options/values.h"
 
 static void add_choices(sc_buffer *out, const sc_option *option)
 {

@@ -1,6 +1,6 @@
 // Manual pages, in the man(7) language.
-#ifndef SC_CLI_MANUAL_H
-#define SC_CLI_MANUAL_H
+#ifndef SC_CLI_HELP_MANUAL_H
+#define SC_CLI_HELP_MANUAL_H
 
 #include "cli/command.h"
 

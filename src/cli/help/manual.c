@@ -1,7 +1,7 @@
-#include "cli/manual.h"
+#include "cli/help/manual.h"
 
 #include "cli/command_list.h"
-#include "cli/help.h"
+#include "cli/help/help.h"
 
 static const char *const exit_statuses[] = {
     [SC_EXIT_SUCCESS] = "Success, also after a warning.",
