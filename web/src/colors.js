@@ -34,9 +34,9 @@ const [SLOWER_SHADES, FASTER_SHADES] = [
   [[96, 156, 244], [196, 218, 250]],
 ];
 
-/** @param {number[]} channels */
-function rgb(channels) {
-  return `rgb(${channels.map(Math.trunc).join()})`;
+/** @type {(red: number, green: number, blue: number) => string} */
+function rgb(red, green, blue) {
+  return `rgb(${red | 0},${green | 0},${blue | 0})`;
 }
 
 /**
@@ -44,7 +44,8 @@ function rgb(channels) {
  * @param {number} paleness
  */
 function shade([deep, pale], paleness) {
-  return rgb(deep.map((value, i) => value + (pale[i] - value) * paleness));
+  const mix = (/** @type {number} */ i) => deep[i] + (pale[i] - deep[i]) * paleness;
+  return rgb(mix(0), mix(1), mix(2));
 }
 
 /** @type {Map<string, {a: number, b: number}>} */
@@ -93,11 +94,11 @@ export function colorOf(box, scheme, isDark) {
   const rest = 1 - box.weight / box.root.weight;
   switch (scheme) {
     case "hot":
-      return rgb([245 + 10 * rest, 110 + 105 * rest, 100]);
+      return rgb(245 + 10 * rest, 110 + 105 * rest, 100);
     case "dso":
-      return rgb([130 + 120 * library.a, 150 + 100 * library.b, 250 - 120 * library.a]);
+      return rgb(130 + 120 * library.a, 150 + 100 * library.b, 250 - 120 * library.a);
     case "legacy":
-      return rgb([205 + 50 * name.a, 100 + 140 * name.b, 60 + 55 * name.a]);
+      return rgb(205 + 50 * name.a, 100 + 140 * name.b, 60 + 55 * name.a);
     default:
       return shade(KIND_SHADES[box.kind], 0.6 * library.a + 0.4 * name.a);
   }

@@ -5,7 +5,7 @@ export const ROW_HEIGHT = 18;
 const ROOT_HEIGHT = 26;
 const GRAPH_GAP = 16;
 const USUAL_GRAPH_HEIGHT = 200; // Stands for that of a graph not yet laid out.
-const NARROWEST_BOX = 0.5;
+const NARROWEST_BOX = 1;
 const CALLERS_KEPT = 2; // Between the root and the box that is zoomed to.
 
 /**

@@ -8,6 +8,7 @@ import { cutToFit, fitLabel } from "./labels.js";
 
 const FONT = '12px system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
 const LABEL_INSET = 4;
+const NARROWEST_WITH_GAP = 4;
 const NARROWEST_LABEL = 28;
 const NARROWEST_FIGURE = 170;
 const ZOOM_BUTTONS_WIDTH = 160;
@@ -100,8 +101,10 @@ function paintHatching(context, { x, y, width, height }) {
  * @param {Store} store
  */
 function paintBox(context, place, store) {
-  const { box, x, y, width, height } = place;
-  const inner = width - Math.min(width / 8, 1);
+  const { box, y, width, height } = place;
+  // Whole pixels are sharper, and quicker to fill.
+  const x = Math.round(place.x);
+  const inner = Math.round(place.x + width) - x - (width < NARROWEST_WITH_GAP ? 0 : 1);
   const isMatch = store.matches?.[box.id];
   context.fillStyle = isMatch ? MATCH_COLOR : colorOf(box, store.state.colors, store.isDark);
   context.fillRect(x, y, inner, height - 1);

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "output/flame/markup.h"
+#include "output/screen/cells.h"
 #include "recording/date.h"
 
 sc_buffer *sc_flame_heading_add(sc_flame_heading *heading, const char *label)
@@ -17,6 +18,11 @@ void sc_flame_heading_deinit(sc_flame_heading *heading)
     for (size_t i = 0; i < heading->count; i++)
         sc_buffer_deinit(&heading->items[i].value);
     SC_ARRAY_DEINIT(heading);
+}
+
+static void add_count(sc_flame_heading *heading, const char *label, uint64_t count)
+{
+    sc_buffer_add_text(sc_flame_heading_add(heading, label), sc_figure_of_count(count).text);
 }
 
 // The first process whose main thread was sampled, and how many others there are.
@@ -66,9 +72,8 @@ static void add_totals(sc_flame_heading *heading, const sc_flame *flame)
         }
     }
     if (flame->has_real_samples)
-        sc_markup_add_count(sc_flame_heading_add(heading, "Threads"), flame->threads.count);
-    sc_markup_add_count(sc_flame_heading_add(heading, "Samples"),
-                        flame->has_real_samples ? samples : weight);
+        add_count(heading, "Threads", flame->threads.count);
+    add_count(heading, "Samples", flame->has_real_samples ? samples : weight);
     if (!samples || !flame->has_real_samples)
         return;
 
@@ -77,7 +82,7 @@ static void add_totals(sc_flame_heading *heading, const sc_flame *flame)
     if (event->unit == SC_FLAME_NANOSECONDS)
         sc_markup_add_weight(sc_flame_heading_add(heading, "Total time"), weight, event->unit);
     else if (event->unit == SC_FLAME_EVENTS)
-        sc_markup_add_count(sc_flame_heading_add(heading, "Event count"), weight);
+        add_count(heading, "Event count", weight);
 }
 
 static void add_duration_and_losses(sc_flame_heading *heading, const sc_profile *profile)
@@ -96,7 +101,7 @@ static void add_duration_and_losses(sc_flame_heading *heading, const sc_profile 
         sc_markup_add_weight(sc_flame_heading_add(heading, "Duration"), duration_ns,
                              SC_FLAME_NANOSECONDS);
     if (lost)
-        sc_markup_add_count(sc_flame_heading_add(heading, "Lost records"), lost);
+        add_count(heading, "Lost records", lost);
     if (damaged)
         sc_buffer_add_text(sc_flame_heading_add(heading, "Damaged"),
                            "part of the input could not be read");
@@ -136,7 +141,7 @@ void sc_flame_heading_describe(sc_flame_heading *heading, const sc_flame *flame,
     add_process(heading, flame, info);
     add_date(heading, info);
     if (profile->inputs.count > 1)
-        sc_markup_add_count(sc_flame_heading_add(heading, "Recordings"), profile->inputs.count);
+        add_count(heading, "Recordings", profile->inputs.count);
     add_totals(heading, flame);
     add_duration_and_losses(heading, profile);
     add_machine(heading, info);

@@ -1,6 +1,7 @@
 #include "output/flame/markup.h"
 
 #include "base/utf8.h"
+#include "output/screen/cells.h"
 
 // XML has no way to write most control characters, nor U+FFFE and U+FFFF.
 static bool is_unwritable(sc_span character)
@@ -25,25 +26,12 @@ void sc_markup_add(sc_buffer *out, sc_span text)
     }
 }
 
-void sc_markup_add_count(sc_buffer *out, uint64_t count)
-{
-    uint64_t group = 1;
-    while (count / group >= 1000)
-        group *= 1000;
-    sc_buffer_add_decimal(out, count / group);
-    while (group /= 1000) {
-        sc_buffer_add_char(out, ',');
-        sc_buffer_add_padded(out, count / group % 1000, 3);
-    }
-}
-
 void sc_markup_add_weight(sc_buffer *out, uint64_t weight, sc_flame_unit unit)
 {
     double nanoseconds = (double)weight;
     if (unit != SC_FLAME_NANOSECONDS) {
-        sc_markup_add_count(out, weight);
-        sc_buffer_printf(out, " %s%s", unit == SC_FLAME_SAMPLES ? "sample" : "event",
-                         weight == 1 ? "" : "s");
+        sc_buffer_printf(out, "%s %s%s", sc_figure_of_count(weight).text,
+                         unit == SC_FLAME_SAMPLES ? "sample" : "event", sc_plural(weight));
     } else if (nanoseconds >= 1e9) {
         sc_buffer_printf(out, "%.3f s", nanoseconds / 1e9);
     } else if (nanoseconds >= 1e6) {

@@ -8,8 +8,6 @@
 // Appends any bytes as valid text, safe in an element or a quoted attribute of HTML and of XML.
 void sc_markup_add(sc_buffer *out, sc_span text);
 
-// As "1,234".
-void sc_markup_add_count(sc_buffer *out, uint64_t count);
 // As "1,234 events" or "1.234 ms".
 void sc_markup_add_weight(sc_buffer *out, uint64_t weight, sc_flame_unit unit);
 
