@@ -22,12 +22,13 @@ def add_threads(recording: Simpleperf, count: int) -> None:
 
 
 def add_jit_maps(recording: Simpleperf, count: int) -> None:
-    """As ART does it: a small map of one shared file for each compiled method."""
-    path, start, size = "/data/app/TemporaryFile_jit_app_cache", 0x9000_0000, 0x40
-    methods = [Symbol(start + size * n, size, f"App.method{n}") for n in range(count)]
-    recording.store_symbols(path, methods, FileType.ELF)
-    for method in methods:
-        recording.mmap(path, method.vaddr, size, offset=method.vaddr, prot=PROT_JIT | 5)
+    """As simpleperf records ART: each compiled method has a map, a path and a stored file."""
+    cache, start, size, image_size = "/data/local/tmp/perf.data_jit_app_cache", 0x9000_0000, 64, 900
+    for number in range(count):
+        path = f"{cache}:{number * image_size}-{(number + 1) * image_size}"
+        method = Symbol(start + size * number, size, f"com.example.App.method{number}")
+        recording.store_symbols(path, [method], FileType.ELF)
+        recording.mmap(path, method.vaddr, size, prot=PROT_JIT | 5)
         recording.sample([FUNCTIONS[0], method.vaddr + 8])
 
 
