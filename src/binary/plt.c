@@ -183,6 +183,19 @@ static void add_stubs(sc_symbol_table *table, const stub_targets *known, const c
     sc_buffer_deinit(&name);
 }
 
+sc_plt_bounds sc_plt_bounds_of(const sc_elf *elf)
+{
+    sc_plt_bounds bounds = {UINT64_MAX, 0};
+    for (size_t i = 0; i < SC_COUNT(stub_sections); i++) {
+        const sc_elf_section *section = sc_elf_section_named(elf, stub_sections[i]);
+        if (!section)
+            continue;
+        bounds.start = SC_MIN(bounds.start, section->vaddr);
+        bounds.end = SC_MAX(bounds.end, section->vaddr + section->size);
+    }
+    return bounds;
+}
+
 bool sc_plt_covers(const sc_elf *elf, uint64_t vaddr)
 {
     for (size_t i = 0; i < SC_COUNT(stub_sections); i++) {

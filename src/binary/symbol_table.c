@@ -5,13 +5,22 @@
 
 enum { NO_SYMBOL = -1, RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
 
+// The address space is cut into pieces, each named by one symbol or by none.
+typedef struct {
+    uint64_t start;
+    uint32_t symbol;
+} piece;
+
 struct sc_symbol_table {
     sc_precedence precedence;
     SC_ARRAY(sc_symbol) symbols;
-    // The address space is cut into pieces, each named by one symbol or by none.
-    sc_u64_list piece_starts;
-    sc_u32_list piece_symbols;
-    sc_name_cache *names;
+    SC_ARRAY(piece) pieces;
+    // Equal buckets of addresses from `lowest_vaddr` on; the last has no end. Each lists the piece
+    // that it starts in, and one more entry lists the last piece.
+    uint32_t *buckets;
+    uint64_t lowest_vaddr;
+    size_t last_bucket;
+    unsigned bucket_bits;
     sc_arena arena;
 };
 
@@ -27,9 +36,8 @@ void sc_symbol_table_destroy(sc_symbol_table *table)
     if (!table)
         return;
     SC_ARRAY_DEINIT(&table->symbols);
-    SC_ARRAY_DEINIT(&table->piece_starts);
-    SC_ARRAY_DEINIT(&table->piece_symbols);
-    free(table->names);
+    SC_ARRAY_DEINIT(&table->pieces);
+    free(table->buckets);
     sc_arena_deinit(&table->arena);
     free(table);
 }
@@ -161,11 +169,9 @@ static void close_top_symbol(const sc_symbol_table *table, sc_u32_list *open)
 
 static void start_piece(sc_symbol_table *table, uint64_t vaddr, const sc_u32_list *open)
 {
-    size_t count = table->piece_starts.count;
-    if (count && table->piece_starts.items[count - 1] == vaddr)
-        table->piece_starts.count = table->piece_symbols.count = count - 1;
-    SC_PUSH(&table->piece_starts, vaddr);
-    SC_PUSH(&table->piece_symbols, open->count ? open->items[0] : (uint32_t)NO_SYMBOL);
+    if (table->pieces.count && table->pieces.items[table->pieces.count - 1].start == vaddr)
+        table->pieces.count--;
+    SC_PUSH(&table->pieces, (piece){vaddr, open->count ? open->items[0] : (uint32_t)NO_SYMBOL});
 }
 
 static uint64_t end_of_top(const sc_symbol_table *table, const sc_u32_list *open)
@@ -184,6 +190,27 @@ static void sweep_to(sc_symbol_table *table, sc_u32_list *open, uint64_t vaddr)
     }
 }
 
+// With up to a bucket for each symbol, most searches read one line of the cache.
+static void fill_buckets(sc_symbol_table *table)
+{
+    const piece *pieces = table->pieces.items;
+    uint32_t last_piece = (uint32_t)table->pieces.count - 1;
+    table->lowest_vaddr = pieces[0].start;
+    uint64_t extent = table->symbols.items[table->symbols.count - 1].vaddr - table->lowest_vaddr;
+    while (extent >> table->bucket_bits >= table->symbols.count)
+        table->bucket_bits++;
+    table->last_bucket = (size_t)(extent >> table->bucket_bits);
+    table->buckets = sc_alloc(table->last_bucket + 2, sizeof *table->buckets);
+    uint32_t at = 0;
+    for (size_t bucket = 0; bucket <= table->last_bucket; bucket++) {
+        uint64_t start = table->lowest_vaddr + ((uint64_t)bucket << table->bucket_bits);
+        while (at < last_piece && pieces[at + 1].start <= start)
+            at++;
+        table->buckets[bucket] = at;
+    }
+    table->buckets[table->last_bucket + 1] = last_piece;
+}
+
 sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
 {
     size_t count = table->symbols.count;
@@ -193,8 +220,7 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
     }
     sort_by_address(table);
     cut_labels(table->symbols.items, count);
-    SC_RESERVE(&table->piece_starts, 2 * count);
-    SC_RESERVE(&table->piece_symbols, 2 * count);
+    SC_RESERVE(&table->pieces, 2 * count);
     sc_u32_list open = {0};
     for (uint32_t i = 0; i < count; i++) {
         sweep_to(table, &open, table->symbols.items[i].vaddr);
@@ -203,19 +229,20 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
     }
     sweep_to(table, &open, UINT64_MAX);
     SC_ARRAY_DEINIT(&open);
-    table->names = sc_alloc_zeroed(count, sizeof *table->names);
+    fill_buckets(table);
     return table;
 }
 
 const sc_symbol *sc_symbol_table_find(const sc_symbol_table *table, uint64_t vaddr)
 {
-    if (!table || vaddr < table->piece_starts.items[0])
+    if (!table || vaddr < table->lowest_vaddr)
         return NULL;
-    size_t at = 0;
-    for (size_t left = table->piece_starts.count; left > 1; left -= left / 2)
-        at += table->piece_starts.items[at + left / 2] <= vaddr ? left / 2 : 0;
-    uint32_t symbol = table->piece_symbols.items[at];
-    return symbol == (uint32_t)NO_SYMBOL ? NULL : &table->symbols.items[symbol];
+    uint64_t number = (vaddr - table->lowest_vaddr) >> table->bucket_bits;
+    const uint32_t *bucket = &table->buckets[SC_MIN(number, (uint64_t)table->last_bucket)];
+    const piece *at = &table->pieces.items[bucket[0]];
+    for (size_t left = bucket[1] - bucket[0] + 1; left > 1; left -= left / 2)
+        at += at[left / 2].start <= vaddr ? left / 2 : 0;
+    return at->symbol == (uint32_t)NO_SYMBOL ? NULL : &table->symbols.items[at->symbol];
 }
 
 const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_count)
@@ -235,5 +262,5 @@ const sc_symbol *sc_symbol_table_named(const sc_symbol_table *table, sc_span nam
 
 sc_name_cache *sc_symbol_table_cache(const sc_symbol_table *table, const sc_symbol *symbol)
 {
-    return &table->names[symbol - table->symbols.items];
+    return &table->symbols.items[symbol - table->symbols.items].names;
 }

@@ -8,6 +8,12 @@
 // From the least fit to name a function to the most.
 typedef enum { SC_BINDING_WEAK, SC_BINDING_LOCAL, SC_BINDING_GLOBAL } sc_binding;
 
+// Room to remember a symbol's interned names, so that it is demangled once. Zeroed is empty.
+typedef struct {
+    _Atomic(const sc_name *) raw;
+    _Atomic(const sc_name *) shown;
+} sc_name_cache;
+
 typedef struct {
     uint64_t vaddr;
     uint64_t size;
@@ -17,6 +23,7 @@ typedef struct {
     // Has no size of its own: `size` is an upper bound, which the table cuts at the next symbol.
     // A label names only what no sized symbol covers.
     bool is_label;
+    sc_name_cache names; // Here, so that a lookup finds all it needs in one place.
 } sc_symbol;
 
 // Which symbol names an address that several cover.
@@ -50,12 +57,7 @@ const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_c
 // The lowest symbol of that name, by a linear search.
 const sc_symbol *sc_symbol_table_named(const sc_symbol_table *table, sc_span name);
 
-// Room to remember a symbol's interned names, so that it is demangled once. Zeroed is empty.
-typedef struct {
-    _Atomic(const sc_name *) raw;
-    _Atomic(const sc_name *) shown;
-} sc_name_cache;
-
+// A symbol's `names`, to be filled in.
 SC_NEVER_NULL sc_name_cache *sc_symbol_table_cache(const sc_symbol_table *table,
                                                    const sc_symbol *symbol);
 

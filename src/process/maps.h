@@ -6,6 +6,7 @@
 #define SC_PROCESS_MAPS_H
 
 #include "base/arena.h"
+#include "recording/info.h"
 
 typedef struct sc_module sc_module;
 
@@ -19,6 +20,9 @@ typedef struct {
     bool is_jit; // Marked by simpleperf: an address is its own vaddr.
     // Generated code comes and goes here, so lookups that end here are only cached for one version.
     bool is_volatile;
+    // ART maps each compiled method under a path of its own. Where this is set, it is what was
+    // stored for that path, and `module` stands for the whole cache.
+    const sc_recorded_file *jit_range;
 } sc_mapping;
 
 // The part of a mapping that is still visible.

@@ -71,12 +71,12 @@ typedef struct {
 
 // What simpleperf stored about a file that samples hit.
 typedef struct {
-    const char *path;
+    sc_span path; // Not terminated.
     sc_file_kind kind;
+    bool has_min_vaddr_offset;
     uint64_t min_vaddr;
     // Of `min_vaddr`: in the file for ELF, from the load address for a module.
     uint64_t min_vaddr_offset;
-    bool has_min_vaddr_offset;
     const sc_recorded_symbol *symbols;
     size_t symbol_count;
     const uint64_t *dex_offsets;

@@ -100,7 +100,7 @@ static void keep_entry(sc_catalog *catalog, const entry *file)
 {
     bool has_offset = file->min_vaddr_offset != UINT64_MAX;
     sc_recorded_file kept = {
-        .path = sc_catalog_keep(catalog, file->path),
+        .path = sc_span_until_nul(file->path),
         .kind = (sc_file_kind)file->kind,
         .min_vaddr = file->min_vaddr,
         .min_vaddr_offset = has_offset ? file->min_vaddr_offset : 0,

@@ -58,6 +58,7 @@ static const sc_binary *look_up(const sc_locator *locator, const sc_space *space
 
         .in_kernel = space->is_kernel,
         .keep_module = locator->namer.session->rules.keep_module,
+        .keep_jit_range = locator->namer.session->rules.keep_jit_range,
     };
     const sc_binary *home = sc_modules_resolve(locator->namer.modules, &address, out);
     out->ip = ip;

@@ -33,6 +33,7 @@ typedef struct {
     bool show_art_frames;
     bool merge_jit;       // Show a JIT-compiled method as its dex method.
     bool keeps_jit_paths; // Show an old recording's JIT code under its own file, not "[JIT cache]".
+    bool keep_jit_range;  // See sc_address.
     bool name_addresses;  // Call an unnamed frame "libc.so[+1a2b]", not "unknown".
     bool unknown_in_traces; // But not in an Android Studio trace, as report_sample.py.
     bool keep_module;       // See sc_address.

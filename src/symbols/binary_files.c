@@ -1,7 +1,10 @@
 #include "symbols/binary_files.h"
 
+#include "binary/plt.h"
+
 struct sc_binary_files {
     sc_matches local;
+    sc_plt_bounds stubs; // Of `local.code`, if there is one.
     struct {
         sc_once once;
         sc_matches matches;
@@ -21,6 +24,8 @@ const sc_matches *sc_binary_local_files(const sc_binary *binary)
         search->files = SC_NEW(sc_binary_files);
         if (has_elf_files(binary))
             search->files->local = sc_search_machine(binary);
+        if (search->files->local.code)
+            search->files->stubs = sc_plt_bounds_of(sc_host_file_elf(search->files->local.code));
         sc_once_end(&search->once);
     }
     return &search->files->local;
@@ -50,6 +55,14 @@ sc_host_file *sc_binary_instruction_file(const sc_binary *binary)
 {
     sc_host_file *local = sc_binary_local_files(binary)->code;
     return local ? local : with_fetched(binary, SC_FETCH_CODE_FILE)->code;
+}
+
+bool sc_binary_may_have_stub_at(const sc_binary *binary, uint64_t vaddr)
+{
+    if (!sc_binary_local_files(binary)->code)
+        return true;
+    sc_plt_bounds stubs = binary->search->files->stubs;
+    return stubs.start <= vaddr && vaddr < stubs.end;
 }
 
 static sc_host_file *debug_file(const sc_binary *binary)

@@ -9,5 +9,7 @@ SC_NEVER_NULL const sc_matches *sc_binary_local_files(const sc_binary *binary);
 sc_host_file *sc_binary_symbol_file(const sc_binary *binary);
 // The file with the instructions, or NULL.
 sc_host_file *sc_binary_instruction_file(const sc_binary *binary);
+// False if it is quickly seen that the address is in no PLT.
+bool sc_binary_may_have_stub_at(const sc_binary *binary, uint64_t vaddr);
 
 #endif

@@ -22,7 +22,7 @@ sc_dex_methods *sc_dex_methods_create(sc_modules *modules)
         const sc_recorded_file *file = &modules->info->files.items[i];
         if (file->kind != SC_FILE_DEX)
             continue;
-        sc_module_key key = sc_modules_key(modules, sc_span_of(file->path), SC_BINARY_ELF);
+        sc_module_key key = sc_modules_key(modules, file->path, SC_BINARY_ELF);
         SC_PUSH(&methods->containers, sc_modules_get(modules, key, 0, NULL));
     }
     return methods;
@@ -98,7 +98,7 @@ static void load_container(sc_module *module, sc_symbol_table **table)
 sc_hit sc_dex_method_at(sc_module *module, uint64_t offset)
 {
     sc_hit recorded = sc_hit_in_recording(module, offset);
-    if (recorded.name.data)
+    if (recorded.name)
         return recorded;
     sc_own_symbols *own = &module->own[SC_OWN_FILE];
     if (sc_once_begin(&own->once)) {

@@ -184,6 +184,12 @@ void sc_binary_note(const sc_binary *binary, const char *path, sc_outcome outcom
     pthread_mutex_unlock(&search->finder->lock);
 }
 
+void sc_binary_note_recording(const sc_binary *binary)
+{
+    if (!binary->search->named_by_recording) // Threads share the line only while it is not written.
+        binary->search->named_by_recording = true;
+}
+
 const sc_attempt *sc_binary_attempts(const sc_binary *binary, size_t *out_count)
 {
     *out_count = binary->search->attempts.count;

@@ -70,5 +70,7 @@ SC_NEVER_NULL const sc_build_index *sc_finder_symdirs(sc_finder *finder);
 // Records what came of a path, for `sc_binary_attempts`. `build_id` may be NULL.
 void sc_binary_note(const sc_binary *binary, const char *path, sc_outcome outcome,
                     const sc_build_id *build_id);
+// Records that the symbols stored in a recording serve, for `sc_binary_named_by_recording`.
+void sc_binary_note_recording(const sc_binary *binary);
 
 #endif

@@ -98,10 +98,10 @@ sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip)
         return sc_hit_in_recording(module, ip);
     if (module->code_log) {
         const sc_named_code *code = &module->code_log->entries.items[mapping->file_offset];
-        return (sc_hit){code->address, code->size, code->name};
+        return sc_hit_of(code->address, code->size, code->name);
     }
     sc_hit hit = find_in_perf_map(module, ip);
-    return hit.name.data ? hit : find_in_jitdump(module, ip);
+    return hit.name ? hit : find_in_jitdump(module, ip);
 }
 
 static sc_module *module_with_log(const sc_modules *modules, uint32_t pid)

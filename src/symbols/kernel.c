@@ -263,7 +263,7 @@ static const shifted_table *vmlinux_of(sc_kernel *kernel)
 static sc_hit find_at_run_time(sc_kernel *kernel, uint64_t ip, bool is_in_image)
 {
     sc_hit recorded = sc_hit_in_recording(kernel->image, ip);
-    if (recorded.name.data && !kernel->modules->finder->options->kallsyms)
+    if (recorded.name && !kernel->modules->finder->options->kallsyms)
         return recorded;
     const shifted_table *kallsyms = kallsyms_of(kernel, is_in_image);
     if (kallsyms->shift && !is_in_image)
@@ -281,7 +281,7 @@ static sc_hit find_in_image(sc_kernel *kernel, const sc_address *address, uint64
     if (!vmlinux || !vmlinux->table)
         return find_at_run_time(kernel, address->ip, is_in_image);
     sc_hit hit = sc_hit_in_table(vmlinux->table, address->ip + vmlinux->shift);
-    if (hit.name.data) {
+    if (hit.name) {
         *vaddr += vmlinux->shift;
         return hit;
     }
@@ -327,10 +327,10 @@ static sc_hit find_in_module(sc_kernel *kernel, const sc_address *address, uint6
 // Linux perf keeps the module as the binary, and so leaves it out of the name.
 static sc_hit as_perf_names_it(sc_hit hit, const sc_mapping *mapping)
 {
-    if (!hit.name.data || hit.vaddr < mapping->start)
+    if (!hit.name || hit.vaddr < mapping->start)
         return (sc_hit){0};
-    sc_span name = sc_span_next_field(&hit.name, ' ');
-    return (sc_hit){hit.vaddr, hit.size, name};
+    sc_span name = sc_hit_name(hit);
+    return sc_hit_of(hit.vaddr, hit.size, sc_span_next_field(&name, ' '));
 }
 
 const sc_binary *sc_kernel_resolve(sc_kernel *kernel, const sc_address *address, sc_frame *frame)
@@ -342,12 +342,12 @@ const sc_binary *sc_kernel_resolve(sc_kernel *kernel, const sc_address *address,
     frame->binary = searched;
     sc_hit hit = is_module ? find_in_module(kernel, address, &frame->vaddr)
                            : find_in_image(kernel, address, &frame->vaddr);
-    if (is_module && !hit.name.data) {
+    if (is_module && !hit.name) {
         hit = find_at_run_time(kernel, address->ip, false);
         if (modules->is_linux_perf) {
             hit = as_perf_names_it(hit, address->mapping);
             hit.vaddr += module->kernel_map->shift;
-            if (hit.name.data)
+            if (hit.name)
                 sc_binary_note(searched, "the kernel's kallsyms", SC_TRIED_SERVES, NULL);
         } else {
             searched = sc_module_binary(kernel->image);

@@ -9,7 +9,7 @@ static void add_recorded(const sc_recorded_file *file, hit_list *hits)
 {
     for (size_t i = 0; file && i < file->symbol_count; i++) {
         const sc_recorded_symbol *symbol = &file->symbols[i];
-        SC_PUSH(hits, (sc_hit){symbol->vaddr, symbol->size, symbol->name});
+        SC_PUSH(hits, sc_hit_of(symbol->vaddr, symbol->size, symbol->name));
     }
 }
 
@@ -20,7 +20,7 @@ static void add_elf(const sc_modules *modules, const sc_binary *binary, hit_list
     size_t count;
     const sc_symbol *symbols = sc_symbol_table_all(table, &count);
     for (size_t i = 0; i < count; i++)
-        SC_PUSH(hits, (sc_hit){symbols[i].vaddr, symbols[i].size, sc_span_of(symbols[i].name)});
+        SC_PUSH(hits, sc_hit_of(symbols[i].vaddr, symbols[i].size, sc_span_of(symbols[i].name)));
 }
 
 static int compare_hits(const void *left, const void *right)
@@ -29,7 +29,7 @@ static int compare_hits(const void *left, const void *right)
     const sc_hit *b = right;
     int order = SC_COMPARE(a->vaddr, b->vaddr);
     if (!order)
-        order = sc_span_compare(a->name, b->name);
+        order = sc_span_compare(sc_hit_name(*a), sc_hit_name(*b));
     return order ? order : SC_COMPARE(a->size, b->size);
 }
 
@@ -44,10 +44,10 @@ static const sc_binary *mapped_binary(const sc_modules *modules, sc_span path)
 bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_symbol_list *out)
 {
     hit_list hits = {0};
+    const sc_recorded_file *file = sc_modules_stored_file(modules, path);
+    add_recorded(file, &hits);
     uint32_t number;
-    bool is_listed = sc_keys_find(&modules->paths, path.data, path.size, &number);
-    if (is_listed)
-        add_recorded(modules->facts.items[number].file, &hits);
+    bool is_listed = file || sc_keys_find(&modules->id_paths, path.data, path.size, &number);
     const sc_binary *binary = mapped_binary(modules, path);
     if (binary && binary->kind == SC_BINARY_ELF)
         add_elf(modules, binary, &hits);
@@ -58,7 +58,7 @@ bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_symbol_list *
     for (size_t i = 0; i < hits.count; i++) {
         sc_hit hit = hits.items[i];
         if (i && hit.vaddr == hits.items[i - 1].vaddr &&
-            sc_span_equal(hit.name, hits.items[i - 1].name))
+            sc_span_equal(sc_hit_name(hit), sc_hit_name(hits.items[i - 1])))
             continue;
         sc_frame frame = {.binary = binary, .vaddr = hit.vaddr};
         sc_hit_name_frame(modules->finder, hit, &frame);

@@ -5,12 +5,11 @@
 // How many recorded symbols are passed over in search of one that encloses them.
 enum { DEEPEST_NESTING = 8 };
 
-static sc_binary_identity identity_of(const sc_module *module)
+static sc_binary_identity identity_of(const sc_module *module, sc_span path)
 {
     const sc_modules *owner = module->owner;
     sc_names *names = owner->finder->names;
     sc_binary_kind kind = module->key.kind;
-    sc_span path = kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : module->key.path;
     sc_binary_identity identity = {.path = sc_name_of(names, path),
                                    .root = owner->root,
                                    .build_id = module->key.build_id,
@@ -25,14 +24,20 @@ static sc_binary_identity identity_of(const sc_module *module)
     return identity;
 }
 
+static const sc_binary *binary_at(const sc_module *module, sc_span path)
+{
+    const sc_modules *owner = module->owner;
+    sc_binary_identity identity = identity_of(module, path);
+    bool may_be_running = (owner->is_linux_perf || owner->is_from_host) && !module->kernel_map;
+    return sc_finder_binary(owner->finder, &identity, may_be_running ? module->pid : 0);
+}
+
 const sc_binary *sc_module_binary(sc_module *module)
 {
     if (sc_once_begin(&module->once)) {
-        const sc_modules *owner = module->owner;
-        sc_binary_identity identity = identity_of(module);
-        bool may_be_running = (owner->is_linux_perf || owner->is_from_host) && !module->kernel_map;
+        bool is_kernel = module->key.kind == SC_BINARY_KERNEL;
         module->binary =
-            sc_finder_binary(owner->finder, &identity, may_be_running ? module->pid : 0);
+            binary_at(module, is_kernel ? sc_span_of(SC_KERNEL_NAME) : module->key.path);
         if (module->file)
             module->recorded_names =
                 sc_alloc_zeroed(module->file->symbol_count, sizeof(sc_name_cache));
@@ -41,6 +46,11 @@ const sc_binary *sc_module_binary(sc_module *module)
         sc_once_end(&module->once);
     }
     return module->binary;
+}
+
+const sc_binary *sc_module_range_binary(const sc_module *cache, const sc_recorded_file *range)
+{
+    return binary_at(cache, range->path);
 }
 
 sc_mapping sc_module_mapping(sc_module *module, uint64_t start, uint64_t size, uint64_t file_offset)
@@ -57,28 +67,25 @@ sc_hit sc_hit_in_table(const sc_symbol_table *table, uint64_t vaddr)
     const sc_symbol *symbol = sc_symbol_table_find(table, vaddr);
     if (!symbol)
         return (sc_hit){0};
-    return (sc_hit){symbol->vaddr, symbol->size, sc_span_of(symbol->name),
-                    sc_symbol_table_cache(table, symbol)};
+    return (sc_hit){symbol->vaddr, symbol->size, symbol->name,
+                    .cache = sc_symbol_table_cache(table, symbol)};
 }
 
 sc_hit sc_hit_of_recorded(sc_module *module, size_t index)
 {
-    atomic_bool *named = &sc_module_binary(module)->search->named_by_recording;
-    if (!*named)
-        *named = true;
+    sc_binary_note_recording(sc_module_binary(module));
     const sc_recorded_symbol *symbol = &module->file->symbols[index];
-    sc_span name = symbol->name.data ? symbol->name : sc_span_of("");
-    return (sc_hit){symbol->vaddr, symbol->size, name, &module->recorded_names[index]};
+    sc_hit hit = sc_hit_of(symbol->vaddr, symbol->size, symbol->name);
+    hit.cache = &module->recorded_names[index];
+    return hit;
 }
 
 // They are few and come sorted, so they are searched where they lie.
-sc_hit sc_hit_in_recording(sc_module *module, uint64_t vaddr)
+static const sc_recorded_symbol *recorded_symbol_at(const sc_recorded_file *file, uint64_t vaddr)
 {
-    if (!module->file)
-        return (sc_hit){0};
-    const sc_recorded_symbol *symbols = module->file->symbols;
+    const sc_recorded_symbol *symbols = file->symbols;
     size_t below = 0;
-    for (size_t above = module->file->symbol_count; below < above;) {
+    for (size_t above = file->symbol_count; below < above;) {
         size_t middle = below + (above - below) / 2;
         if (symbols[middle].vaddr <= vaddr)
             below = middle + 1;
@@ -88,27 +95,40 @@ sc_hit sc_hit_in_recording(sc_module *module, uint64_t vaddr)
     for (size_t back = 1; back <= SC_MIN(below, (size_t)DEEPEST_NESTING); back++) {
         const sc_recorded_symbol *symbol = &symbols[below - back];
         if (symbol->vaddr <= vaddr && vaddr - symbol->vaddr < symbol->size)
-            return sc_hit_of_recorded(module, below - back);
+            return symbol;
     }
-    return (sc_hit){0};
+    return NULL;
+}
+
+sc_hit sc_hit_in_range(const sc_recorded_file *range, uint64_t vaddr)
+{
+    const sc_recorded_symbol *symbol = recorded_symbol_at(range, vaddr);
+    return symbol ? sc_hit_of(symbol->vaddr, symbol->size, symbol->name) : (sc_hit){0};
+}
+
+sc_hit sc_hit_in_recording(sc_module *module, uint64_t vaddr)
+{
+    const sc_recorded_file *file = module->file;
+    const sc_recorded_symbol *symbol = file ? recorded_symbol_at(file, vaddr) : NULL;
+    return symbol ? sc_hit_of_recorded(module, (size_t)(symbol - file->symbols)) : (sc_hit){0};
 }
 
 sc_hit sc_hit_closer(sc_hit first, sc_hit second)
 {
-    return !first.name.data || (second.name.data && second.vaddr > first.vaddr) ? second : first;
+    return !first.name || (second.name && second.vaddr > first.vaddr) ? second : first;
 }
 
 void sc_hit_name_frame(const sc_finder *finder, sc_hit hit, sc_frame *frame)
 {
-    if (!hit.name.data)
+    if (!hit.name)
         return;
     sc_name_cache uncached = {NULL, NULL};
     sc_name_cache *cache = hit.cache ? hit.cache : &uncached;
     // Threads that race here store the same values, and `shown` last.
     if (!cache->shown) {
-        const sc_name *raw = sc_name_of(finder->names, hit.name);
+        const sc_name *raw = sc_name_of(finder->names, sc_hit_name(hit));
         sc_buffer readable = {0};
-        bool differs = !finder->options->no_demangle && sc_demangle(hit.name, &readable);
+        bool differs = !finder->options->no_demangle && sc_demangle(sc_name_span(raw), &readable);
         cache->raw = raw;
         cache->shown = differs ? sc_name_of(finder->names, sc_buffer_span(&readable)) : raw;
         sc_buffer_deinit(&readable);

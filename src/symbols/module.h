@@ -50,12 +50,11 @@ struct sc_module {
 
 enum { SC_OWN_FILE, SC_OWN_JITDUMP, SC_OWN_SOURCES };
 
-// What the recording says about a path.
+// The build ids that the recording lists for a path.
 typedef struct {
-    const sc_recorded_file *file;
     sc_build_id build_id;
     bool has_several_ids;
-} sc_path_facts;
+} sc_path_ids;
 
 struct sc_modules {
     sc_finder *finder;
@@ -65,12 +64,13 @@ struct sc_modules {
     bool is_linux_perf;
     bool is_from_host;
     bool has_symbol_maps;
+    sc_index files_by_path; // Of `info->files`.
     sc_kernel *kernel;
     sc_dex_methods *dex_methods;
 
     // These belong to the thread that replays.
-    sc_keys paths;
-    SC_ARRAY(sc_path_facts) facts; // By the number of the path.
+    sc_keys id_paths;
+    SC_ARRAY(sc_path_ids) ids; // By the number of the path.
     SC_ARRAY(sc_module *) list;
     sc_index index;
     SC_ARRAY(sc_module *) logged; // Those with a code log.
@@ -81,6 +81,8 @@ struct sc_modules {
 // The one module with this key. Only for the thread that replays. `out_is_new` may be NULL.
 SC_NEVER_NULL sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid,
                                         bool *out_is_new);
+// What simpleperf stored about a path, or NULL.
+const sc_recorded_file *sc_modules_stored_file(const sc_modules *modules, sc_span path);
 // The key of a path, with what the recording says about it.
 sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_kind kind);
 
@@ -91,18 +93,33 @@ static inline sc_precedence sc_modules_precedence(const sc_modules *modules)
 }
 
 SC_NEVER_NULL const sc_binary *sc_module_binary(sc_module *module);
+// The binary of one range of the JIT cache that the module stands for.
+SC_NEVER_NULL const sc_binary *sc_module_range_binary(const sc_module *cache,
+                                                      const sc_recorded_file *range);
 sc_mapping sc_module_mapping(sc_module *module, uint64_t start, uint64_t size,
                              uint64_t file_offset);
 
-// A symbol from any source. `name.data` is NULL if there is none.
+// A symbol from any source. `name` is NULL if there is none.
 typedef struct {
     uint64_t vaddr;
     uint64_t size;
-    sc_span name;
+    const char *name;
+    size_t name_size;     // 0 for a terminated name, whose bytes most lookups need not read.
     sc_name_cache *cache; // May be NULL.
 } sc_hit;
 
+static inline sc_hit sc_hit_of(uint64_t vaddr, uint64_t size, sc_span name)
+{
+    return (sc_hit){vaddr, size, name.size ? name.data : "", name.size};
+}
+
+static inline sc_span sc_hit_name(sc_hit hit)
+{
+    return hit.name_size ? (sc_span){hit.name, hit.name_size} : sc_span_of(hit.name);
+}
+
 sc_hit sc_hit_in_table(const sc_symbol_table *table, uint64_t vaddr);
+sc_hit sc_hit_in_range(const sc_recorded_file *range, uint64_t vaddr);
 sc_hit sc_hit_in_recording(sc_module *module, uint64_t vaddr);
 sc_hit sc_hit_of_recorded(sc_module *module, size_t index);
 // The hit that starts later, or else the first.

@@ -10,44 +10,65 @@
 
 enum { SYMBOL_MAP_PAGE = 4096 };
 
-static sc_path_facts *facts_to_fill(sc_modules *modules, const char *path)
-{
-    uint32_t number = sc_keys_number(&modules->paths, path, strlen(path));
-    SC_EXTEND(&modules->facts, number + 1);
-    return &modules->facts.items[number];
-}
-
-static sc_path_facts facts_of(const sc_modules *modules, sc_span path)
+static sc_path_ids ids_of(const sc_modules *modules, sc_span path)
 {
     uint32_t number;
-    return sc_keys_find(&modules->paths, path.data, path.size, &number)
-               ? modules->facts.items[number]
-               : (sc_path_facts){0};
+    return sc_keys_find(&modules->id_paths, path.data, path.size, &number)
+               ? modules->ids.items[number]
+               : (sc_path_ids){0};
 }
 
-static sc_path_facts *facts_for_build_id(sc_modules *modules, const sc_recorded_build_id *id)
+static sc_path_ids *ids_to_fill(sc_modules *modules, const sc_recorded_build_id *id)
 {
     // Where perf found a vmlinux, it lists the kernel under that file's path.
     bool is_vmlinux =
         id->in_kernel && sc_span_starts_with(sc_span_base_name(sc_span_of(id->path)), "vmlinux");
-    return facts_to_fill(modules, is_vmlinux ? SC_KERNEL_NAME : id->path);
+    const char *path = is_vmlinux ? SC_KERNEL_NAME : id->path;
+    uint32_t number = sc_keys_number(&modules->id_paths, path, strlen(path));
+    SC_EXTEND(&modules->ids, number + 1);
+    return &modules->ids.items[number];
 }
 
-static void index_facts(sc_modules *modules)
+static void index_build_ids(sc_modules *modules)
 {
-    const sc_recording_info *info = modules->info;
-    for (size_t i = 0; i < info->build_ids.count; i++) {
-        const sc_recorded_build_id *id = &info->build_ids.items[i];
-        sc_path_facts *facts = facts_for_build_id(modules, id);
-        if (!sc_build_id_is_set(&facts->build_id))
-            facts->build_id = id->id;
-        else if (modules->is_linux_perf && !sc_build_id_equal(&facts->build_id, &id->id))
-            facts->has_several_ids = true;
+    for (size_t i = 0; i < modules->info->build_ids.count; i++) {
+        const sc_recorded_build_id *id = &modules->info->build_ids.items[i];
+        sc_path_ids *ids = ids_to_fill(modules, id);
+        if (!sc_build_id_is_set(&ids->build_id))
+            ids->build_id = id->id;
+        else if (modules->is_linux_perf && !sc_build_id_equal(&ids->build_id, &id->id))
+            ids->has_several_ids = true;
     }
-    for (size_t i = 0; i < info->files.count; i++) {
-        facts_to_fill(modules, info->files.items[i].path)->file = &info->files.items[i];
-        modules->has_symbol_maps |= info->files.items[i].kind == SC_FILE_SYMBOL_MAP;
+}
+
+static const sc_recorded_file *probe_files(const sc_modules *modules, sc_index_probe *probe,
+                                           sc_span path)
+{
+    const sc_recorded_file *files = modules->info->files.items;
+    for (uint32_t number; sc_index_next(&modules->files_by_path, probe, &number);) {
+        if (sc_span_equal(files[number].path, path))
+            return &files[number];
     }
+    return NULL;
+}
+
+// Of several entries for one path, the last holds.
+static void index_files(sc_modules *modules)
+{
+    for (size_t i = modules->info->files.count; i--;) {
+        const sc_recorded_file *file = &modules->info->files.items[i];
+        sc_index_probe probe = sc_index_start(&modules->files_by_path,
+                                              sc_hash_bytes(file->path.data, file->path.size));
+        if (!probe_files(modules, &probe, file->path))
+            sc_index_add(&modules->files_by_path, probe, (uint32_t)i);
+        modules->has_symbol_maps |= file->kind == SC_FILE_SYMBOL_MAP;
+    }
+}
+
+const sc_recorded_file *sc_modules_stored_file(const sc_modules *modules, sc_span path)
+{
+    sc_index_probe probe = sc_index_search(sc_hash_bytes(path.data, path.size));
+    return probe_files(modules, &probe, path);
 }
 
 sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info)
@@ -59,7 +80,8 @@ sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info)
     modules->is_linux_perf = info->recorder == SC_RECORDER_LINUX_PERF;
     modules->recorded_ns = info->modified_s ? sc_host_file_time_ns(info->path) : 0;
     modules->is_from_host = sc_host_made(info);
-    index_facts(modules);
+    index_build_ids(modules);
+    index_files(modules);
     modules->kernel = sc_kernel_create(modules);
     modules->dex_methods = sc_dex_methods_create(modules);
     return modules;
@@ -82,8 +104,9 @@ void sc_modules_destroy(sc_modules *modules)
     SC_ARRAY_DEINIT(&modules->list);
     SC_ARRAY_DEINIT(&modules->logged);
     sc_map_deinit(&modules->logged_of_pid);
-    SC_ARRAY_DEINIT(&modules->facts);
-    sc_keys_deinit(&modules->paths);
+    SC_ARRAY_DEINIT(&modules->ids);
+    sc_keys_deinit(&modules->id_paths);
+    sc_index_deinit(&modules->files_by_path);
     sc_index_deinit(&modules->index);
     sc_arena_deinit(&modules->arena);
     free(modules);
@@ -91,9 +114,7 @@ void sc_modules_destroy(sc_modules *modules)
 
 void sc_modules_add_build_id(sc_modules *modules, const sc_recorded_build_id *id)
 {
-    sc_path_facts *facts = facts_for_build_id(modules, id);
-    facts->build_id = id->id;
-    facts->has_several_ids = false;
+    *ids_to_fill(modules, id) = (sc_path_ids){id->id};
 }
 
 static bool keys_equal(const sc_module_key *a, const sc_module_key *b)
@@ -108,9 +129,8 @@ static sc_module *add_module(sc_modules *modules, sc_module_key key, uint32_t pi
     module->key = key;
     module->key.path = sc_arena_copy_span(&modules->arena, key.path);
     module->owner = modules;
-    module->file =
-        facts_of(modules, key.kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : key.path)
-            .file;
+    module->file = sc_modules_stored_file(
+        modules, key.kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : key.path);
     module->pid = pid;
     module->is_generated =
         key.kind == SC_BINARY_JIT_CACHE || key.kind == SC_BINARY_SYMBOL_MAP ||
@@ -139,16 +159,17 @@ sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid, 
 
 sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_kind kind)
 {
-    sc_path_facts facts =
-        facts_of(modules, kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : path);
-    if (kind == SC_BINARY_ELF && facts.file && facts.file->kind == SC_FILE_DEX)
+    sc_path_ids ids = ids_of(modules, kind == SC_BINARY_KERNEL ? sc_span_of(SC_KERNEL_NAME) : path);
+    const sc_recorded_file *file =
+        kind == SC_BINARY_ELF ? sc_modules_stored_file(modules, path) : NULL;
+    if (file && file->kind == SC_FILE_DEX)
         kind = SC_BINARY_DEX;
-    if (kind == SC_BINARY_ELF && facts.file && facts.file->kind == SC_FILE_SYMBOL_MAP)
+    if (file && file->kind == SC_FILE_SYMBOL_MAP)
         kind = SC_BINARY_SYMBOL_MAP;
     sc_module_key key = {.path = path, .kind = kind};
     // Two containers may have had different files at one path; nothing tells which this is.
-    if (!facts.has_several_ids)
-        key.build_id = facts.build_id;
+    if (!ids.has_several_ids)
+        key.build_id = ids.build_id;
     return key;
 }
 
@@ -165,8 +186,20 @@ static bool may_be_on_host(const sc_modules *modules, const sc_mmap *record)
     return record->inode || (modules->is_from_host && *modules->info->os_release);
 }
 
+// The stored symbols of a range of a JIT cache, if the range needs no module of its own.
+static const sc_recorded_file *stored_jit_range(const sc_modules *modules, const sc_mmap *record,
+                                                const sc_module_key *key)
+{
+    if (!record->is_jit || modules->is_linux_perf || !sc_path_is_jit_range(key->path) ||
+        sc_build_id_is_set(&key->build_id))
+        return NULL;
+    const sc_recorded_file *file = sc_modules_stored_file(modules, key->path);
+    return file && file->symbol_count ? file : NULL;
+}
+
 // NULL for a mapping that is better left out.
-static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
+static sc_module *user_module(sc_modules *modules, const sc_mmap *record,
+                              const sc_recorded_file **out_jit_range)
 {
     sc_span path = record->path;
     bool is_jit_cache =
@@ -186,6 +219,9 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
             return sc_generated_code_module(modules, record->pid);
         key.instance = record->inode;
     }
+    *out_jit_range = stored_jit_range(modules, record, &key);
+    if (*out_jit_range)
+        key.path = sc_path_of_jit_cache(path);
     bool is_new;
     sc_module *module = sc_modules_get(modules, key, record->pid, &is_new);
     if (is_new)
@@ -195,8 +231,9 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record)
 
 sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
 {
+    const sc_recorded_file *jit_range = NULL;
     sc_module *module = record->in_kernel ? sc_kernel_module(modules->kernel, record)
-                                          : user_module(modules, record);
+                                          : user_module(modules, record, &jit_range);
     if (!module)
         return (sc_mapping){0};
     // This is how perf records a kernel whose addresses it was not allowed to see.
@@ -204,6 +241,7 @@ sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
                          !record->start && !record->size;
     sc_mapping mapping = sc_module_mapping(
         module, record->start, is_everywhere ? UINT64_MAX : record->size, record->file_offset);
+    mapping.jit_range = jit_range;
     mapping.is_jit = record->is_jit;
     mapping.is_volatile |= record->is_jit;
     return mapping;

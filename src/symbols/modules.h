@@ -38,6 +38,8 @@ typedef struct {
     bool in_kernel;
     // Where the kernel's symbols stand in for a module's, still give the module as the binary.
     bool keep_module;
+    // Give each range of a JIT cache as a binary of its own, which takes far more memory.
+    bool keep_jit_range;
 } sc_address;
 
 // Sets `binary`, `name`, `raw_name`, `vaddr`, `flags` and the symbol's extent, and zeroes the rest.

@@ -20,6 +20,13 @@ bool sc_path_is_jit_range(sc_span path)
            sc_span_contains(path, "_jit_zygote_cache:");
 }
 
+sc_span sc_path_of_jit_cache(sc_span range)
+{
+    while (range.size && range.data[range.size - 1] != ':')
+        range.size--;
+    return range;
+}
+
 bool sc_path_has_base_name(sc_span path, const char *prefix, const char *suffix)
 {
     return sc_span_ends_with(path, suffix) && sc_span_starts_with(sc_span_base_name(path), prefix);

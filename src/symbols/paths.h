@@ -8,6 +8,8 @@
 bool sc_path_is_anonymous(sc_span path);
 // A range of one of simpleperf's JIT caches: "perf.data_jit_app_cache:40-900".
 bool sc_path_is_jit_range(sc_span path);
+// What all the ranges of one cache have in common: "perf.data_jit_app_cache:".
+sc_span sc_path_of_jit_cache(sc_span range);
 bool sc_path_has_base_name(sc_span path, const char *prefix, const char *suffix);
 
 // Both results are to be freed.

@@ -44,13 +44,15 @@ static bool find_vaddr(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
 const sc_binary *sc_mapping_locate(const sc_mapping *mapping, uint64_t ip, uint64_t *out_vaddr)
 {
     (void)find_vaddr(mapping, ip, out_vaddr);
-    return sc_module_binary(mapping->module);
+    return mapping->jit_range ? sc_module_range_binary(mapping->module, mapping->jit_range)
+                              : sc_module_binary(mapping->module);
 }
 
 // Linkers leave stubs unnamed, or name them in ways of their own, as mold's "puts$plt".
 static sc_hit with_stubs_named(const sc_binary *binary, uint64_t vaddr, sc_hit function)
 {
-    if (function.name.data && !sc_span_contains(function.name, "plt"))
+    if (!sc_binary_may_have_stub_at(binary, vaddr) ||
+        (function.name && !sc_span_contains(sc_hit_name(function), "plt")))
         return function;
     sc_host_file *code = sc_binary_instruction_file(binary);
     if (!code || !sc_plt_covers(sc_host_file_elf(code), vaddr))
@@ -62,11 +64,11 @@ static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
 {
     const sc_binary *binary = sc_module_binary(module);
     sc_hit recorded = sc_hit_in_recording(module, vaddr);
-    if (recorded.name.data && module->is_generated)
+    if (recorded.name && module->is_generated)
         return recorded;
     // A file at hand may know better than the device did, but that is not worth a download.
     sc_host_file *file =
-        recorded.name.data ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
+        recorded.name ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
     sc_hit loaded =
         sc_hit_in_table(sc_host_file_functions(file, sc_modules_precedence(module->owner)), vaddr);
     return module->owner->is_linux_perf ? with_stubs_named(binary, vaddr, loaded)
@@ -78,7 +80,7 @@ static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vadd
     sc_module *module = mapping->module;
     if (module->is_one_function) {
         *vaddr = ip;
-        return (sc_hit){mapping->start, mapping->end - mapping->start, module->key.path};
+        return sc_hit_of(mapping->start, mapping->end - mapping->start, module->key.path);
     }
     if (!find_vaddr(mapping, ip, vaddr))
         return sc_hit_in_recording(module, *vaddr);
@@ -90,6 +92,22 @@ static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vadd
     default:
         return find_in_elf(module, *vaddr);
     }
+}
+
+// A range gets a binary of its own only if that can tell more than the recording does.
+static sc_hit find_in_jit_range(const sc_address *address, const sc_binary **binary)
+{
+    sc_module *cache = address->mapping->module;
+    const sc_recorded_file *range = address->mapping->jit_range;
+    sc_hit recorded = sc_hit_in_range(range, address->ip);
+    if (!recorded.name || address->keep_jit_range || sc_binary_local_files(*binary)->saw_a_file)
+        *binary = sc_module_range_binary(cache, range);
+    sc_binary_note_recording(*binary);
+    if (recorded.name)
+        return recorded;
+    sc_host_file *file = sc_binary_symbol_file(*binary);
+    return sc_hit_in_table(sc_host_file_functions(file, sc_modules_precedence(cache->owner)),
+                           address->ip);
 }
 
 const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *address, sc_frame *out)
@@ -107,7 +125,9 @@ const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *addre
         out->flags |= SC_FRAME_INTERPRETED;
     if (module->is_generated)
         out->flags |= SC_FRAME_JIT;
-    sc_hit_name_frame(modules->finder, find_symbol(address->mapping, address->ip, &out->vaddr),
-                      out);
+    sc_hit hit = address->mapping->jit_range
+                     ? find_in_jit_range(address, &out->binary)
+                     : find_symbol(address->mapping, address->ip, &out->vaddr);
+    sc_hit_name_frame(modules->finder, hit, out);
     return out->binary;
 }

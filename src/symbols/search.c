@@ -107,6 +107,7 @@ SC_PRINTF(3, 4) static sc_outcome try_path(search *state, proof needed, const ch
     sc_outcome outcome = judge(state, file, needed);
     const sc_elf *elf = sc_host_file_elf(file);
     sc_binary_note(state->binary, path, outcome, elf ? sc_elf_build_id(elf) : NULL);
+    state->found.saw_a_file |= file != NULL;
     if (outcome == SC_TRIED_MATCHES)
         accept(&state->found, file);
     free(path);

@@ -11,6 +11,7 @@ typedef struct {
     sc_host_file *debug;
     bool has_all_symbols; // `symbols` has a .symtab.
     bool has_debug_info;  // `debug` has DWARF.
+    bool saw_a_file;      // Matching or not.
     sc_build_id build_id; // The recorded one, or else that of the file found at the recorded path.
 } sc_matches;
 

@@ -83,6 +83,29 @@ def test_a_range_of_a_kept_jit_cache(scorch):
     assert report.rows[0][1:] == ["[JIT app cache]", "a.B.hot"]
 
 
+def test_each_range_of_a_jit_cache_keeps_its_own_names(scorch):
+    recording = Simpleperf()
+    recording.comm(PID, "vm")
+    for path, name in [
+        ("/x_jit_app_cache:0-40", "a.B.first"),
+        ("/x_jit_app_cache:40-80", "a.B.second"),
+        ("/x_jit_zygote_cache:0-40", "a.B.third"),
+    ]:
+        recording.store_symbols(path, [Symbol(0x1000, 0x10, name)], FileType.ELF)
+        recording.mmap(path, 0x1000, 0x20, prot=0x4005)
+        recording.sample([0x1008])
+        recording.sample([0x1018])
+    recording.write()
+    assert sorted(row[1:] for row in scorch("report", "--sort", "dso,symbol").rows) == [
+        ["[JIT app cache]", "a.B.first"],
+        ["[JIT app cache]", "a.B.second"],
+        ["[JIT app cache]", "x_jit_app_cache:0-40[+1018]"],
+        ["[JIT app cache]", "x_jit_app_cache:40-80[+1018]"],
+        ["[JIT zygote cache]", "a.B.third"],
+        ["[JIT zygote cache]", "x_jit_zygote_cache:0-40[+1018]"],
+    ]
+
+
 @pytest.mark.parametrize(
     "clock, expected", [(1, {"vm;first": 1, "vm;second": 2}), (None, {"vm;second": 3})]
 )

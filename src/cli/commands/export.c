@@ -59,6 +59,7 @@ static sc_rules rules_for(const settings *chosen)
     rules.detail = by_address ? SC_DETAIL_ADDRESS : SC_DETAIL_FUNCTION;
     rules.name_addresses = !is_table(chosen->format) || chosen->addresses;
     rules.source_lines = rules.inline_frames = chosen->format == PPROF;
+    rules.keep_jit_range = chosen->format == PPROF;  // Which lists a mapping for each.
     rules.all_overloads = chosen->format != FIREFOX; // Which keeps upstream's names.
     return rules;
 }

@@ -41,6 +41,7 @@ sc_rules sc_rules_of_android_studio(void)
     rules.cut_at_entry = true;
     rules.switches = true;
     rules.keeps_jit_paths = true;
+    rules.keep_jit_range = true;
     return rules;
 }
 
