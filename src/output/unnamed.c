@@ -1,0 +1,141 @@
+#include "output/unnamed.h"
+
+#include "base/utf8.h"
+#include "output/percent.h"
+#include "symbols/binary.h"
+
+typedef SC_ARRAY(sc_attempt) attempt_list;
+
+static const char *const outcome_words[] = {
+    [SC_TRIED_MISSING] = "not there",
+    [SC_TRIED_UNREADABLE] = "unreadable",
+    [SC_TRIED_OTHER_BUILD] = "build id ",
+    [SC_TRIED_OTHER_FILE] = "not known to be what was recorded",
+    [SC_TRIED_HIDDEN] = "addresses hidden",
+    [SC_TRIED_MATCHES] = "matches, but has no more symbols",
+    [SC_TRIED_SERVES_STRIPPED] = "matches, stripped",
+    [SC_TRIED_SERVES] = "matches",
+};
+
+// The most telling first.
+static int compare_attempts(const void *first, const void *second)
+{
+    const sc_attempt *a = first;
+    const sc_attempt *b = second;
+    return a->outcome == b->outcome ? sc_name_compare(a->path, b->path)
+                                    : SC_COMPARE(b->outcome, a->outcome);
+}
+
+static attempt_list sorted_attempts(const sc_binary *binary)
+{
+    size_t count;
+    const sc_attempt *attempts = sc_binary_attempts(binary, &count);
+    attempt_list sorted = {0};
+    for (size_t i = 0; i < count; i++)
+        SC_PUSH(&sorted, attempts[i]);
+    SC_SORT(&sorted, compare_attempts);
+    return sorted;
+}
+
+static void add_build_id(sc_buffer *out, const sc_build_id *id)
+{
+    sc_buffer_add_text(out, sc_build_id_is_set(id) ? sc_build_id_format_unpadded(id).hex : "none");
+}
+
+static void add_label(sc_buffer *out, const char *label)
+{
+    sc_buffer_printf(out, "  %-10s", label);
+}
+
+static void add_sources(sc_buffer *out, const sc_binary *binary, const attempt_list *attempts)
+{
+    if (sc_binary_named_by_recording(binary)) {
+        add_label(out, "from");
+        sc_buffer_add_text(out, "the recording\n");
+    }
+    for (size_t i = 0; i < attempts->count; i++) {
+        if (attempts->items[i].outcome < SC_TRIED_SERVES_STRIPPED)
+            break;
+        add_label(out, "from");
+        sc_utf8_add_printable(out, sc_name_span(attempts->items[i].path));
+        sc_buffer_add_char(out, '\n');
+    }
+}
+
+static void add_attempts(sc_buffer *out, const attempt_list *attempts)
+{
+    for (size_t i = 0; i < attempts->count; i++) {
+        const sc_attempt *attempt = &attempts->items[i];
+        add_label(out, i ? "" : "tried");
+        sc_utf8_add_printable(out, sc_name_span(attempt->path));
+        sc_buffer_printf(out, ": %s", outcome_words[attempt->outcome]);
+        if (attempt->outcome == SC_TRIED_OTHER_BUILD)
+            add_build_id(out, &attempt->build_id);
+        sc_buffer_add_char(out, '\n');
+    }
+}
+
+static void add_diagnosis(sc_buffer *out, const sc_naming *naming, const sc_binary_naming *row,
+                          const attempt_list *attempts)
+{
+    add_label(out, "unnamed");
+    sc_buffer_printf(out, "%.2f%% anywhere in the stack, %.2f%% as the sampled function\n",
+                     sc_percent(row->affected_weight, naming->weight),
+                     sc_percent(row->self_weight, naming->weight));
+    add_label(out, "cause");
+    sc_buffer_printf(out, "%s\n", sc_cause_text(row->cause));
+    if (row->binary->kind != SC_BINARY_UNKNOWN && row->binary->kind != SC_BINARY_SYMBOL_MAP) {
+        add_label(out, "wanted");
+        sc_buffer_add_text(out, "build id ");
+        add_build_id(out, &row->binary->build_id);
+        sc_buffer_add_char(out, '\n');
+    }
+    add_attempts(out, attempts);
+    add_label(out, "fix");
+    sc_buffer_printf(out, "%s\n", sc_cause_fix(row->cause, row->binary));
+}
+
+static void add_binary(sc_buffer *out, const sc_naming *naming, const sc_binary_naming *row,
+                       bool with_sources)
+{
+    sc_buffer_add_char(out, '\n');
+    sc_utf8_add_printable(out, sc_name_span(row->binary->shown));
+    sc_buffer_add_char(out, '\n');
+    attempt_list attempts = sorted_attempts(row->binary);
+    if (with_sources) {
+        add_label(out, "share");
+        sc_buffer_printf(out, "%.2f%% anywhere in the stack\n",
+                         sc_percent(row->weight, naming->weight));
+        add_sources(out, row->binary, &attempts);
+    }
+    if (row->cause != SC_CAUSE_NONE)
+        add_diagnosis(out, naming, row, &attempts);
+    SC_ARRAY_DEINIT(&attempts);
+}
+
+static void add_verdict(sc_buffer *out, const sc_naming *naming)
+{
+    bool lacks_names = false;
+    for (size_t i = 0; i < naming->binaries.count; i++)
+        lacks_names |= naming->binaries.items[i].cause != SC_CAUSE_NONE;
+    if (!naming->binaries.count)
+        sc_buffer_add_text(out, "There are no samples.\n");
+    else if (!lacks_names)
+        sc_buffer_add_text(out, "Every frame has a name.\n");
+    else
+        sc_buffer_printf(out,
+                         "%.2f%% of the weight has an unnamed frame; in %.2f%% it is the sampled "
+                         "function.\n",
+                         sc_percent(naming->affected_weight, naming->weight),
+                         sc_percent(naming->self_weight, naming->weight));
+}
+
+void sc_unnamed_write(const sc_naming *naming, bool lists_all, sc_writer *out)
+{
+    add_verdict(&out->buffer, naming);
+    for (size_t i = 0; i < naming->binaries.count; i++) {
+        if (lists_all || naming->binaries.items[i].cause != SC_CAUSE_NONE)
+            add_binary(&out->buffer, naming, &naming->binaries.items[i], lists_all);
+        sc_writer_drain(out);
+    }
+}
