@@ -10,13 +10,13 @@ typedef struct {
 } last_counted;
 
 typedef struct {
-    sc_naming naming;
+    sc_unnamed unnamed;
     sc_map row_of_binary;
     sc_keys rows;
     SC_ARRAY(last_counted) counted; // By row.
-} tally;
+} counter;
 
-static uint32_t row_of(tally *sums, const sc_binary *binary)
+static uint32_t row_of(counter *sums, const sc_binary *binary)
 {
     const uint32_t *known = sc_map_find(&sums->row_of_binary, (uintptr_t)binary);
     if (known)
@@ -26,20 +26,20 @@ static uint32_t row_of(tally *sums, const sc_binary *binary)
         sc_build_id build_id;
     } key = {binary->shown->index, binary->build_id};
     uint32_t row = sc_keys_number(&sums->rows, &key, sizeof key);
-    if (row == sums->naming.binaries.count)
-        SC_PUSH(&sums->naming.binaries, (sc_binary_naming){binary});
+    if (row == sums->unnamed.binaries.count)
+        SC_PUSH(&sums->unnamed.binaries, (sc_unnamed_row){binary});
     SC_EXTEND(&sums->counted, row + 1);
     return *sc_map_insert(&sums->row_of_binary, (uintptr_t)binary, row);
 }
 
-static void add_stack(tally *sums, const sc_profile *profile, size_t number)
+static void add_stack(counter *sums, const sc_profile *profile, size_t number)
 {
     const sc_stack *stack = &profile->stacks.items[number - 1];
     bool is_affected = false;
     for (size_t level = 0; level < stack->depth; level++) {
         const sc_frame *frame = sc_stack_frame(profile, stack, level);
         uint32_t row = row_of(sums, frame->binary);
-        sc_binary_naming *sum = &sums->naming.binaries.items[row];
+        sc_unnamed_row *sum = &sums->unnamed.binaries.items[row];
         last_counted *counted = &sums->counted.items[row];
         sum->weight += counted->in_weight == number ? 0 : stack->weight;
         counted->in_weight = number;
@@ -54,17 +54,17 @@ static void add_stack(tally *sums, const sc_profile *profile, size_t number)
         is_affected = true;
         if (level == 0) {
             sum->self_weight += stack->weight;
-            sums->naming.self_weight += stack->weight;
+            sums->unnamed.self_weight += stack->weight;
         }
     }
-    sums->naming.weight += stack->weight;
-    sums->naming.affected_weight += is_affected ? stack->weight : 0;
+    sums->unnamed.weight += stack->weight;
+    sums->unnamed.affected_weight += is_affected ? stack->weight : 0;
 }
 
 static int compare_heaviest_first(const void *first, const void *second)
 {
-    const sc_binary_naming *a = first;
-    const sc_binary_naming *b = second;
+    const sc_unnamed_row *a = first;
+    const sc_unnamed_row *b = second;
     int order = SC_COMPARE(b->affected_weight, a->affected_weight);
     if (!order)
         order = SC_COMPARE(b->self_weight, a->self_weight);
@@ -75,21 +75,21 @@ static int compare_heaviest_first(const void *first, const void *second)
     return order ? order : memcmp(&a->binary->build_id, &b->binary->build_id, sizeof(sc_build_id));
 }
 
-sc_naming sc_naming_of(const sc_profile *profile, uint32_t event)
+sc_unnamed sc_unnamed_of(const sc_profile *profile, uint32_t event)
 {
-    tally sums = {0};
+    counter sums = {0};
     for (size_t i = 0; i < profile->stacks.count; i++) {
         if (profile->stacks.items[i].event == event)
             add_stack(&sums, profile, i + 1);
     }
-    SC_SORT(&sums.naming.binaries, compare_heaviest_first);
+    SC_SORT(&sums.unnamed.binaries, compare_heaviest_first);
     sc_map_deinit(&sums.row_of_binary);
     sc_keys_deinit(&sums.rows);
     SC_ARRAY_DEINIT(&sums.counted);
-    return sums.naming;
+    return sums.unnamed;
 }
 
-void sc_naming_deinit(sc_naming *naming)
+void sc_unnamed_deinit(sc_unnamed *unnamed)
 {
-    SC_ARRAY_DEINIT(&naming->binaries);
+    SC_ARRAY_DEINIT(&unnamed->binaries);
 }

@@ -12,17 +12,17 @@ typedef struct {
     uint64_t weight;          // Of the stacks with a frame in it.
     uint64_t affected_weight; // Of those with an unnamed frame in it.
     uint64_t self_weight;     // Of those whose sampled frame is such a one.
-} sc_binary_naming;
+} sc_unnamed_row;
 
 typedef struct {
-    SC_ARRAY(sc_binary_naming) binaries; // Every binary with a frame; the most affected first.
-    uint64_t weight;                     // These three are as above, over all binaries.
+    SC_ARRAY(sc_unnamed_row) binaries; // Every binary with a frame; the most affected first.
+    uint64_t weight;                   // These three are as above, over all binaries.
     uint64_t affected_weight;
     uint64_t self_weight;
-} sc_naming;
+} sc_unnamed;
 
 // Looks at the stacks of one event.
-sc_naming sc_naming_of(const sc_profile *profile, uint32_t event);
-void sc_naming_deinit(sc_naming *naming);
+sc_unnamed sc_unnamed_of(const sc_profile *profile, uint32_t event);
+void sc_unnamed_deinit(sc_unnamed *unnamed);
 
 #endif

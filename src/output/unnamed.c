@@ -75,13 +75,13 @@ static void add_attempts(sc_buffer *out, const attempt_list *attempts)
     }
 }
 
-static void add_diagnosis(sc_buffer *out, const sc_naming *naming, const sc_binary_naming *row,
+static void add_diagnosis(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnamed_row *row,
                           const attempt_list *attempts)
 {
     add_label(out, "unnamed");
     sc_buffer_printf(out, "%.2f%% anywhere in the stack, %.2f%% as the sampled function\n",
-                     sc_percent(row->affected_weight, naming->weight),
-                     sc_percent(row->self_weight, naming->weight));
+                     sc_percent(row->affected_weight, unnamed->weight),
+                     sc_percent(row->self_weight, unnamed->weight));
     add_label(out, "cause");
     sc_buffer_printf(out, "%s\n", sc_cause_text(row->cause));
     if (row->binary->kind != SC_BINARY_UNKNOWN && row->binary->kind != SC_BINARY_SYMBOL_MAP) {
@@ -95,7 +95,7 @@ static void add_diagnosis(sc_buffer *out, const sc_naming *naming, const sc_bina
     sc_buffer_printf(out, "%s\n", sc_cause_fix(row->cause, row->binary));
 }
 
-static void add_binary(sc_buffer *out, const sc_naming *naming, const sc_binary_naming *row,
+static void add_binary(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnamed_row *row,
                        bool with_sources)
 {
     sc_buffer_add_char(out, '\n');
@@ -105,20 +105,20 @@ static void add_binary(sc_buffer *out, const sc_naming *naming, const sc_binary_
     if (with_sources) {
         add_label(out, "share");
         sc_buffer_printf(out, "%.2f%% anywhere in the stack\n",
-                         sc_percent(row->weight, naming->weight));
+                         sc_percent(row->weight, unnamed->weight));
         add_sources(out, row->binary, &attempts);
     }
     if (row->cause != SC_CAUSE_NONE)
-        add_diagnosis(out, naming, row, &attempts);
+        add_diagnosis(out, unnamed, row, &attempts);
     SC_ARRAY_DEINIT(&attempts);
 }
 
-static void add_verdict(sc_buffer *out, const sc_naming *naming)
+static void add_verdict(sc_buffer *out, const sc_unnamed *unnamed)
 {
     bool lacks_names = false;
-    for (size_t i = 0; i < naming->binaries.count; i++)
-        lacks_names |= naming->binaries.items[i].cause != SC_CAUSE_NONE;
-    if (!naming->binaries.count)
+    for (size_t i = 0; i < unnamed->binaries.count; i++)
+        lacks_names |= unnamed->binaries.items[i].cause != SC_CAUSE_NONE;
+    if (!unnamed->binaries.count)
         sc_buffer_add_text(out, "There are no samples.\n");
     else if (!lacks_names)
         sc_buffer_add_text(out, "Every frame has a name.\n");
@@ -126,16 +126,16 @@ static void add_verdict(sc_buffer *out, const sc_naming *naming)
         sc_buffer_printf(out,
                          "%.2f%% of the weight has an unnamed frame; in %.2f%% it is the sampled "
                          "function.\n",
-                         sc_percent(naming->affected_weight, naming->weight),
-                         sc_percent(naming->self_weight, naming->weight));
+                         sc_percent(unnamed->affected_weight, unnamed->weight),
+                         sc_percent(unnamed->self_weight, unnamed->weight));
 }
 
-void sc_unnamed_write(const sc_naming *naming, bool lists_all, sc_writer *out)
+void sc_unnamed_write(const sc_unnamed *unnamed, bool lists_all, sc_writer *out)
 {
-    add_verdict(&out->buffer, naming);
-    for (size_t i = 0; i < naming->binaries.count; i++) {
-        if (lists_all || naming->binaries.items[i].cause != SC_CAUSE_NONE)
-            add_binary(&out->buffer, naming, &naming->binaries.items[i], lists_all);
+    add_verdict(&out->buffer, unnamed);
+    for (size_t i = 0; i < unnamed->binaries.count; i++) {
+        if (lists_all || unnamed->binaries.items[i].cause != SC_CAUSE_NONE)
+            add_binary(&out->buffer, unnamed, &unnamed->binaries.items[i], lists_all);
         sc_writer_drain(out);
     }
 }

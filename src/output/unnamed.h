@@ -6,6 +6,6 @@
 #include "base/writer.h"
 
 // With `lists_all` every binary is listed, with the files that named it.
-void sc_unnamed_write(const sc_naming *naming, bool lists_all, sc_writer *out);
+void sc_unnamed_write(const sc_unnamed *unnamed, bool lists_all, sc_writer *out);
 
 #endif

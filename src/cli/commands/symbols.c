@@ -22,9 +22,9 @@ static sc_error *run(sc_call *call)
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, call->output, &out));
-    sc_naming naming = sc_naming_of(profile, sc_events_choose(profile));
-    sc_unnamed_write(&naming, chosen->all, out);
-    sc_naming_deinit(&naming);
+    sc_unnamed unnamed = sc_unnamed_of(profile, sc_events_choose(profile));
+    sc_unnamed_write(&unnamed, chosen->all, out);
+    sc_unnamed_deinit(&unnamed);
     return NULL;
 }
 
