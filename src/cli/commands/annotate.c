@@ -8,6 +8,7 @@
 #include "output/annotate/own_folder.h"
 #include "output/annotate/screen.h"
 #include "output/annotate/summary.h"
+#include "output/screen/cells.h"
 #include "symbols/binary.h"
 
 enum { STYLE_NEW, STYLE_OLD };
@@ -90,7 +91,7 @@ static sc_error *write_folder(const char *path, const sc_source_costs *costs,
     size_t count = folder.contents.count - 1;
     if (!error)
         sc_buffer_printf(screen->out, "Wrote the summary and %zu annotated source%s to %s\n", count,
-                         count == 1 ? "" : "s", path);
+                         sc_plural(count), path);
     sc_own_folder_deinit(&folder);
     return error;
 }

@@ -3,6 +3,7 @@
 #define SC_OUTPUT_ANNOTATE_STYLE_H
 
 #include "base/buffer.h"
+#include "output/percent.h"
 
 typedef struct {
     bool is_old;          // As the annotate.py of 2017 to 2021.
@@ -13,7 +14,7 @@ typedef struct {
 
 static inline double sc_annotate_percent(const sc_annotate_style *style, uint64_t weight)
 {
-    return style->whole ? 100.0 * (double)weight / (double)style->whole : 0;
+    return sc_percent(weight, style->whole);
 }
 
 static inline void sc_annotate_add_value(sc_buffer *out, const sc_annotate_style *style,
@@ -22,7 +23,7 @@ static inline void sc_annotate_add_value(sc_buffer *out, const sc_annotate_style
     if (style->raw_period || !style->whole)
         sc_buffer_add_decimal(out, weight);
     else
-        sc_buffer_printf(out, "%.2f%%", sc_annotate_percent(style, weight));
+        sc_percent_add(out, sc_annotate_percent(style, weight));
 }
 
 #endif
