@@ -1,11 +1,8 @@
-// Tables and paragraphs that fit a screen. Control characters in them are spelled out.
+// Tables that fit a screen, or are Markdown. Control characters in them are spelled out.
 #ifndef SC_OUTPUT_SCREEN_TABLE_H
 #define SC_OUTPUT_SCREEN_TABLE_H
 
-#include "base/buffer.h"
-
-// The width to fill on a terminal with this many columns, or on none if that is 0.
-size_t sc_screen_width(unsigned terminal_width);
+#include "output/screen/text.h"
 
 typedef enum {
     SC_CELLS_NUMBERS,
@@ -35,10 +32,6 @@ void sc_table_add_blank(sc_table *table);
 void sc_table_finish(sc_table *table, size_t width, sc_buffer *out);
 void sc_table_finish_markdown(sc_table *table, sc_buffer *out);
 
-// Appends one line, cutting off what does not fit.
-void sc_screen_add_line(sc_buffer *out, sc_span text, size_t width);
-// Appends as many lines as it takes, the later ones indented.
-void sc_screen_add_paragraph(sc_buffer *out, sc_span text, size_t width);
 // Appends `text` as Markdown code, which can hold no markup and can sit in a table.
 void sc_markdown_add_code(sc_buffer *out, sc_span text);
 
