@@ -68,16 +68,16 @@ static bool shows_listings(const settings *chosen)
     return chosen->symbols.count || chosen->shows_instructions;
 }
 
-static sc_screen screen_of(const job *work, uint64_t whole)
+static sc_annotate_screen screen_of(const job *work, uint64_t whole)
 {
     const settings *chosen = work->chosen;
     sc_annotate_style style = {chosen->style == STYLE_OLD, chosen->raw_period, chosen->table_width,
                                whole};
-    return (sc_screen){style, sc_call_terminal(work->call).has_color, &work->out->buffer};
+    return (sc_annotate_screen){style, sc_call_terminal(work->call).has_color, &work->out->buffer};
 }
 
 static sc_error *write_folder(const char *path, const sc_source_costs *costs,
-                              const sc_screen *screen)
+                              const sc_annotate_screen *screen)
 {
     sc_own_folder folder = {path};
     sc_annotate_add_summary(costs, &screen->style, sc_own_folder_add(&folder, "summary"));
@@ -107,12 +107,12 @@ static sc_error *annotate_files(const job *work)
         sc_log_message(&work->call->log, SC_LOG_WARNING,
                        "no sample is in a binary that --dso names; give whole paths, as 'scorch "
                        "report --sort dso' prints them");
-    sc_screen screen = screen_of(work, costs.weight);
+    sc_annotate_screen screen = screen_of(work, costs.weight);
     sc_error *error = NULL;
     if (strcmp(path, "-") == 0)
         sc_annotate_add_summary(&costs, &screen.style, screen.out);
     else if (!(error = write_folder(path, &costs, &screen)) && !shows_listings(chosen))
-        sc_screen_add_rankings(&screen, &costs);
+        sc_annotate_show_rankings(&screen, &costs);
     sc_source_costs_deinit(&costs);
     return error;
 }
@@ -133,16 +133,17 @@ static sc_error *disassemble(const job *work, const sc_listing *listing, sc_disa
                            listing->binary->shown->text, listing->name->text);
 }
 
-static void print_listing(const job *work, const sc_screen *screen, const sc_listing *listing)
+static void print_listing(const job *work, const sc_annotate_screen *screen,
+                          const sc_listing *listing)
 {
     sc_disassembly code = {0};
     sc_error *error = work->disassembler ? disassemble(work, listing, &code) : NULL;
     if (error)
         sc_log_message(&work->call->log, SC_LOG_WARNING, "%s", error->message);
     if (work->disassembler && !error)
-        sc_screen_add_instructions(screen, listing, &code, work->profile->session, work->files);
+        sc_annotate_show_instructions(screen, listing, &code, work->profile->session, work->files);
     else
-        sc_screen_add_source(screen, listing);
+        sc_annotate_show_source(screen, listing);
     sc_error_destroy(error);
     sc_disassembly_deinit(&code);
 }
@@ -157,7 +158,7 @@ static sc_error *print_listings(const job *work)
     sc_listings listings;
     sc_listings_init(&listings, work->profile, work->event, work->files, request);
     sc_listings_warn(&listings, &work->call->log);
-    sc_screen screen = screen_of(work, listings.weight);
+    sc_annotate_screen screen = screen_of(work, listings.weight);
     sc_error *error = sc_regex_list_check(&work->symbols);
     if (!error && !listings.list.count)
         error =

@@ -21,13 +21,13 @@ enum {
 #define RED "\x1b[31m"
 #define YELLOW "\x1b[33m"
 
-static void set_look(const sc_screen *screen, const char *look)
+static void set_look(const sc_annotate_screen *screen, const char *look)
 {
     if (screen->has_color)
         sc_buffer_add_text(screen->out, look);
 }
 
-static void end_line(const sc_screen *screen)
+static void end_line(const sc_annotate_screen *screen)
 {
     while (sc_span_ends_with(sc_buffer_span(screen->out), " "))
         screen->out->count--;
@@ -35,7 +35,7 @@ static void end_line(const sc_screen *screen)
     sc_buffer_add_char(screen->out, '\n');
 }
 
-static void add_text(const sc_screen *screen, sc_span text)
+static void add_text(const sc_annotate_screen *screen, sc_span text)
 {
     size_t start = screen->out->count;
     for (sc_span before; sc_span_split(text, "\t", &before, &text);) {
@@ -45,7 +45,7 @@ static void add_text(const sc_screen *screen, sc_span text)
     sc_utf8_add_printable(screen->out, text);
 }
 
-static void add_short_name(const sc_screen *screen, const sc_name *name)
+static void add_short_name(const sc_annotate_screen *screen, const sc_name *name)
 {
     sc_buffer label = {0};
     sc_short_name(sc_name_span(name), &label);
@@ -53,13 +53,13 @@ static void add_short_name(const sc_screen *screen, const sc_name *name)
     sc_buffer_deinit(&label);
 }
 
-static void add_place(const sc_screen *screen, const sc_source_file *file, uint32_t line)
+static void add_place(const sc_annotate_screen *screen, const sc_source_file *file, uint32_t line)
 {
     add_text(screen, sc_span_base_name(sc_span_of(file->path)));
     sc_buffer_printf(screen->out, ":%" PRIu32, line);
 }
 
-static int figure_width(const sc_screen *screen)
+static int figure_width(const sc_annotate_screen *screen)
 {
     int digits = 0;
     for (uint64_t rest = screen->style.whole; screen->style.raw_period && rest; rest /= 10)
@@ -67,7 +67,7 @@ static int figure_width(const sc_screen *screen)
     return SC_MAX(digits, SHARE_WIDTH);
 }
 
-static void add_figure(const sc_screen *screen, uint64_t weight)
+static void add_figure(const sc_annotate_screen *screen, uint64_t weight)
 {
     sc_buffer figure = {0};
     if (weight)
@@ -77,7 +77,7 @@ static void add_figure(const sc_screen *screen, uint64_t weight)
 }
 
 // Starts a line with its cost, in a colour for how hot it is.
-static void start_row(const sc_screen *screen, sc_cost cost)
+static void start_row(const sc_annotate_screen *screen, sc_cost cost)
 {
     if (cost.total)
         set_look(screen,
@@ -86,7 +86,7 @@ static void start_row(const sc_screen *screen, sc_cost cost)
     add_figure(screen, cost.total);
 }
 
-static void add_column_titles(const sc_screen *screen, const char *last)
+static void add_column_titles(const sc_annotate_screen *screen, const char *last)
 {
     int width = figure_width(screen);
     set_look(screen, BOLD);
@@ -104,8 +104,8 @@ static size_t ranked_count(const sc_cost_rows *rows)
     return count;
 }
 
-static void add_functions(const sc_screen *screen, const sc_cost_rows *rows, const char *reason,
-                          const char *title)
+static void add_functions(const sc_annotate_screen *screen, const sc_cost_rows *rows,
+                          const char *reason, const char *title)
 {
     sc_buffer_printf(screen->out, "\n%s\n", reason);
     add_column_titles(screen, title);
@@ -120,14 +120,15 @@ static void add_functions(const sc_screen *screen, const sc_cost_rows *rows, con
     }
 }
 
-static void add_line_label(const sc_screen *screen, const sc_hot_line *line)
+static void add_line_label(const sc_annotate_screen *screen, const sc_hot_line *line)
 {
     add_place(screen, line->source, line->row.line);
     sc_buffer_add_text(screen->out, " in ");
     add_short_name(screen, line->row.name);
 }
 
-static void add_hot_line(const sc_screen *screen, const sc_hot_line *line, size_t label_width)
+static void add_hot_line(const sc_annotate_screen *screen, const sc_hot_line *line,
+                         size_t label_width)
 {
     start_row(screen, line->row.cost);
     size_t start = screen->out->count;
@@ -138,7 +139,7 @@ static void add_hot_line(const sc_screen *screen, const sc_hot_line *line, size_
     end_line(screen);
 }
 
-void sc_screen_add_rankings(const sc_screen *screen, const sc_source_costs *costs)
+void sc_annotate_show_rankings(const sc_annotate_screen *screen, const sc_source_costs *costs)
 {
     const sc_cost_rows *functions = &costs->functions_without_lines;
     // Beside real lines, a trace of kernel time is not worth a table.
@@ -159,7 +160,7 @@ void sc_screen_add_rankings(const sc_screen *screen, const sc_source_costs *cost
     size_t width = 0;
     for (size_t i = 0; i < count; i++) {
         sc_buffer place = {0};
-        add_line_label(&(sc_screen){.out = &place}, &costs->hot_lines.items[i]);
+        add_line_label(&(sc_annotate_screen){.out = &place}, &costs->hot_lines.items[i]);
         width = SC_MAX(width, place.count);
         sc_buffer_deinit(&place);
     }
@@ -169,7 +170,7 @@ void sc_screen_add_rankings(const sc_screen *screen, const sc_source_costs *cost
         add_hot_line(screen, &costs->hot_lines.items[i], SC_MIN(width, WIDEST_LABEL));
 }
 
-static void add_heading(const sc_screen *screen, const sc_listing *listing)
+static void add_heading(const sc_annotate_screen *screen, const sc_listing *listing)
 {
     add_column_titles(screen, "");
     set_look(screen, BOLD);
@@ -180,7 +181,7 @@ static void add_heading(const sc_screen *screen, const sc_listing *listing)
     end_line(screen);
 }
 
-static void add_passage_title(const sc_screen *screen, const sc_passage *passage)
+static void add_passage_title(const sc_annotate_screen *screen, const sc_passage *passage)
 {
     set_look(screen, BOLD);
     start_row(screen, passage->is_inlined ? passage->cost : (sc_cost){0});
@@ -194,14 +195,14 @@ static void add_passage_title(const sc_screen *screen, const sc_passage *passage
     end_line(screen);
 }
 
-static void add_remark(const sc_screen *screen, const char *remark)
+static void add_remark(const sc_annotate_screen *screen, const char *remark)
 {
     start_row(screen, (sc_cost){0});
     sc_buffer_add_text(screen->out, remark);
     end_line(screen);
 }
 
-void sc_screen_add_source(const sc_screen *screen, const sc_listing *listing)
+void sc_annotate_show_source(const sc_annotate_screen *screen, const sc_listing *listing)
 {
     add_heading(screen, listing);
     if (!listing->passages.count)
@@ -223,7 +224,7 @@ void sc_screen_add_source(const sc_screen *screen, const sc_listing *listing)
     }
 }
 
-static void add_source_of_instruction(const sc_screen *screen, const sc_listing *listing,
+static void add_source_of_instruction(const sc_annotate_screen *screen, const sc_listing *listing,
                                       const sc_level *level)
 {
     set_look(screen, FAINT);
@@ -263,9 +264,9 @@ static bool is_listed(const sc_listing *listing, const sc_frame *symbol, const s
     return symbol->name == listing->name;
 }
 
-void sc_screen_add_instructions(const sc_screen *screen, const sc_listing *listing,
-                                const sc_disassembly *code, const sc_session *session,
-                                sc_source_files *files)
+void sc_annotate_show_instructions(const sc_annotate_screen *screen, const sc_listing *listing,
+                                   const sc_disassembly *code, const sc_session *session,
+                                   sc_source_files *files)
 {
     add_heading(screen, listing);
     for (size_t i = 0; i < listing->passages.count; i++)

@@ -12,15 +12,15 @@ typedef struct {
     sc_annotate_style style;
     bool has_color;
     sc_buffer *out;
-} sc_screen;
+} sc_annotate_screen;
 
 // The hottest of what has no lines, and then the hottest lines.
-void sc_screen_add_rankings(const sc_screen *screen, const sc_source_costs *costs);
+void sc_annotate_show_rankings(const sc_annotate_screen *screen, const sc_source_costs *costs);
 
-void sc_screen_add_source(const sc_screen *screen, const sc_listing *listing);
+void sc_annotate_show_source(const sc_annotate_screen *screen, const sc_listing *listing);
 // `code` is that of the listing's symbols.
-void sc_screen_add_instructions(const sc_screen *screen, const sc_listing *listing,
-                                const sc_disassembly *code, const sc_session *session,
-                                sc_source_files *files);
+void sc_annotate_show_instructions(const sc_annotate_screen *screen, const sc_listing *listing,
+                                   const sc_disassembly *code, const sc_session *session,
+                                   sc_source_files *files);
 
 #endif
