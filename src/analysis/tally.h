@@ -25,8 +25,4 @@ static inline double sc_share(uint64_t part, uint64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
-// A line of folded stacks is read as one sample, but stands for many. Where the counts tell how
-// many, this corrects the profile's stacks. It leaves other inputs alone.
-void sc_tally_unfold(sc_profile *profile);
-
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/events.h"
+#include "analysis/unfold.h"
 #include "base/map.h"
 
 // Each is indexed by side: before, then after.
@@ -238,8 +239,8 @@ sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, boo
             SC_ERROR_UNSUPPORTED,
             "neither side has a sample to compare; widen the filters, or record for longer");
     SC_TRY(match_events(before, after, diff));
-    sc_tally_unfold(before);
-    sc_tally_unfold(after);
+    sc_profile_unfold(before);
+    sc_profile_unfold(after);
     sc_functions_init(&diff->functions, before->session, SC_JAVA_AS_ONE_LIBRARY);
 
     measurements measured = {

@@ -1,3 +1,5 @@
+#include "analysis/unfold.h"
+
 #include "analysis/tally.h"
 
 enum {
@@ -34,7 +36,7 @@ static uint64_t folded_period(const sc_profile *profile)
     return period >= LEAST_FIXED_PERIOD ? period : 0;
 }
 
-void sc_tally_unfold(sc_profile *profile)
+void sc_profile_unfold(sc_profile *profile)
 {
     uint64_t period = is_folded(profile) ? folded_period(profile) : 0;
     for (size_t i = 0; period && i < profile->stacks.count; i++) {

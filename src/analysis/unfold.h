@@ -1,0 +1,11 @@
+// Works out how many samples lie behind folded stacks.
+#ifndef SC_ANALYSIS_UNFOLD_H
+#define SC_ANALYSIS_UNFOLD_H
+
+#include "analysis/profile.h"
+
+// A line of folded stacks is read as one sample, but stands for many. Where the counts tell how
+// many, this corrects the profile's stacks. It leaves other inputs alone.
+void sc_profile_unfold(sc_profile *profile);
+
+#endif
