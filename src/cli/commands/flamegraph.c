@@ -7,7 +7,7 @@
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/options/sources.h"
-#include "cli/record/recorder.h"
+#include "cli/record/record_first.h"
 #include "output/flame/page.h"
 #include "output/flame/sources.h"
 #include "output/flame/svg.h"

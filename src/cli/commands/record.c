@@ -17,6 +17,11 @@ static const sc_option options[] = {
     {0},
 };
 
+static const sc_sampling app_profiler_defaults = {.event = "task-clock:u",
+                                                  .frequency = 1000,
+                                                  .call_graph = SC_CALL_GRAPH_DWARF,
+                                                  .duration_s = 10};
+
 static sc_error *fill_cache(sc_call *call, sc_recorder_settings *recorder)
 {
     if (call->operands.count + !!recorder->path > 1)
@@ -40,7 +45,7 @@ static sc_error *run(sc_call *call)
         return sc_error_create(SC_ERROR_USAGE,
                                "%s: put -- before a program to record, or -p before an app",
                                call->operands.items[0]);
-    return sc_record(call, &chosen->recorder);
+    return sc_record(call, &chosen->recorder, app_profiler_defaults);
 }
 
 const sc_command sc_command_record = {
