@@ -14,10 +14,8 @@ typedef struct {
 } settings;
 
 static const sc_option options[] = {
-    {"--before", "FILE", SC_INPUTS(settings, before), "Repeated runs of the old program.",
-     .is_read = true},
-    {"--after", "FILE", SC_INPUTS(settings, after), "Repeated runs of the new program.",
-     .is_read = true},
+    {"--before", "FILE", SC_INPUTS(settings, before), "Repeated runs of the old program."},
+    {"--after", "FILE", SC_INPUTS(settings, after), "Repeated runs of the new program."},
     {"--normalize", NULL, SC_FLAG(settings, normalize),
      "Compare shares of each run, for runs that did different amounts of work."},
     {"--fail-above", "PERCENT", SC_REAL(settings, fail_above),

@@ -1,4 +1,4 @@
-// `scorch help`: help, manual pages and shell completions, all made from the option tables.
+// scorch help: help, manual pages and shell completions, all made from the option tables.
 #include "cli/help/help.h"
 #include "base/folder.h"
 #include "cli/command_list.h"

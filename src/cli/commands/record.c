@@ -1,4 +1,4 @@
-// `scorch record`: a recording, from an Android device or this machine.
+// scorch record: a recording, from an Android device or this machine.
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/record/recorder.h"

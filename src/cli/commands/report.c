@@ -113,7 +113,6 @@ static sc_rules rules_for(const settings *chosen, const sc_row_request *request)
 static sc_error *print_report(sc_call *call, const sc_row_request *request)
 {
     const settings *chosen = call->settings;
-    SC_TRY(sc_call_check_output(call, call->output));
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules_for(chosen, request), (sc_profile_request){0}, &profile));
     sc_writer *writer;

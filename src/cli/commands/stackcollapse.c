@@ -30,7 +30,6 @@ static sc_error *run(sc_call *call)
         SC_PUSH(&call->options.filter.events, chosen->event);
     sc_rules rules = sc_rules_of_scripts();
     rules.name_addresses = chosen->names_addresses;
-    SC_TRY(sc_call_check_output(call, call->output));
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     uint32_t event = sc_events_choose(profile);
