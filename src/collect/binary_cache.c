@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/writer.h"
 #include "collect/wanted.h"
+#include "symbols/paths.h"
 
 typedef struct {
     char *folder; // With a final slash.
@@ -185,9 +186,7 @@ static sc_error *fill(cache *c, const sc_wanted *wanted)
 sc_error *sc_binary_cache_fill(const char *recording, const sc_libraries *libraries,
                                sc_device *device, const sc_log *log)
 {
-    const char *slash = strrchr(recording, '/');
-    cache c = {sc_format("%.*sbinary_cache/", slash ? (int)(slash + 1 - recording) : 0, recording),
-               libraries, device, log};
+    cache c = {sc_path_beside(recording, "binary_cache/"), libraries, device, log};
     sc_wanted wanted = {0};
     sc_error *error = sc_wanted_read(&wanted, recording, log);
     if (!error)
