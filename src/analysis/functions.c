@@ -1,12 +1,12 @@
 #include "analysis/functions.h"
 
 #include "base/map.h"
+#include "binary/dex.h"
 
 static bool holds_java(const sc_binary *binary)
 {
-    sc_span path = sc_name_span(binary->shown);
     return binary->kind == SC_BINARY_DEX || binary->kind == SC_BINARY_JIT_CACHE ||
-           sc_span_ends_with(path, ".oat") || sc_span_ends_with(path, ".odex");
+           sc_is_oat_path(sc_name_span(binary->shown));
 }
 
 static sc_span library_of(const sc_binary *binary, sc_java_grouping java)

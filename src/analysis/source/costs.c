@@ -1,6 +1,7 @@
 #include "analysis/source/costs.h"
 
 #include "analysis/source/levels.h"
+#include "binary/dex.h"
 
 // The kinds of account, and what their keys hold.
 enum {
@@ -96,9 +97,8 @@ static void add_files(sc_source_costs *costs, const counter *state, sc_account_l
 
 static bool is_method(const sc_frame *frame)
 {
-    sc_span path = sc_name_span(frame->binary->path);
     return frame->flags & (SC_FRAME_INTERPRETED | SC_FRAME_JIT) ||
-           sc_span_ends_with(path, ".oat") || sc_span_ends_with(path, ".odex");
+           sc_is_oat_path(sc_name_span(frame->binary->path));
 }
 
 static void add_rankings(sc_source_costs *costs, const counter *state, sc_account_list *list)
