@@ -3,7 +3,7 @@
 #define SC_BINARY_APK_H
 
 #include "base/buffer.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 typedef struct sc_apk sc_apk;
 

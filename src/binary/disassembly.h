@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 typedef struct {
     uint64_t vaddr;

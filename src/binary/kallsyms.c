@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/lines.h"
-#include "binary/elf_symbols.h"
+#include "binary/elf/symbols.h"
 
 enum { USUAL_LINE_SIZE = 40 };
 

@@ -2,7 +2,7 @@
 
 #include "base/folder.h"
 #include "base/keys.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 static sc_richness richness_of(const sc_elf *elf)
 {

@@ -1,8 +1,8 @@
 #include "samples/naming.h"
 
+#include "binary/dwarf/source_map.h"
 #include "binary/proguard.h"
 #include "binary/short_name.h"
-#include "binary/source_map.h"
 #include "symbols/binary.h"
 
 void sc_namer_deinit(sc_namer *namer)

@@ -1,6 +1,6 @@
 #include "symbols/binary_files.h"
 
-#include "binary/plt.h"
+#include "binary/elf/plt.h"
 
 struct sc_binary_files {
     sc_matches local;

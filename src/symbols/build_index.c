@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/lines.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 static void add_path(sc_build_index *index, const sc_build_id *id, const char *path)
 {

@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 #include "base/lines.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 bool sc_host_made(const sc_recording_info *info)
 {

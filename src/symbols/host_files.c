@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/once.h"
 #include "binary/apk.h"
-#include "binary/elf_symbols.h"
-#include "binary/plt.h"
+#include "binary/elf/plt.h"
+#include "binary/elf/symbols.h"
 #include "symbols/host.h"
 #include "symbols/paths.h"
 

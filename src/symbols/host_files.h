@@ -7,9 +7,9 @@
 
 #include "base/buffer.h"
 #include "base/keys.h"
-#include "binary/elf.h"
+#include "binary/dwarf/source_map.h"
+#include "binary/elf/elf.h"
 #include "binary/kallsyms.h"
-#include "binary/source_map.h"
 #include "binary/symbol_table.h"
 
 // The path that stands for the vdso of this very process.

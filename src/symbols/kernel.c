@@ -3,7 +3,7 @@
 // recording says it was. Modules move on their own, so a list from another boot cannot name them.
 #include "symbols/kernel.h"
 
-#include "binary/elf_symbols.h"
+#include "binary/elf/symbols.h"
 #include "symbols/binary_files.h"
 #include "symbols/host.h"
 

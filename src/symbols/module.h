@@ -3,7 +3,7 @@
 #define SC_SYMBOLS_MODULE_H
 
 #include "base/map.h"
-#include "binary/elf_layout.h"
+#include "binary/elf/layout.h"
 #include "symbols/finder_state.h"
 #include "symbols/modules.h"
 

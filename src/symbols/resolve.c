@@ -1,5 +1,5 @@
 // The side of the modules that names addresses.
-#include "binary/plt.h"
+#include "binary/elf/plt.h"
 #include "symbols/binary_files.h"
 #include "symbols/dex_methods.h"
 #include "symbols/generated_code.h"

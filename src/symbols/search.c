@@ -4,7 +4,7 @@
 
 #include "base/cursor.h"
 #include "base/file.h"
-#include "binary/elf_layout.h"
+#include "binary/elf/layout.h"
 #include "symbols/host.h"
 #include "symbols/paths.h"
 

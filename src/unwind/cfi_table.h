@@ -4,7 +4,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "binary/elf_handle.h"
+#include "binary/elf/handle.h"
 
 typedef struct {
     Dwarf_CFI *cfi; // NULL if the file has no such table.

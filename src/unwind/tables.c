@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "base/memory.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 #include "symbols/binary.h"
 #include "unwind/cfi.h"
 #include "unwind/cfi_table.h"

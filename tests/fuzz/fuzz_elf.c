@@ -1,6 +1,6 @@
 // ELF files: their symbols, their PLT stubs, and the rules compiled from their unwind tables.
-#include "binary/elf_symbols.h"
-#include "binary/plt.h"
+#include "binary/elf/plt.h"
+#include "binary/elf/symbols.h"
 #include "saved_state.h"
 #include "symbol_table.h"
 #include "unwind/cfi.h"

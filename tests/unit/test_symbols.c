@@ -1,9 +1,9 @@
 // Symbol tables, kallsyms lists and ELF files.
 #include "unit.h"
 
-#include "binary/elf_symbols.h"
+#include "binary/elf/plt.h"
+#include "binary/elf/symbols.h"
 #include "binary/kallsyms.h"
-#include "binary/plt.h"
 
 static sc_symbol_table *table_of(sc_precedence precedence, const sc_symbol *symbols, size_t count)
 {

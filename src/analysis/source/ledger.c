@@ -1,7 +1,7 @@
 #include "analysis/source/ledger.h"
 
 #include "base/workers.h"
-#include "binary/source_map.h"
+#include "binary/dwarf/source_map.h"
 #include "symbols/binary.h"
 
 // A distinct address to describe.

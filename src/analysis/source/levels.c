@@ -1,6 +1,6 @@
 #include "analysis/source/levels.h"
 
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 #include "binary/short_name.h"
 #include "symbols/binary.h"
 

@@ -3,7 +3,7 @@
 #define SC_ANALYSIS_SOURCE_LEVELS_H
 
 #include "analysis/source/files.h"
-#include "binary/source_map.h"
+#include "binary/dwarf/source_map.h"
 #include "samples/session.h"
 
 typedef struct {

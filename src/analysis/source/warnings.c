@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 #include "symbols/binary.h"
 
 enum { MOST_NAMED = 8 };

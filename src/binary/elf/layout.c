@@ -1,4 +1,4 @@
-#include "binary/elf_layout.h"
+#include "binary/elf/layout.h"
 
 #include <elf.h>
 

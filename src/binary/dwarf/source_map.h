@@ -1,8 +1,8 @@
 // From an address to its source line and the calls inlined there, by way of DWARF.
 //
 // A compilation unit is read when it is first needed. Any number of threads may search at once.
-#ifndef SC_BINARY_SOURCE_MAP_H
-#define SC_BINARY_SOURCE_MAP_H
+#ifndef SC_BINARY_DWARF_SOURCE_MAP_H
+#define SC_BINARY_DWARF_SOURCE_MAP_H
 
 #include "base/names.h"
 

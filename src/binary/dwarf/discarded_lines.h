@@ -1,7 +1,7 @@
 // A linker that discards a function leaves its lines at address 0. libdw sorts them among the
 // others, so those of a large function would cover real code.
-#ifndef SC_BINARY_DISCARDED_LINES_H
-#define SC_BINARY_DISCARDED_LINES_H
+#ifndef SC_BINARY_DWARF_DISCARDED_LINES_H
+#define SC_BINARY_DWARF_DISCARDED_LINES_H
 
 #include <elfutils/libdw.h>
 

@@ -1,8 +1,8 @@
 // Names for the stubs through which an ELF file calls other files: "memcpy@plt".
-#ifndef SC_BINARY_PLT_H
-#define SC_BINARY_PLT_H
+#ifndef SC_BINARY_ELF_PLT_H
+#define SC_BINARY_ELF_PLT_H
 
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 #include "binary/symbol_table.h"
 
 // Whether `vaddr` lies in a section of stubs.

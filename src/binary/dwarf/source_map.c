@@ -1,4 +1,4 @@
-#include "binary/source_map.h"
+#include "binary/dwarf/source_map.h"
 
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "base/once.h"
-#include "binary/discarded_lines.h"
-#include "binary/elf_handle.h"
-#include "binary/source_unit.h"
+#include "binary/dwarf/discarded_lines.h"
+#include "binary/dwarf/source_unit.h"
+#include "binary/elf/handle.h"
 
 #define NEEDED_SECTIONS "info abbrev str str_offsets addr line line_str ranges rnglists"
 

@@ -2,7 +2,7 @@
 #ifndef SC_BINARY_ELF_SYMBOLS_H
 #define SC_BINARY_ELF_SYMBOLS_H
 
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 #include "binary/symbol_table.h"
 
 // One symbol section, entry by entry.

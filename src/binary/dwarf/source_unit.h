@@ -1,11 +1,11 @@
 // The lines and functions of one DWARF compilation unit, in tables that no longer need libdw.
-#ifndef SC_BINARY_SOURCE_UNIT_H
-#define SC_BINARY_SOURCE_UNIT_H
+#ifndef SC_BINARY_DWARF_SOURCE_UNIT_H
+#define SC_BINARY_DWARF_SOURCE_UNIT_H
 
 #include <elfutils/libdw.h>
 
+#include "binary/dwarf/source_map.h"
 #include "binary/range_table.h"
-#include "binary/source_map.h"
 
 typedef struct sc_source_unit sc_source_unit;
 

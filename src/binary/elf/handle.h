@@ -8,7 +8,7 @@
 #include <libelf.h>
 
 #include "base/arena.h"
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 typedef struct {
     Elf *libelf; // Sections compressed with zlib or zstd can be read through libdw.

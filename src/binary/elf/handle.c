@@ -1,4 +1,4 @@
-#include "binary/elf_handle.h"
+#include "binary/elf/handle.h"
 
 #include <gelf.h>
 #include <libdeflate.h>

@@ -1,6 +1,6 @@
 // Linkers lay the stubs out differently, so each is decoded: the slot of the global offset table
 // that it jumps through has a relocation, which names the target.
-#include "binary/plt.h"
+#include "binary/elf/plt.h"
 
 #include <elf.h>
 
@@ -8,7 +8,7 @@
 #include "base/cursor.h"
 #include "base/map.h"
 #include "binary/demangle.h"
-#include "binary/elf_symbols.h"
+#include "binary/elf/symbols.h"
 
 static const char *const stub_sections[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
 

@@ -1,4 +1,4 @@
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 #include <errno.h>
 #include <gelf.h>

@@ -1,4 +1,4 @@
-#include "binary/source_unit.h"
+#include "binary/dwarf/source_unit.h"
 
 #include <dwarf.h>
 

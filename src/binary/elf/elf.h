@@ -1,6 +1,6 @@
 // A little-endian ELF file: its identity, segments and sections. Any thread may read an open one.
-#ifndef SC_BINARY_ELF_H
-#define SC_BINARY_ELF_H
+#ifndef SC_BINARY_ELF_ELF_H
+#define SC_BINARY_ELF_ELF_H
 
 #include "base/arch.h"
 #include "base/build_id.h"

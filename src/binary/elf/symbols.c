@@ -1,4 +1,4 @@
-#include "binary/elf_symbols.h"
+#include "binary/elf/symbols.h"
 
 #include <elf.h>
 

@@ -1,4 +1,4 @@
-#include "binary/discarded_lines.h"
+#include "binary/dwarf/discarded_lines.h"
 
 #include <dwarf.h>
 

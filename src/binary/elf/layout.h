@@ -2,7 +2,7 @@
 #ifndef SC_BINARY_ELF_LAYOUT_H
 #define SC_BINARY_ELF_LAYOUT_H
 
-#include "binary/elf.h"
+#include "binary/elf/elf.h"
 
 typedef struct {
     uint64_t start;
