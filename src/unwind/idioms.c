@@ -86,11 +86,12 @@ const sc_rule *sc_idiom_frameless(const sc_machine *machine, sc_span code, sc_ar
         sc_span code;
         int32_t words_pushed; // After the return address.
     } instructions[] = {
-        {CODE("\xf3\x0f\x1e"), 0}, // endbr
-        {CODE("\x55"), 0},         // push %rbp
-        {CODE("\x48\x89\xe5"), 1}, // mov %rsp, %rbp
-        {CODE("\x89\xe5"), 1},     // mov %esp, %ebp
-        {CODE("\xc3"), 0},         // ret
+        {CODE("\xf3\x0f\x1e"), 0},     // endbr
+        {CODE("\x55"), 0},             // push %rbp
+        {CODE("\x48\x89\xe5"), 1},     // mov %rsp, %rbp
+        {CODE("\x89\xe5"), 1},         // mov %esp, %ebp
+        {CODE("\xc3"), 0},             // ret
+        {CODE("\x8b\x1c\x24\xc3"), 0}, // __x86.get_pc_thunk.bx, which glibc gives no table
         // The entries of procedure linkage tables.
         {CODE("\xff\x25"), 0},     // jmp *slot(%rip)
         {CODE("\xf2\xff\x25"), 0}, // bnd jmp *slot(%rip)
