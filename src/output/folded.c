@@ -128,9 +128,10 @@ static void add_line(const folding *work, const line *next, const line *previous
     sc_buffer_add_char(out, '\n');
 }
 
-static void format_bucket(void *context, size_t bucket, unsigned thread SC_UNUSED, sc_buffer *out)
+static void format_bucket(void *context, sc_piece *piece)
 {
     const folding *work = context;
+    size_t bucket = piece->index;
     line *lines = work->bucketed + work->bucket_starts[bucket];
     size_t count = work->bucket_starts[bucket + 1] - work->bucket_starts[bucket];
     for (size_t i = 0; i < count; i++)
@@ -143,9 +144,11 @@ static void format_bucket(void *context, size_t bucket, unsigned thread SC_UNUSE
             lines[i + 1].weight += lines[i].weight;
             continue;
         }
-        size_t start = out->count;
-        add_line(work, &lines[i], previous, previous_start, out);
-        previous = &lines[i];
+        size_t start = piece->text.count;
+        add_line(work, &lines[i], previous, previous_start, &piece->text);
+        if (!sc_piece_drain(piece))
+            return;
+        previous = piece->text.count ? &lines[i] : NULL;
         previous_start = start;
     }
 }

@@ -1,59 +1,91 @@
 #include "output/pieces.h"
 
+#include <pthread.h>
+
 #include "base/workers.h"
 
-typedef struct {
-    size_t index;
-    sc_buffer text;
-} piece;
+enum { LARGE_PIECE = 2 << 20 };
 
-typedef struct {
+struct sc_piece_queue {
     sc_writer *writer;
     size_t count;
-    void (*format)(void *context, size_t index, unsigned thread, sc_buffer *out);
+    void (*format)(void *context, sc_piece *piece);
     void *context;
+    sc_piece *slots;
     size_t started;
-    piece *slots;
-} job;
+    pthread_mutex_t lock; // Guards the two below.
+    pthread_cond_t advanced;
+    size_t written;
+    bool has_failed;
+};
 
 static sc_error *start_piece(void *context, unsigned slot, bool *done)
 {
-    job *work = context;
-    *done = work->started == work->count;
+    sc_piece_queue *queue = context;
+    *done = queue->started == queue->count;
     if (!*done)
-        work->slots[slot].index = work->started++;
+        queue->slots[slot].index = queue->started++;
     return NULL;
 }
 
 static void format_piece(void *context, unsigned slot, unsigned thread)
 {
-    job *work = context;
+    sc_piece_queue *queue = context;
     // A copy, so that threads do not write to one cache line all the time.
-    piece own = work->slots[slot];
+    sc_piece own = {queue->slots[slot].text, queue->slots[slot].index, thread, queue};
     own.text.count = 0;
-    work->format(work->context, own.index, thread, &own.text);
-    work->slots[slot] = own;
+    queue->format(queue->context, &own);
+    queue->slots[slot] = own;
 }
 
 static sc_error *write_piece(void *context, unsigned slot)
 {
-    job *work = context;
-    sc_writer_write(work->writer, sc_buffer_span(&work->slots[slot].text));
-    return sc_writer_check(work->writer);
+    sc_piece_queue *queue = context;
+    sc_writer_write(queue->writer, sc_buffer_span(&queue->slots[slot].text));
+    sc_error *error = sc_writer_check(queue->writer);
+    pthread_mutex_lock(&queue->lock);
+    queue->written++;
+    queue->has_failed = error != NULL;
+    pthread_cond_broadcast(&queue->advanced);
+    pthread_mutex_unlock(&queue->lock);
+    return error;
+}
+
+bool sc_piece_drain(sc_piece *piece)
+{
+    if (SC_LIKELY(piece->text.count < LARGE_PIECE))
+        return true;
+    sc_piece_queue *queue = piece->queue;
+    pthread_mutex_lock(&queue->lock);
+    while (queue->written < piece->index && !queue->has_failed)
+        pthread_cond_wait(&queue->advanced, &queue->lock);
+    bool has_failed = queue->has_failed;
+    pthread_mutex_unlock(&queue->lock);
+    if (has_failed)
+        return false;
+    sc_writer_write(queue->writer, sc_buffer_span(&piece->text));
+    piece->text.count = 0;
+    return !queue->writer->failure;
 }
 
 sc_error *sc_write_pieces(sc_writer *writer, unsigned jobs, size_t count,
-                          void (*format)(void *context, size_t index, unsigned thread,
-                                         sc_buffer *out),
-                          void *context)
+                          void (*format)(void *context, sc_piece *piece), void *context)
 {
     jobs = (unsigned)SC_MIN(jobs, count);
     unsigned slot_count = sc_pipeline_slots(jobs);
-    job work = {writer, count, format, context, 0, sc_alloc_zeroed(slot_count, sizeof(piece))};
+    sc_piece_queue queue = {
+        .writer = writer,
+        .count = count,
+        .format = format,
+        .context = context,
+        .slots = sc_alloc_zeroed(slot_count, sizeof(sc_piece)),
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .advanced = PTHREAD_COND_INITIALIZER,
+    };
     sc_error *error =
-        sc_pipeline_run(&(sc_pipeline){start_piece, format_piece, write_piece, &work}, jobs);
+        sc_pipeline_run(&(sc_pipeline){start_piece, format_piece, write_piece, &queue}, jobs);
     for (unsigned i = 0; i < slot_count; i++)
-        sc_buffer_deinit(&work.slots[i].text);
-    free(work.slots);
+        sc_buffer_deinit(&queue.slots[i].text);
+    free(queue.slots);
     return error;
 }

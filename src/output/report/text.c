@@ -78,8 +78,9 @@ static void add_node(const section *part, const sc_graph_node *node, sc_buffer *
     }
 }
 
-static void add_graph(const section *part, uint32_t row, pen *own, sc_buffer *out)
+static void add_graph(const section *part, uint32_t row, pen *own, sc_piece *piece)
 {
+    sc_buffer *out = &piece->text;
     if (part->graphs.rows->rows.items[row].is_duplicate && !part->report->style.shows_every_graph) {
         sc_buffer_repeat(out, ' ', ROW_MARGIN);
         sc_buffer_add_text(out, "[skipped in brief callgraph mode]\n");
@@ -91,21 +92,22 @@ static void add_graph(const section *part, uint32_t row, pen *own, sc_buffer *ou
     own->margin.count = 0;
     sc_buffer_repeat(&own->margin, ' ', NODE_MARGIN);
     sc_graph_walk_start(&own->walk, &part->graphs, row, part->report->style.limits);
-    for (sc_graph_node node; sc_graph_walk_next(&own->walk, &node);)
+    for (sc_graph_node node; sc_piece_drain(piece) && sc_graph_walk_next(&own->walk, &node);)
         add_node(part, &node, &own->margin, out);
 }
 
-static void format_rows(void *context, size_t index, unsigned thread, sc_buffer *out)
+static void format_rows(void *context, sc_piece *piece)
 {
     const section *part = context;
-    pen own = part->pens[thread];
-    for (size_t i = part->piece_starts.items[index]; i < part->piece_starts.items[index + 1]; i++) {
+    const uint32_t *bounds = &part->piece_starts.items[piece->index];
+    pen own = part->pens[piece->thread];
+    for (size_t i = bounds[0]; i < bounds[1]; i++) {
         uint32_t row = part->graphs.rows->order.items[i];
-        sc_report_columns_add_row(part->columns, part->event, row, out);
+        sc_report_columns_add_row(part->columns, part->event, row, &piece->text);
         if (part->has_graphs)
-            add_graph(part, row, &own, out);
+            add_graph(part, row, &own, piece);
     }
-    part->pens[thread] = own;
+    part->pens[piece->thread] = own;
 }
 
 static void divide_into_pieces(section *part, size_t row_count)
