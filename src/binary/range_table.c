@@ -1,7 +1,7 @@
 #include "binary/range_table.h"
 
 // The ranges that have begun are kept in a heap, with the highest value on top.
-static void push_open(sc_range_list *heap, sc_range range)
+static void push_open(sc_range_entries *heap, sc_range_entry range)
 {
     size_t at = heap->count;
     SC_PUSH(heap, range);
@@ -10,9 +10,9 @@ static void push_open(sc_range_list *heap, sc_range range)
     heap->items[at] = range;
 }
 
-static void pop_open(sc_range_list *heap)
+static void pop_open(sc_range_entries *heap)
 {
-    sc_range last = heap->items[--heap->count];
+    sc_range_entry last = heap->items[--heap->count];
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < heap->count; at = child) {
         if (child + 1 < heap->count && heap->items[child + 1].value > heap->items[child].value)
@@ -26,13 +26,13 @@ static void pop_open(sc_range_list *heap)
 
 static int compare_starts(const void *a, const void *b)
 {
-    return SC_COMPARE(((const sc_range *)a)->start, ((const sc_range *)b)->start);
+    return SC_COMPARE(((const sc_range_entry *)a)->start, ((const sc_range_entry *)b)->start);
 }
 
-void sc_range_table_fill(sc_range_table *table, sc_range_list *ranges)
+void sc_range_table_fill(sc_range_table *table, sc_range_entries *ranges)
 {
     SC_SORT(ranges, compare_starts);
-    sc_range_list open = {0};
+    sc_range_entries open = {0};
     for (size_t next = 0; next < ranges->count || open.count;) {
         uint64_t address = open.count ? open.items[0].end : UINT64_MAX;
         if (next < ranges->count && ranges->items[next].start <= address) {

@@ -10,9 +10,9 @@ typedef struct {
     uint64_t start;
     uint64_t end;
     uint32_t value;
-} sc_range;
+} sc_range_entry;
 
-typedef SC_ARRAY(sc_range) sc_range_list;
+typedef SC_ARRAY(sc_range_entry) sc_range_entries;
 
 // A value holds from its address up to the next.
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 } sc_range_table;
 
 // Fills an empty table. Where ranges overlap, the highest value wins. `ranges` gets sorted.
-void sc_range_table_fill(sc_range_table *table, sc_range_list *ranges);
+void sc_range_table_fill(sc_range_table *table, sc_range_entries *ranges);
 // Appends a step, which must not be below the last. It replaces one at the same address.
 void sc_range_table_append(sc_range_table *table, uint64_t address, uint32_t value);
 void sc_range_table_deinit(sc_range_table *table);

@@ -3,11 +3,11 @@
 
 #include "binary/range_table.h"
 
-static uint32_t highest_value_at(const sc_range_list *ranges, uint64_t address)
+static uint32_t highest_value_at(const sc_range_entries *ranges, uint64_t address)
 {
     uint32_t highest = SC_NO_RANGE;
     for (size_t i = 0; i < ranges->count; i++) {
-        sc_range range = ranges->items[i];
+        sc_range_entry range = ranges->items[i];
         if (range.start <= address && address < range.end &&
             (highest == SC_NO_RANGE || range.value > highest))
             highest = range.value;
@@ -19,11 +19,12 @@ TEST(the_highest_value_wins)
 {
     uint64_t seed = 5;
     for (int round = 0; round < 2000; round++) {
-        sc_range_list ranges = {0};
+        sc_range_entries ranges = {0};
         for (uint64_t count = next_random(&seed) % 20; count; count--) {
             uint64_t start = next_random(&seed) % 40;
             uint64_t size = next_random(&seed) % 20;
-            SC_PUSH(&ranges, (sc_range){start, start + size, (uint32_t)(next_random(&seed) % 12)});
+            SC_PUSH(&ranges,
+                    (sc_range_entry){start, start + size, (uint32_t)(next_random(&seed) % 12)});
         }
         sc_range_table table = {0};
         sc_range_table_fill(&table, &ranges);

@@ -65,7 +65,7 @@ static bool names_special_file(Dwarf *reader)
 
 static void index_units(sc_source_map *map, Dwarf *reader)
 {
-    sc_range_list ranges = {0};
+    sc_range_entries ranges = {0};
     Dwarf_Die entry;
     for (Dwarf_CU *unit = NULL;
          dwarf_get_units(reader, unit, &unit, NULL, NULL, &entry, NULL) == 0;)

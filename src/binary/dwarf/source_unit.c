@@ -38,11 +38,11 @@ typedef struct {
     SC_ARRAY(const sc_name *) file_names; // By number; NULL until needed.
     sc_map function_numbers;              // By the entry that inlined calls refer to.
     SC_ARRAY(function_name) functions;
-    sc_range_list scope_ranges;
+    sc_range_entries scope_ranges;
     sc_buffer text;
 } builder;
 
-bool sc_dwarf_add_ranges(Dwarf_Die *entry, uint32_t value, sc_range_list *out)
+bool sc_dwarf_add_ranges(Dwarf_Die *entry, uint32_t value, sc_range_entries *out)
 {
     size_t count_before = out->count;
     Dwarf_Addr base;
@@ -51,7 +51,7 @@ bool sc_dwarf_add_ranges(Dwarf_Die *entry, uint32_t value, sc_range_list *out)
     // Code that the linker discarded is left at address 0.
     for (ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;)
         if (start && start < end)
-            SC_PUSH(out, (sc_range){start, end, value});
+            SC_PUSH(out, (sc_range_entry){start, end, value});
     return out->count > count_before;
 }
 

@@ -18,6 +18,6 @@ size_t sc_source_unit_find(const sc_source_unit *unit, uint64_t vaddr, sc_source
                            size_t capacity);
 
 // Appends the ranges of an entry's code, each with `value`. False if it has none.
-bool sc_dwarf_add_ranges(Dwarf_Die *entry, uint32_t value, sc_range_list *out);
+bool sc_dwarf_add_ranges(Dwarf_Die *entry, uint32_t value, sc_range_entries *out);
 
 #endif

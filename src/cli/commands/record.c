@@ -31,7 +31,7 @@ static sc_error *fill_cache(sc_call *call, sc_recorder_settings *recorder)
     if (!sc_file_is_regular(recorder->path))
         return sc_error_create(SC_ERROR_SYSTEM, "%s: no such recording; name one with -i",
                                recorder->path);
-    return sc_record_binaries(call, recorder);
+    return sc_recorder_fetch_binaries(call, recorder);
 }
 
 static sc_error *run(sc_call *call)
@@ -45,7 +45,7 @@ static sc_error *run(sc_call *call)
         return sc_error_create(SC_ERROR_USAGE,
                                "%s: put -- before a program to record, or -p before an app",
                                call->operands.items[0]);
-    return sc_record(call, &chosen->recorder, app_profiler_defaults);
+    return sc_recorder_run(call, &chosen->recorder, app_profiler_defaults);
 }
 
 const sc_command sc_command_record = {

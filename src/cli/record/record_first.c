@@ -84,7 +84,7 @@ sc_error *sc_record_if_asked(sc_call *call, sc_recorder_settings *settings)
     if (!sc_target_count(target) && !settings->is_local)
         target->process_name = "surfaceflinger";
     settings->skip_binaries = true;
-    SC_TRY(sc_record(call, settings, inferno_defaults));
+    SC_TRY(sc_recorder_run(call, settings, inferno_defaults));
     SC_PUSH(&call->inputs, settings->path);
     move_all(&settings->request.device.library_folders, &call->options.symbols.symdirs);
     return NULL;

@@ -88,7 +88,7 @@ static sc_error *collect(sc_call *call, sc_recorder_settings *settings, collecti
     return error;
 }
 
-sc_error *sc_record(sc_call *call, sc_recorder_settings *settings, sc_sampling on_device)
+sc_error *sc_recorder_run(sc_call *call, sc_recorder_settings *settings, sc_sampling on_device)
 {
     settings->request.target.program = call->program;
     SC_TRY(sc_recorder_complete(call, settings, on_device));
@@ -98,7 +98,7 @@ sc_error *sc_record(sc_call *call, sc_recorder_settings *settings, sc_sampling o
     return collect(call, settings, settings->is_local ? record_locally : record_device);
 }
 
-sc_error *sc_record_binaries(sc_call *call, sc_recorder_settings *settings)
+sc_error *sc_recorder_fetch_binaries(sc_call *call, sc_recorder_settings *settings)
 {
     return collect(call, settings, fetch_binaries);
 }
