@@ -1,12 +1,10 @@
-// What annotate prints for a person: the hottest lines, and the listings of functions.
+// The lines that annotate prints for a person: a cost in two columns, and then text.
 #ifndef SC_OUTPUT_ANNOTATE_SCREEN_H
 #define SC_OUTPUT_ANNOTATE_SCREEN_H
 
-#include "analysis/source/costs.h"
-#include "analysis/source/listings.h"
-#include "binary/disassembly.h"
+#include "analysis/source/files.h"
+#include "analysis/source/ledger.h"
 #include "output/annotate/style.h"
-#include "samples/session.h"
 
 typedef struct {
     sc_annotate_style style;
@@ -14,13 +12,23 @@ typedef struct {
     sc_buffer *out;
 } sc_annotate_screen;
 
-// The hottest of what has no lines, and then the hottest lines.
-void sc_annotate_show_rankings(const sc_annotate_screen *screen, const sc_source_costs *costs);
+#define SC_LOOK_BOLD "\x1b[1m"
+#define SC_LOOK_FAINT "\x1b[2m"
 
-void sc_annotate_show_source(const sc_annotate_screen *screen, const sc_listing *listing);
-// `code` is that of the listing's symbols.
-void sc_annotate_show_instructions(const sc_annotate_screen *screen, const sc_listing *listing,
-                                   const sc_disassembly *code, const sc_session *session,
-                                   sc_source_files *files);
+// A look lasts until the end of the line, and is left out where there is no colour.
+void sc_annotate_set_look(const sc_annotate_screen *screen, const char *look);
+
+// A whole line: "Self", "Total" and `last`.
+void sc_annotate_add_column_titles(const sc_annotate_screen *screen, const char *last);
+// Starts a line with its cost, in a colour for how hot it is.
+void sc_annotate_start_row(const sc_annotate_screen *screen, sc_cost cost);
+void sc_annotate_end_line(const sc_annotate_screen *screen);
+
+// Tabs become spaces, and other control characters are spelled out.
+void sc_annotate_add_text(const sc_annotate_screen *screen, sc_span text);
+void sc_annotate_add_short_name(const sc_annotate_screen *screen, const sc_name *name);
+// "file.c:12".
+void sc_annotate_add_place(const sc_annotate_screen *screen, const sc_source_file *file,
+                           uint32_t line);
 
 #endif
