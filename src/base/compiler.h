@@ -27,6 +27,16 @@
 // -1, 0 or 1, as qsort wants.
 #define SC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+// Tells the processor that this loop is waiting for another thread.
+static inline void sc_spin_pause(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
 static inline unsigned sc_count_bits(uint64_t value)
 {
     return (unsigned)__builtin_popcountll(value);

@@ -8,6 +8,7 @@
 
 enum {
     MOST_DEFAULT_JOBS = 8,
+    SPINS = 4000,
     SLOTS_PER_JOB = 3,    // Lets others run ahead while one item is slow.
     STACK_SIZE = 8 << 20, // The demangler recurses.
 };
@@ -57,8 +58,10 @@ static void run_team(size_t size, void (*run)(void *context, unsigned thread), v
 typedef struct {
     const sc_pipeline *steps;
     unsigned slots;
+    unsigned spins;
     pthread_mutex_t lock; // Guards all below.
     pthread_cond_t changed;
+    atomic_uint change_count;
     uint64_t produced;
     uint64_t committed;
     bool producing;
@@ -73,6 +76,24 @@ unsigned sc_pipeline_slots(unsigned jobs)
     return jobs <= 1 ? 1 : SC_MIN(jobs, SC_MOST_JOBS) * SLOTS_PER_JOB;
 }
 
+static void announce_change(schedule *state)
+{
+    state->change_count++;
+    pthread_cond_broadcast(&state->changed);
+}
+
+// Most waits are for a step of a few microseconds, and waking a thread takes longer than that.
+static void await_change(schedule *state)
+{
+    unsigned seen = state->change_count;
+    pthread_mutex_unlock(&state->lock);
+    for (unsigned i = 0; i < state->spins && state->change_count == seen; i++)
+        sc_spin_pause();
+    pthread_mutex_lock(&state->lock);
+    if (state->change_count == seen)
+        pthread_cond_wait(&state->changed, &state->lock);
+}
+
 static void commit_next(schedule *state)
 {
     unsigned slot = (unsigned)(state->committed % state->slots);
@@ -85,7 +106,7 @@ static void commit_next(schedule *state)
     state->processed[slot] = false;
     state->committing = false;
     state->committed++;
-    pthread_cond_broadcast(&state->changed);
+    announce_change(state);
 }
 
 static void produce_and_process(schedule *state, unsigned thread)
@@ -99,7 +120,7 @@ static void produce_and_process(schedule *state, unsigned thread)
     state->error = sc_error_first(state->error, error);
     state->producing = false;
     state->done = done;
-    pthread_cond_broadcast(&state->changed);
+    announce_change(state);
     if (done || state->error)
         return;
     state->produced++;
@@ -120,7 +141,7 @@ static void follow_schedule(void *context, unsigned thread)
                  state->produced - state->committed < state->slots)
             produce_and_process(state, thread);
         else
-            pthread_cond_wait(&state->changed, &state->lock);
+            await_change(state);
     }
     pthread_mutex_unlock(&state->lock);
 }
@@ -130,6 +151,7 @@ sc_error *sc_pipeline_run(const sc_pipeline *pipeline, unsigned jobs)
     schedule state = {
         .steps = pipeline,
         .slots = sc_pipeline_slots(jobs),
+        .spins = jobs > 1 && jobs <= sc_default_jobs() ? SPINS : 0, // Only on a core of its own.
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };

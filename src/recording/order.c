@@ -1,7 +1,7 @@
 #include "recording/order.h"
 
 // Past these, as in a file without rounds, the older half is released early.
-enum { MOST_WAITING = 1 << 21, MOST_COPIED_BYTES = 192 << 20 };
+enum { MOST_WAITING = 1 << 20, MOST_COPIED_BYTES = 192 << 20 };
 
 enum { PREFETCH_DISTANCE = 8 };
 
@@ -59,7 +59,7 @@ static void sort_waiting(sc_order *order)
 static void drop_delivered(sc_order *order)
 {
     sc_record_queue *queue = &order->queue;
-    if (SC_LIKELY(!order->delivered))
+    if (!order->delivered)
         return;
     queue->count -= order->delivered;
     memmove(queue->items, queue->items + order->delivered, queue->count * sizeof *queue->items);
@@ -77,7 +77,6 @@ static void release_until(sc_order *order, uint64_t time_ns)
 
 void sc_order_add(sc_order *order, const sc_record *record, uint64_t time_ns)
 {
-    drop_delivered(order);
     sc_queued_record queued = {
         .time_ns = time_ns,
         .body = record->is_mapped ? record->body.data : sc_span_copy(record->body),
@@ -91,8 +90,10 @@ void sc_order_add(sc_order *order, const sc_record *record, uint64_t time_ns)
     order->copied_bytes += queued.is_mapped ? 0 : queued.size;
     order->newest_ns = SC_MAX(order->newest_ns, time_ns);
     order->late_count += time_ns < order->forced_ns;
-    if (SC_UNLIKELY(order->queue.count >= MOST_WAITING ||
-                    order->copied_bytes > MOST_COPIED_BYTES)) {
+    bool is_full = order->queue.count - order->delivered >= MOST_WAITING ||
+                   order->copied_bytes > MOST_COPIED_BYTES;
+    if (SC_UNLIKELY(is_full && !sc_order_has_released(order))) {
+        drop_delivered(order);
         sort_waiting(order);
         order->released = (order->queue.count + 1) / 2;
         order->forced_ns = order->queue.items[order->released - 1].time_ns;

@@ -41,7 +41,6 @@ typedef struct {
 
 void sc_order_deinit(sc_order *order);
 
-// Adding waits until every released record has been taken.
 void sc_order_add(sc_order *order, const sc_record *record, uint64_t time_ns);
 void sc_order_end_round(sc_order *order);
 void sc_order_end(sc_order *order);

@@ -32,6 +32,7 @@ struct sc_recording {
     bool is_catalog_final;
     bool has_peeked;
     sc_record peeked;
+    sc_record ahead; // Due when all that is released has been delivered; type 0 if there is none.
     uint64_t touched_bytes;
     sc_error *damage;
     uint64_t damage_offset;
@@ -187,6 +188,20 @@ static void enqueue(sc_recording *recording, const sc_record *record, uint64_t t
     }
 }
 
+// Queues the next stored record, or leaves it in `ahead` if it is one that has no place in time.
+static inline sc_error *read_ahead(sc_recording *recording)
+{
+    SC_TRY(read_stored(recording, &recording->ahead));
+    uint64_t time_ns = recording->ahead.type ? ordering_time(recording, &recording->ahead) : 0;
+    if (time_ns) {
+        enqueue(recording, &recording->ahead, time_ns);
+        recording->ahead.type = 0;
+    }
+    return NULL;
+}
+
+// A record is read for each one delivered. Reading a whole round at once would leave the workers
+// idle meanwhile.
 sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
 {
     if (SC_UNLIKELY(recording->has_peeked)) {
@@ -195,27 +210,26 @@ sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
         return NULL;
     }
     for (;;) {
+        if (!recording->ahead.type && recording->current)
+            SC_TRY(read_ahead(recording));
         if (sc_order_has_released(&recording->order)) {
             *out = sc_order_take(&recording->order);
             count_touched(recording, out);
-            if (SC_LIKELY(out->offset <= recording->damage_offset))
-                return NULL;
+        } else if (recording->ahead.type) {
+            *out = recording->ahead;
+            recording->ahead.type = 0;
+        } else if (recording->current) {
             continue;
-        }
-        if (!recording->current) {
+        } else {
             *out = (sc_record){0};
             return NULL;
         }
-        SC_TRY(read_stored(recording, out));
-        if (!out->type)
-            continue;
-        uint64_t time_ns = ordering_time(recording, out);
-        if (time_ns)
-            enqueue(recording, out, time_ns);
-        else if (out->type != SC_RECORD_FINISHED_ROUND)
+        if (SC_UNLIKELY(out->type == SC_RECORD_FINISHED_ROUND)) {
+            if (recording->parts.count == 1)
+                sc_order_end_round(&recording->order);
+        } else if (SC_LIKELY(out->offset <= recording->damage_offset)) {
             return NULL;
-        else if (recording->parts.count == 1)
-            sc_order_end_round(&recording->order);
+        }
     }
 }
 
