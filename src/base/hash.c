@@ -5,7 +5,8 @@
 
 uint64_t sc_hash_bytes(const void *bytes, size_t size)
 {
-    return XXH3_64bits(bytes, size);
+    static const char salt = 0;
+    return XXH3_64bits_withSeed(bytes, size, (uintptr_t)&salt);
 }
 
 sc_digest sc_digest_bytes(const void *bytes, size_t size)

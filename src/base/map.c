@@ -4,7 +4,7 @@
 
 static sc_map_slot *free_slot(const sc_map *map, uint64_t key)
 {
-    size_t at = sc_hash_u64(key);
+    size_t at = sc_hash_salted(key, map->slots);
     while (map->slots[at & (map->capacity - 1)].used)
         at++;
     return &map->slots[at & (map->capacity - 1)];

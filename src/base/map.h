@@ -28,7 +28,7 @@ static inline uint32_t *sc_map_find(const sc_map *map, uint64_t key)
 {
     if (!map->capacity)
         return NULL;
-    for (size_t at = sc_hash_u64(key);; at++) {
+    for (size_t at = sc_hash_salted(key, map->slots);; at++) {
         sc_map_slot *slot = &map->slots[at & (map->capacity - 1)];
         if (!slot->used)
             return NULL;

@@ -159,3 +159,15 @@ def test_each_allocation_can_fail(scorch, recorder, command):
             assert result.status == 1 and result.err.count("\n") == 1, number
             assert "memory" in result.err and set(os.listdir()) == others, number
     assert failures > allocations // 2
+
+
+def test_ids_that_are_chosen_to_collide_are_read(confined):
+    inverse = pow(0x9E3779B97F4A7C15, -1, 2**64)
+
+    def unhash(value):
+        value = (value ^ value >> 32) * inverse % 2**64
+        return value ^ value >> 32
+
+    event = Event(ids=[unhash(n << 32) for n in range(1, 300_000)])
+    small_app(LinuxPerf(event), {"a": 1}).write()
+    assert confined("stackcollapse").out == "app;a 1\n"
