@@ -124,11 +124,14 @@ const sc_map_piece *sc_maps_find(const sc_maps *maps, uint64_t ip)
     return piece && piece->start <= ip ? piece : NULL;
 }
 
-static bool holds_lasting_mapping(const sc_maps *maps, uint64_t start, uint64_t end)
+// Every forked process could hide the same many pieces, so past a few the answer is just yes.
+static bool may_hold_lasting_mapping(const sc_maps *maps, uint64_t start, uint64_t end)
 {
+    enum { MOST_EXAMINED = 64 };
+    unsigned examined = 0;
     for (const sc_map_piece *piece = first_ending_after(maps->root, start);
          piece && piece->start < end; piece = first_ending_after(maps->root, piece->end))
-        if (!piece->mapping->is_volatile)
+        if (!piece->mapping->is_volatile || ++examined > MOST_EXAMINED)
             return true;
     return false;
 }
@@ -138,7 +141,7 @@ static void replace(sc_map_store *store, sc_maps *maps, sc_map_piece wanted)
 {
     if (wanted.start >= wanted.end)
         return;
-    if (holds_lasting_mapping(maps, wanted.start, wanted.end))
+    if (may_hold_lasting_mapping(maps, wanted.start, wanted.end))
         maps->epoch = next_number(store);
     maps->version = next_number(store);
 
@@ -192,6 +195,7 @@ void sc_maps_inherit(sc_map_store *store, sc_maps *maps, const sc_maps *parent)
         for (uint64_t at = piece->start; at < piece->end;) {
             const sc_map_piece *above = first_ending_after(parent->root, at);
             uint64_t gap_end = above ? SC_MIN(above->start, piece->end) : piece->end;
+            store->mapping_count++;
             replace(store, maps, (sc_map_piece){at, gap_end, piece->mapping});
             at = above ? above->end : piece->end;
         }

@@ -47,7 +47,7 @@ typedef struct {
     sc_arena arena;
     sc_map_node *free_nodes;
     uint32_t last_number;
-    size_t mapping_count;
+    size_t mapping_count; // With the pieces that forks have had to move.
 } sc_map_store;
 
 // An empty address space with numbers of its own.

@@ -9,6 +9,7 @@ import pytest
 from support import Event, LinuxPerf, Result, Simpleperf, random_recording, small_app
 from support.encoding import pieces, record, u32, u64, zstd
 from support.recording import Feature, Record
+from support.simpleperf import PROT_JIT
 
 COMMANDS = ["report -g", "stackcollapse", "script"]
 CPU_SECONDS = 10
@@ -171,3 +172,28 @@ def test_ids_that_are_chosen_to_collide_are_read(confined):
     event = Event(ids=[unhash(n << 32) for n in range(1, 300_000)])
     small_app(LinuxPerf(event), {"a": 1}).write()
     assert confined("stackcollapse").out == "app;a 1\n"
+
+
+def crowded_app(path, count):
+    recording = small_app(Simpleperf(), {"a": 1})
+    for n in range(count):
+        recording.mmap(path, 0x100_0000 + n * 0x2000, 0x1000, prot=PROT_JIT)
+    return recording
+
+
+def test_many_children_can_hide_much_generated_code(confined):
+    recording = crowded_app("/data/x_jit_app_cache:0-10", 30_000)
+    for child in range(1000, 16_000):
+        recording.fork(100, child)
+        recording.mmap("/lib/libother.so", 0, 0x6000_0000, pid=child)
+    recording.write()
+    assert confined("stackcollapse").out == "app;a 1\n"
+
+
+def test_forking_one_child_again_and_again_is_refused(confined):
+    recording = crowded_app("/lib/libother.so", 2000)
+    for _ in range(3000):
+        recording.fork(100, 200)
+    recording.write()
+    result = confined("stackcollapse")
+    assert result.status == 1 and "perf.data" in result.err and "limit" in result.err
