@@ -22,6 +22,8 @@ void sc_catalog_deinit(sc_catalog *catalog)
     SC_ARRAY_DEINIT(&catalog->info.files);
     SC_ARRAY_DEINIT(&catalog->trace_formats);
     sc_map_deinit(&catalog->attr_of_id);
+    sc_map_deinit(&catalog->old_name_of_tracepoint);
+    SC_ARRAY_DEINIT(&catalog->old_names);
     sc_arena_deinit(&catalog->arena);
 }
 

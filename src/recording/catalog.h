@@ -11,6 +11,8 @@ typedef struct {
     sc_recording_info info;
     sc_map attr_of_id;
     SC_ARRAY(sc_trace_format) trace_formats;
+    sc_map old_name_of_tracepoint; // By config, into `old_names`.
+    sc_text_list old_names;
     sc_span features[SC_FEATURE_COUNT]; // `data` is NULL where there is none.
     sc_arena arena;                     // Holds all that the above point to.
 } sc_catalog;

@@ -93,14 +93,24 @@ static const char *listed_name(const name_list *list, const sc_attr *attr)
     return found && list->names.count ? list->names.items[number] : NULL;
 }
 
+// Any number of events can share a name, and each gets a copy.
+static void add_recorded_name(sc_buffer *out, const char *name)
+{
+    enum { MOST_BYTES = 1024 };
+    sc_buffer_add_bytes(out, name, strnlen(name, MOST_BYTES));
+}
+
 static const char *make_name(sc_catalog *catalog, const name_list *list, const sc_attr *attr)
 {
     sc_buffer name = {0};
     const char *listed = listed_name(list, attr);
+    const uint32_t *old = sc_map_find(&catalog->old_name_of_tracepoint, attr->config);
     if (listed)
-        sc_buffer_add_text(&name, listed);
+        add_recorded_name(&name, listed);
+    else if (old && attr->type == SC_TYPE_TRACEPOINT)
+        add_recorded_name(&name, catalog->old_names.items[*old]);
     else if (attr->trace_format)
-        sc_buffer_add_text(&name, attr->trace_format->name);
+        add_recorded_name(&name, attr->trace_format->name);
     else
         add_standard_name(&name, attr, catalog->info.recorder);
 

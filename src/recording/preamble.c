@@ -16,12 +16,9 @@ static sc_error *read_attr(sc_catalog *catalog, sc_span body)
 // How perf named events before 3.12.
 static void read_event_type(sc_catalog *catalog, sc_cursor body)
 {
-    uint64_t config = sc_cursor_u64(&body);
-    for (size_t i = 0; i < catalog->info.attrs.count; i++) {
-        sc_attr *attr = &catalog->info.attrs.items[i];
-        if (attr->config == config && attr->type == SC_TYPE_TRACEPOINT && !attr->name)
-            attr->name = sc_catalog_keep(catalog, sc_cursor_rest(&body));
-    }
+    uint32_t number = sc_map_number(&catalog->old_name_of_tracepoint, sc_cursor_u64(&body));
+    if (number == catalog->old_names.count)
+        SC_PUSH(&catalog->old_names, sc_catalog_keep(catalog, sc_cursor_rest(&body)));
 }
 
 static void read_event_update(sc_catalog *catalog, sc_cursor body)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support import Event, LinuxPerf, Result, Simpleperf, random_recording, small_app
 from support.encoding import pieces, record, u32, u64, zstd
+from support.events import TRACEPOINT
 from support.recording import Feature, Record
 from support.simpleperf import PROT_JIT
 
@@ -197,3 +198,19 @@ def test_forking_one_child_again_and_again_is_refused(confined):
     recording.write()
     result = confined("stackcollapse")
     assert result.status == 1 and "perf.data" in result.err and "limit" in result.err
+
+
+def test_many_events_can_share_an_enormous_name(confined):
+    recording = small_app(Simpleperf(*[Event()] * 8000), {"a": 1})
+    recording.meta["event_type_info"] = "x" * 300_000 + ",1,0"
+    recording.write()
+    assert f" 1 {'x' * 1024}:\n" in confined("script").out
+
+
+def test_an_old_pipe_can_name_many_tracepoints(confined):
+    recording = LinuxPerf(*[Event("", kind=(TRACEPOINT, 5))] * 16_000, pipe=True)
+    recording.features[Feature.EVENT_DESC] = None
+    recording.records += [record(Record.EVENT_TYPE, u64(6) + b"fs:close")] * 500_000
+    recording.add(Record.EVENT_TYPE, u64(5) + b"fs:open\0")
+    small_app(recording, {"a": 1}).write()
+    assert " 1 fs:open:\n" in confined("script").out

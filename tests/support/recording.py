@@ -33,6 +33,7 @@ class Record(IntEnum):
     KSYMBOL = 17
     CALLCHAIN_DEFERRED = 22
     ATTR = 64
+    EVENT_TYPE = 65
     TRACING_DATA = 66
     BUILD_ID = 67
     FINISHED_ROUND = 68
