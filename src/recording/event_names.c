@@ -38,6 +38,11 @@ static void add_cache_name(sc_buffer *out, uint64_t config)
         sc_buffer_printf(out, "%s-%s", caches[cache], actions[action][missed]);
 }
 
+static bool is_generic(const sc_attr *attr)
+{
+    return attr->type == SC_TYPE_HARDWARE || attr->type == SC_TYPE_CACHE;
+}
+
 static void add_standard_name(sc_buffer *out, const sc_attr *attr, sc_recorder recorder)
 {
     bool is_perf = recorder == SC_RECORDER_LINUX_PERF;
@@ -51,6 +56,27 @@ static void add_standard_name(sc_buffer *out, const sc_attr *attr, sc_recorder r
         add_cache_name(out, attr->config);
     else if (attr->type == SC_TYPE_RAW)
         sc_buffer_printf(out, is_perf ? "raw 0x%" PRIx64 : "raw-0x%" PRIx64, attr->config);
+}
+
+// On a processor with several kinds of core, the high half of a generic event's config is the type
+// of a PMU. Intel's big cores have that of raw events.
+static bool has_hybrid_events(const sc_recording_info *info)
+{
+    for (size_t i = 0; i < info->attrs.count; i++)
+        if (is_generic(&info->attrs.items[i]) && info->attrs.items[i].config >> 32 == SC_TYPE_RAW)
+            return true;
+    return false;
+}
+
+static void add_name_with_pmu(sc_buffer *out, sc_attr attr, sc_recorder recorder, bool is_hybrid)
+{
+    uint64_t pmu = is_generic(&attr) ? attr.config >> 32 : 0;
+    attr.config -= pmu << 32;
+    if (pmu && is_hybrid)
+        sc_buffer_add_text(out, pmu == SC_TYPE_RAW ? "cpu_core/" : "cpu_atom/");
+    add_standard_name(out, &attr, recorder);
+    if (pmu && is_hybrid)
+        sc_buffer_add_char(out, '/');
 }
 
 // simpleperf's own list of names, indexed by type and config.
@@ -100,7 +126,8 @@ static void add_recorded_name(sc_buffer *out, const char *name)
     sc_buffer_add_bytes(out, name, strnlen(name, MOST_BYTES));
 }
 
-static const char *make_name(sc_catalog *catalog, const name_list *list, const sc_attr *attr)
+static const char *make_name(sc_catalog *catalog, const name_list *list, const sc_attr *attr,
+                             bool is_hybrid)
 {
     sc_buffer name = {0};
     const char *listed = listed_name(list, attr);
@@ -112,7 +139,7 @@ static const char *make_name(sc_catalog *catalog, const name_list *list, const s
     else if (attr->trace_format)
         add_recorded_name(&name, attr->trace_format->name);
     else
-        add_standard_name(&name, attr, catalog->info.recorder);
+        add_name_with_pmu(&name, *attr, catalog->info.recorder, is_hybrid);
 
     uint64_t excluded = attr->flags & (SC_ATTR_EXCLUDE_USER | SC_ATTR_EXCLUDE_KERNEL);
     if (!name.count)
@@ -143,6 +170,7 @@ static void tie_trace_formats(sc_catalog *catalog)
 void sc_event_names_assign(sc_catalog *catalog)
 {
     tie_trace_formats(catalog);
+    bool is_hybrid = has_hybrid_events(&catalog->info);
     name_list list = {0};
     const char *listed = sc_recording_meta(&catalog->info, "event_type_info");
     for (sc_span rest = sc_span_of(listed ? listed : ""); rest.size;)
@@ -150,7 +178,7 @@ void sc_event_names_assign(sc_catalog *catalog)
     for (size_t i = 0; i < catalog->info.attrs.count; i++) {
         sc_attr *attr = &catalog->info.attrs.items[i];
         if (!attr->name || !*attr->name)
-            attr->name = make_name(catalog, &list, attr);
+            attr->name = make_name(catalog, &list, attr, is_hybrid);
     }
     sc_keys_deinit(&list.keys);
     SC_ARRAY_DEINIT(&list.names);

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import USER_CONTEXT, Event, Field, LinuxPerf, ReadFormat, random_recording, small_app
 from support.encoding import u32, u64
-from support.events import BRANCH_HW_INDEX
+from support.events import BRANCH_HW_INDEX, HARDWARE
 from support.recording import KERNEL_CONTEXT, Feature, Record
 
 EVERY_FIELD = Field(sum(field for field in Field if field != Field.WEIGHT))
@@ -219,3 +219,13 @@ def test_a_compressed_record_that_is_not_zstd_is_damage(scorch):
 def test_a_big_endian_file_is_refused_by_name(scorch):
     Path("perf.data").write_bytes(b"PERFILE2"[::-1] + (104).to_bytes(8, "big") + bytes(200))
     assert "big-endian" in scorch.refuses("report")
+
+
+def test_hybrid_events_are_merged_even_if_their_names_are_lost(scorch):
+    cores = [Event(kind=(HARDWARE, pmu << 32), exclude_kernel=True) for pmu in (10, 4)]
+    recording = small_app(LinuxPerf(*cores), {"a": 1})
+    recording.sample("a", event=1, period=2)
+    recording.features[Feature.EVENT_DESC] = None
+    recording.write()
+    assert scorch.folded("--event", "cycles:u") == {"app;a": 3}
+    assert " 2 cpu_core/cycles/:u:" in scorch("script").out
