@@ -96,7 +96,8 @@ void sc_tasks_fork(sc_tasks *tasks, const sc_task_change *fork, bool shares_maps
         return;
     const sc_task *parent = sc_tasks_get(tasks, fork->parent_pid, fork->parent_tid);
     sc_task *child = slot_of(tasks, fork->tid);
-    if (is_perf || !child->process || child->pid != fork->pid)
+    // Some versions of perf report an existing process after its threads, which it must keep.
+    if ((is_perf && shares_maps) || !child->process || child->pid != fork->pid)
         restart(tasks, child, fork->pid);
     if (parent->has_name || !is_perf)
         set_name(child, parent->name);

@@ -6,7 +6,7 @@ import pytest
 from support import USER_CONTEXT, Event, Field, LinuxPerf, ReadFormat, random_recording, small_app
 from support.encoding import u32, u64
 from support.events import BRANCH_HW_INDEX, HARDWARE
-from support.recording import KERNEL_CONTEXT, Feature, Record
+from support.recording import KERNEL_CONTEXT, MISC_EXEC, Feature, Record
 
 EVERY_FIELD = Field(sum(field for field in Field if field != Field.WEIGHT))
 USER_DEFERRED_CONTEXT = 2**64 - 640
@@ -229,3 +229,14 @@ def test_hybrid_events_are_merged_even_if_their_names_are_lost(scorch):
     recording.write()
     assert scorch.folded("--event", "cycles:u") == {"app;a": 3}
     assert " 2 cpu_core/cycles/:u:" in scorch("script").out
+
+
+def test_an_existing_process_can_be_reported_after_its_thread(scorch):
+    recording = LinuxPerf()
+    for parent, tid in [(100, 1000), (1, 100)]:
+        body = u32(100, parent, tid, parent) + u64(0)
+        recording.add_with_id(Record.FORK, body, MISC_EXEC, 0, 0, 0)
+    small_app(recording).comm(100, "worker", tid=1000)
+    recording.sample("main;work", tid=1000)
+    recording.write()
+    assert scorch.folded() == {"worker;main;work": 1}
