@@ -56,6 +56,7 @@ enum {
     SC_MISC_FORK_EXEC = 1 << 13,
     SC_MISC_MMAP_BUILD_ID = 1 << 14,
     SC_MISC_BUILD_ID_SIZE = 1 << 15,
+    SC_MISC_LOST_TO_FILTER = 1 << 15,
 };
 
 // An attr's `sample_type`.

@@ -209,6 +209,8 @@ static sc_error *apply_lost(sc_replay *replay, const sc_record *record)
 {
     uint64_t count;
     SC_TRY(sc_lost_decode(record, &count));
+    if (record->misc & SC_MISC_LOST_TO_FILTER) // Dropped on purpose, by `perf record --filter`.
+        return NULL;
     *(record->type == SC_RECORD_LOST ? &replay->lost_records : &replay->lost_samples) += count;
     // Newer versions of perf report the same loss in both ways.
     replay->selection->totals.lost_records = SC_MAX(replay->lost_records, replay->lost_samples);

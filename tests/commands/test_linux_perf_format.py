@@ -240,3 +240,10 @@ def test_an_existing_process_can_be_reported_after_its_thread(scorch):
     recording.sample("main;work", tid=1000)
     recording.write()
     assert scorch.folded() == {"worker;main;work": 1}
+
+
+def test_samples_that_a_filter_of_perf_dropped_are_not_lost(scorch):
+    recording = small_app(LinuxPerf(), {"a": 1})
+    recording.add_with_id(Record.LOST_SAMPLES, u64(432), 1 << 15, 100, 100, None)
+    recording.write()
+    assert scorch("report").err == ""
