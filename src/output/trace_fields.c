@@ -48,8 +48,9 @@ static void add_elements(sc_buffer *out, const sc_trace_field *field, sc_cursor 
 static void add_value(sc_buffer *out, const sc_trace_field *field, sc_span bytes, sc_span raw)
 {
     sc_cursor cursor = sc_cursor_of(bytes);
-    if (field->is_dynamic) {
-        sc_span text = sc_span_skip(raw, sc_cursor_u16(&cursor));
+    if (field->is_dynamic || field->is_relative) {
+        size_t origin = field->is_relative ? field->offset + bytes.size : 0;
+        sc_span text = sc_span_skip(raw, origin + sc_cursor_u16(&cursor));
         sc_buffer_add(out, sc_span_until_nul(sc_span_head(text, sc_cursor_u16(&cursor))));
     } else if (field->element_size == 1 && field->element_count > 1) {
         sc_buffer_add(out, sc_span_until_nul(bytes));

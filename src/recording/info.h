@@ -19,7 +19,8 @@ typedef struct {
     uint32_t element_size;
     uint32_t element_count;
     bool is_signed;
-    bool is_dynamic; // Holds the offset and length of a string.
+    bool is_dynamic;  // Holds the offset and length of a string.
+    bool is_relative; // The same, with an offset that counts from the end of the field.
 } sc_trace_field;
 
 typedef struct {

@@ -11,6 +11,13 @@ static bool read_attribute(sc_span part, const char *key, uint64_t *out)
            sc_span_parse_u64(sc_span_trim(sc_span_skip(part, strlen(key))), out);
 }
 
+// Some kernels give a bound by name, as in "char comm[TASK_COMM_LEN]". perf still shows text.
+static bool is_text_of_perf(const sc_catalog *catalog, sc_span declaration)
+{
+    return catalog->info.recorder == SC_RECORDER_LINUX_PERF &&
+           sc_span_starts_with(declaration, "char ");
+}
+
 // `line` is what follows "field:", as in "char comm[16]; offset:8; size:16; signed:0;".
 static bool read_field(sc_catalog *catalog, sc_span line, sc_trace_field *out)
 {
@@ -29,7 +36,7 @@ static bool read_field(sc_catalog *catalog, sc_span line, sc_trace_field *out)
     uint64_t count = 1;
     if (sc_span_ends_with(name, "]") && sc_span_split_last(name, '[', &name, &bound) &&
         (!sc_span_parse_u64(sc_span_head(bound, bound.size - 1), &count) || !count))
-        count = 1;
+        count = is_text_of_perf(catalog, declaration) ? size : 1;
     sc_span_split_last(sc_span_trim(name), ' ', &type, &name);
     if (!size || size % count || size > UINT16_MAX || offset > UINT16_MAX)
         return false;
@@ -40,6 +47,7 @@ static bool read_field(sc_catalog *catalog, sc_span line, sc_trace_field *out)
         .element_count = (uint32_t)count,
         .is_signed = is_signed != 0,
         .is_dynamic = sc_span_starts_with(declaration, "__data_loc char[]"),
+        .is_relative = sc_span_starts_with(declaration, "__rel_loc char[]"),
     };
     return true;
 }

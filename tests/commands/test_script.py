@@ -82,3 +82,13 @@ def test_raw_data_shorter_than_its_format_costs_only_the_missing_fields(scorch):
     tracepoint_recording(Simpleperf, struct.pack("<HBBi", 7, 1, 0, 100)).write()
     output = scorch("script", "--show_tracing_data").out
     assert "main" in output and "delta : 0" not in output
+
+
+def test_the_strings_of_newer_kernels_are_text(scorch):
+    fields = [("char comm[TASK_COMM_LEN]", 16, True), ("__rel_loc char[] path", 4, True)]
+    recording = LinuxPerf(Event("fs:open", Field.USUAL | Field.RAW, kind=(TRACEPOINT, 7)))
+    recording.tracepoints([("fs", tracepoint_format("open", 7, fields))])
+    small_app(recording).sample("main", raw=struct.pack("<8x16sHH", b"app", 1, 5) + b"-/tmp\0")
+    recording.write()
+    lines = scorch("script", "--show_tracing_data").lines
+    assert lines[-3:-1] == ["\t\tcomm : app", "\t\tpath : /tmp"]
