@@ -30,6 +30,13 @@ static int create_temporary(sc_writer *writer)
     }
 }
 
+// Such a path may stand for a regular file that the shell has opened for appending.
+static bool names_a_descriptor(sc_span path)
+{
+    return sc_span_is(path, "/dev/stdout") || sc_span_is(path, "/dev/stderr") ||
+           sc_span_starts_with(path, "/dev/fd/") || sc_span_starts_with(path, "/proc/self/fd/");
+}
+
 static int open_destination(sc_writer *writer, const char *path)
 {
     struct stat old;
@@ -37,8 +44,7 @@ static int open_destination(sc_writer *writer, const char *path)
         writer->final_path = sc_format("%s", path);
         return create_temporary(writer);
     }
-    // /dev/stdout may stand for a regular file that the shell has opened for appending.
-    if (!S_ISREG(old.st_mode) || !strcmp(path, "/dev/stdout") || !strncmp(path, "/dev/fd/", 8))
+    if (!S_ISREG(old.st_mode) || names_a_descriptor(sc_span_of(path)))
         return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     if (access(path, W_OK) != 0)
         return -1;

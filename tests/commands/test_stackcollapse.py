@@ -1,5 +1,6 @@
 """`scorch stackcollapse`."""
 
+import subprocess
 from collections import Counter
 
 import pytest
@@ -104,3 +105,14 @@ def test_one_event_is_shown_and_the_others_are_mentioned(scorch):
     assert "cpu-cycles" in result.err
     assert scorch.folded("--event-filter", "cpu-cycles") == {"app;b": 14}
     assert "page-faults" in scorch("stackcollapse", "--event-filter", "typo", status=None).err
+
+
+@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/proc/self/fd/1"])
+def test_a_log_behind_a_descriptor_is_not_replaced(scorch, path):
+    small_app(Simpleperf(), {"a": 1}).write()
+    with open("log", "a+") as log:
+        print("earlier", file=log, flush=True)
+        command = [scorch.path, "stackcollapse", "-o", path]
+        subprocess.run(command, stdout=log, stderr=log, env=scorch.env, check=True)
+        log.seek(0)
+        assert log.read() == "earlier\napp;a 1\n"
