@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { FIRST_BLOCK_SIZE = 2 << 10, LARGEST_BLOCK_SIZE = 16 << 20 };
+enum { FIRST_BLOCK_SIZE = 2 << 10, LARGEST_BLOCK_SIZE = 8 << 20 };
 
 struct sc_arena_block {
     sc_arena_block *older;

@@ -6,12 +6,14 @@
 #include "base/memory.h"
 
 struct sc_map_node {
-    sc_map_piece piece;
+    union {
+        sc_map_piece piece;
+        sc_map_node *next_free;
+    };
     sc_map_node *lower;
     sc_map_node *higher;
     uint32_t priority;
     uint32_t references;
-    sc_map_node *next_free;
 };
 
 static uint32_t next_number(sc_map_store *store)
@@ -64,7 +66,8 @@ static sc_map_node *own(sc_map_store *store, sc_map_node *node)
     if (node->references == 1)
         return node;
     sc_map_node *copy = allocate(store);
-    *copy = (sc_map_node){node->piece, share(node->lower), share(node->higher), node->priority, 1};
+    *copy =
+        (sc_map_node){{node->piece}, share(node->lower), share(node->higher), node->priority, 1};
     release(store, node);
     return copy;
 }

@@ -16,7 +16,6 @@ typedef struct {
     uint64_t end;
     uint64_t file_offset; // Of `start`.
     sc_module *module;
-
     bool is_jit; // Marked by simpleperf: an address is its own vaddr.
     // Generated code comes and goes here, so lookups that end here are only cached for one version.
     bool is_volatile;

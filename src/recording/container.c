@@ -133,6 +133,7 @@ static sc_error *read_features(sc_source *source, sc_catalog *catalog, const fil
             container->has_damaged_feature = true;
         }
     }
+    sc_source_release(source, source->size);
     container->lost_features = container->fault != NULL;
     return NULL;
 }

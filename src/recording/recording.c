@@ -12,7 +12,7 @@
 #include "recording/sample_fields.h"
 #include "recording/side_band.h"
 
-enum { MOST_PARTS = 4096, BYTES_BETWEEN_RELEASES = 24 << 20 };
+enum { MOST_PARTS = 4096, BYTES_BETWEEN_RELEASES = 12 << 20 };
 
 // A run of records. `perf record --threads` writes one for each of its threads.
 typedef struct {

@@ -3,8 +3,10 @@
 enum {
     FIRST_RECENT_SLOTS = 1 << 13,
     GROWTH = 4,
+    SHARED_RECENT_SLOTS = 1 << 17,
     MOST_RECENT_SLOTS = 1 << 19,
-    MOST_KNOWN = 1 << 20
+    MOST_KNOWN = 1 << 16,
+    MOST_LISTED_FRAMES = 1 << 22
 };
 
 static void reset_recent(sc_locator *locator, size_t slots)
@@ -120,30 +122,49 @@ static void remember(sc_locator *locator, const sc_maps *maps, sc_recent_address
     locator->recent[at] = entry;
 }
 
-// Only the entries of the address space at hand move over, which also clears out past epochs.
+static bool is_current(const sc_recent_address *entry, const sc_maps *maps)
+{
+    return entry->tag == maps->epoch || entry->tag == maps->version;
+}
+
+// Only the entries of the address space at hand move over, which clears out those gone stale.
 static void make_room(sc_locator *locator, const sc_maps *maps)
 {
     sc_recent_address *old = locator->recent;
     size_t old_slots = locator->recent_mask + 1;
+    size_t current = 0;
+    for (size_t i = 0; i < old_slots; i++)
+        current += is_current(&old[i], maps);
+    // Up to a point the table grows regardless: the rest may be those of other processes.
+    bool grows = old_slots < SHARED_RECENT_SLOTS || current > locator->recent_count / GROWTH;
     locator->recent = NULL;
-    reset_recent(locator, SC_MIN(old_slots * GROWTH, (size_t)MOST_RECENT_SLOTS));
+    reset_recent(locator, SC_MIN(old_slots * (grows ? GROWTH : 1), (size_t)MOST_RECENT_SLOTS));
     for (size_t i = 0; i < old_slots && old_slots < MOST_RECENT_SLOTS; i++)
-        if (old[i].tag == maps->epoch || old[i].tag == maps->version)
+        if (is_current(&old[i], maps))
             remember(locator, maps, old[i]);
     free(old);
 }
 
-sc_location sc_locator_miss(sc_locator *locator, const sc_space *space, uint64_t ip)
+static void keep_within_budget(sc_locator *locator, const sc_maps *maps)
 {
     size_t slots = locator->recent_mask + 1;
-    if (locator->known.count == MOST_KNOWN) {
-        locator->known.count = locator->lists.count = 0;
-        sc_index_deinit(&locator->known_index);
+    bool forgets_lists = locator->lists.count >= MOST_LISTED_FRAMES;
+    if (forgets_lists) {
+        locator->lists.count = 0;
         reset_recent(locator, slots);
+    }
+    if (forgets_lists || locator->known.count == MOST_KNOWN) {
+        locator->known.count = 0;
+        sc_index_deinit(&locator->known_index);
     }
     // A sparse table seldom needs a second probe, whose branch cannot be predicted.
     if (locator->recent_count >= (slots < MOST_RECENT_SLOTS ? slots / 4 : slots / 8 * 5))
-        make_room(locator, &space->maps);
+        make_room(locator, maps);
+}
+
+sc_location sc_locator_miss(sc_locator *locator, const sc_space *space, uint64_t ip)
+{
+    keep_within_budget(locator, &space->maps);
     const sc_map_piece *piece = sc_maps_find(&space->maps, ip);
     sc_location location = locate(locator, space, piece, ip);
     bool lasts = piece && !piece->mapping->is_volatile;
