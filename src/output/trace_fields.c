@@ -19,7 +19,7 @@ static void add_bytes_literal(sc_buffer *out, sc_span bytes)
     sc_buffer_printf(out, "b%c", quote);
     for (size_t i = 0; i < bytes.size; i++) {
         unsigned char c = (unsigned char)bytes.data[i];
-        if (c == quote || c == '\\')
+        if (c == (unsigned char)quote || c == '\\')
             sc_buffer_printf(out, "\\%c", c);
         else if (c == '\t' || c == '\n' || c == '\r')
             sc_buffer_add_text(out, c == '\t' ? "\\t" : c == '\n' ? "\\n" : "\\r");
