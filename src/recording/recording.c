@@ -12,7 +12,7 @@
 #include "recording/sample_fields.h"
 #include "recording/side_band.h"
 
-enum { MOST_PARTS = 4096, BYTES_BETWEEN_RELEASES = 12 << 20 };
+enum { MOST_PARTS = 4096, WIDEST_GAP = 256, BYTES_BETWEEN_RELEASES = 12 << 20 };
 
 // A run of records. `perf record --threads` writes one for each of its threads.
 typedef struct {
@@ -46,17 +46,29 @@ static part *add_part(sc_recording *recording)
     return added;
 }
 
+static sc_error *open_part(sc_recording *recording, const char *path, bool may_map)
+{
+    if (recording->parts.count > MOST_PARTS)
+        return sc_error_create(
+            SC_ERROR_LIMIT,
+            "there are more than %d parts, which is the limit; record with fewer threads",
+            MOST_PARTS);
+    part *added = add_part(recording);
+    added->framer = sc_framer_of(&added->own_source, 0, SC_UNTIL_THE_END, true);
+    return sc_error_wrap(sc_source_open(&added->own_source, path, may_map), "%s", path);
+}
+
+// Nothing says how many parts there are, but they are numbered without gaps.
 static sc_error *open_other_parts(sc_recording *recording, const char *path, bool may_map)
 {
     sc_error *error = NULL;
-    for (bool found = true; found && !error && recording->parts.count <= MOST_PARTS;) {
-        char *part_path = sc_format("%s.%zu", path, recording->parts.count - 1);
-        found = sc_file_is_regular(part_path);
-        if (found) {
-            part *added = add_part(recording);
-            error = sc_error_wrap(sc_source_open(&added->own_source, part_path, may_map), "%s",
-                                  part_path);
-            added->framer = sc_framer_of(&added->own_source, 0, SC_UNTIL_THE_END, true);
+    for (size_t number = 0, expected = 0; !error && number < expected + WIDEST_GAP; number++) {
+        char *part_path = sc_format("%s.%zu", path, number);
+        if (sc_file_is_regular(part_path)) {
+            if (number != expected && !recording->container.fault)
+                recording->container.fault = "one of the numbered files beside it is missing";
+            expected = number + 1;
+            error = open_part(recording, part_path, may_map);
         }
         free(part_path);
     }

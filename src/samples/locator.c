@@ -20,7 +20,7 @@ static void reset_recent(sc_locator *locator, size_t slots)
 
 void sc_locator_init(sc_locator *locator, sc_session *session, sc_modules *modules)
 {
-    *locator = (sc_locator){.namer = {session, modules}};
+    *locator = (sc_locator){.namer = {session, modules}, .salt = sc_hash_salted(0, locator)};
     reset_recent(locator, FIRST_RECENT_SLOTS);
 }
 
@@ -74,8 +74,8 @@ static const sc_binary *look_up(const sc_locator *locator, const sc_space *space
 // Fills in the key's location if it is known; otherwise `probe` is ready for adding it.
 static bool recall(sc_locator *locator, sc_known_address *key, sc_index_probe *probe)
 {
-    *probe =
-        sc_index_start(&locator->known_index, sc_hash_u64(key->address ^ sc_hash_u64(key->place)));
+    *probe = sc_index_start(&locator->known_index,
+                            sc_hash_salted(key->address ^ sc_hash_u64(key->place), locator));
     for (uint32_t item; sc_index_next(&locator->known_index, probe, &item);) {
         const sc_known_address *known = &locator->known.items[item];
         if (known->address == key->address && known->place == key->place &&
@@ -115,7 +115,7 @@ static sc_location locate(sc_locator *locator, const sc_space *space, const sc_m
 
 static void remember(sc_locator *locator, const sc_maps *maps, sc_recent_address entry)
 {
-    size_t at = sc_locator_slot(maps, entry.ip) & locator->recent_mask;
+    size_t at = sc_locator_slot(locator, maps, entry.ip) & locator->recent_mask;
     while (locator->recent[at].tag && locator->recent[at].ip != entry.ip)
         at = (at + 1) & locator->recent_mask;
     locator->recent_count += !locator->recent[at].tag;

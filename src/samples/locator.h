@@ -39,6 +39,7 @@ typedef struct {
     sc_recent_address *recent;
     size_t recent_mask;
     size_t recent_count;
+    uint64_t salt; // So that no file can be made whose addresses all collide.
     // The second needs the mapping found first, and never goes stale.
     SC_ARRAY(sc_known_address) known;
     sc_index known_index;
@@ -50,20 +51,22 @@ void sc_locator_deinit(sc_locator *locator);
 
 sc_location sc_locator_miss(sc_locator *locator, const sc_space *space, uint64_t ip);
 
-static inline size_t sc_locator_slot(const sc_maps *maps, uint64_t ip)
+static inline size_t sc_locator_slot(const sc_locator *locator, const sc_maps *maps, uint64_t ip)
 {
-    return (size_t)((ip + maps->epoch * UINT64_C(0x10001000)) * 0x9e3779b97f4a7c15 >> 40);
+    return (size_t)(((ip + maps->epoch * UINT64_C(0x10001000)) ^ locator->salt) *
+                        0x9e3779b97f4a7c15 >>
+                    40);
 }
 
 static inline void sc_locator_prefetch(const sc_locator *locator, const sc_maps *maps, uint64_t ip)
 {
-    SC_PREFETCH(&locator->recent[sc_locator_slot(maps, ip) & locator->recent_mask]);
+    SC_PREFETCH(&locator->recent[sc_locator_slot(locator, maps, ip) & locator->recent_mask]);
 }
 
 // Samples must come in the order of the replay.
 static inline sc_location sc_locator_find(sc_locator *locator, const sc_space *space, uint64_t ip)
 {
-    for (size_t at = sc_locator_slot(&space->maps, ip);; at++) {
+    for (size_t at = sc_locator_slot(locator, &space->maps, ip);; at++) {
         const sc_recent_address *slot = &locator->recent[at & locator->recent_mask];
         if (SC_LIKELY(slot->ip == ip &&
                       (slot->tag == space->maps.epoch || slot->tag == space->maps.version)))

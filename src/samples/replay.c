@@ -74,31 +74,33 @@ static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
     if (SC_UNLIKELY(!sc_sample_fields_decode(attr, record->body, &fields)))
         return sc_error_create(SC_ERROR_CORRUPT, "SAMPLE: too short for its fields");
     replay->has_sampled = true;
-    sc_pending pending = {
-        .sample = {.time_ns = fields.time_ns,
-                   .weight = fields.period,
-                   .event = index,
-                   .cpu = fields.cpu,
-                   .flags = sc_record_in_kernel(record) ? SC_SAMPLE_IN_KERNEL : 0,
-                   .data_address = fields.data_address,
-                   .unwind_failure = replay->has_unwind_failure ? &replay->unwind_failure : NULL},
-        .ip = fields.ip,
-        .body = record->body,
-        .attr = index,
-        .pid = fields.pid,
-        .mode = (uint8_t)sc_record_mode(record),
-        .is_mapped = record->is_mapped,
-    };
+    // Field by field: clearing a struct of this size first took a tenth of the serial pass.
+    sc_pending *pending = &replay->pending;
+    pending->sample.time_ns = fields.time_ns;
+    pending->sample.weight = fields.period;
+    pending->sample.event = index;
+    pending->sample.cpu = fields.cpu;
+    pending->sample.flags = sc_record_in_kernel(record) ? SC_SAMPLE_IN_KERNEL : 0;
+    pending->sample.data_address = fields.data_address;
+    pending->sample.unwind_failure = replay->has_unwind_failure ? &replay->unwind_failure : NULL;
+    pending->sample.counter_count = 0;
+    pending->ip = fields.ip;
+    pending->body = record->body;
+    pending->attr = index;
+    pending->pid = fields.pid;
+    pending->mode = (uint8_t)sc_record_mode(record);
+    pending->is_mapped = record->is_mapped;
     replay->has_unwind_failure = false;
     sc_task *task = sc_tasks_get(&replay->tasks, fields.pid, fields.tid);
     map_generated_code(replay, task, fields.time_ns);
     if (SC_LIKELY(!is_deferred(replay, fields.chain))) {
-        offer(replay, task, &pending);
+        offer(replay, task, pending);
         return NULL;
     }
     SC_EXTEND(&replay->awaiting_chains, task->number + 1);
     sc_held_list *list = &replay->awaiting_chains.items[task->number];
-    SC_PUSH(list, sc_held_create(&replay->tasks.store, &pending));
+    pending->user_maps = pending->kernel_maps = (sc_maps){0}; // Those of its release will count.
+    SC_PUSH(list, sc_held_create(&replay->tasks.store, pending));
     return NULL;
 }
 

@@ -16,7 +16,8 @@ typedef struct {
     sc_selection *selection;
     sc_modules *modules;
     sc_tasks tasks;
-    sc_record next; // Read but not applied; its type is 0 if there is none.
+    sc_record next;     // Read but not applied; its type is 0 if there is none.
+    sc_pending pending; // Reused for each sample.
     bool has_sampled;
     sc_counter_history group_counters;
     SC_ARRAY(sc_held_list) awaiting_chains; // By thread number.
