@@ -4,6 +4,7 @@
 // That importer counts samples and takes no weights, so each wait is also an interval marker.
 #include "analysis/stack_tree.h"
 #include "base/map.h"
+#include "binary/dex.h"
 #include "output/export/formats.h"
 #include "output/export/functions.h"
 #include "output/export/tracks.h"
@@ -55,7 +56,7 @@ static category category_of(const sc_frame *frame)
         return DEX;
     if (frame->flags & SC_FRAME_JIT)
         return JIT;
-    if (sc_span_ends_with(path, ".oat") || sc_span_ends_with(path, ".odex"))
+    if (sc_is_oat_path(path))
         return OAT;
     return sc_span_ends_with(path, ".so") || sc_span_contains(path, ".so.") ? NATIVE : USER;
 }

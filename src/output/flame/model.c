@@ -1,6 +1,7 @@
 #include "output/flame/model.h"
 
 #include "analysis/events.h"
+#include "binary/dex.h"
 
 void sc_flame_init(sc_flame *flame, const sc_frames *frames, sc_flame_matcher matcher)
 {
@@ -21,12 +22,6 @@ void sc_flame_deinit(sc_flame *flame)
     sc_keys_deinit(&flame->thread_numbers);
 }
 
-static bool has_java_suffix(const sc_name *path)
-{
-    sc_span text = sc_name_span(path);
-    return sc_span_ends_with(text, ".oat") || sc_span_ends_with(text, ".odex");
-}
-
 static sc_flame_kind kind_of(const sc_frame *frame)
 {
     if (frame->flags & SC_FRAME_INLINED)
@@ -35,7 +30,7 @@ static sc_flame_kind kind_of(const sc_frame *frame)
         return SC_FLAME_KERNEL;
     if (frame->flags & SC_FRAME_JIT)
         return SC_FLAME_JIT;
-    if (frame->flags & SC_FRAME_INTERPRETED || has_java_suffix(frame->binary->shown))
+    if (frame->flags & SC_FRAME_INTERPRETED || sc_is_oat_path(sc_name_span(frame->binary->shown)))
         return SC_FLAME_JAVA;
     return SC_FLAME_NATIVE;
 }
