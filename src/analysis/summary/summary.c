@@ -1,5 +1,6 @@
 #include "analysis/summary/summary.h"
 
+#include "analysis/duration.h"
 #include "base/map.h"
 #include "base/workers.h"
 
@@ -25,12 +26,9 @@ static void add_work(const sc_summary *summary, const sc_thread_group *thread, s
 static void sum_up(sc_summary *summary, uint32_t event)
 {
     const sc_profile *profile = summary->profile;
-    for (size_t i = 0; i < profile->inputs.count; i++) {
-        const sc_stream_totals *totals = &profile->inputs.items[i].totals;
-        summary->recorded_samples += totals->recorded_samples;
-        if (totals->last_time_ns > totals->first_time_ns)
-            summary->duration_ns += totals->last_time_ns - totals->first_time_ns;
-    }
+    summary->duration_ns = sc_profile_duration_ns(profile);
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        summary->recorded_samples += profile->inputs.items[i].totals.recorded_samples;
     for (size_t i = 0; i < profile->stacks.count; i++) {
         const sc_stack *stack = &profile->stacks.items[i];
         if (stack->event != event)

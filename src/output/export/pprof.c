@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "analysis/duration.h"
 #include "analysis/events.h"
 #include "base/keys.h"
 #include "base/map.h"
@@ -235,15 +236,9 @@ static void number_main_binary(exporter *self)
 
 static void write_times(exporter *self)
 {
-    uint64_t duration_ns = 0;
-    for (size_t i = 0; i < self->profile->inputs.count; i++) {
-        const sc_stream_totals *totals = &self->profile->inputs.items[i].totals;
-        if (totals->last_time_ns > totals->first_time_ns)
-            duration_ns += totals->last_time_ns - totals->first_time_ns;
-    }
     uint64_t date_s = (uint64_t)sc_recording_date_s(&self->profile->inputs.items[0].info);
     sc_proto_add_number(self->out, PROFILE_TIME_NS, date_s * 1000000000);
-    sc_proto_add_number(self->out, PROFILE_DURATION_NS, duration_ns);
+    sc_proto_add_number(self->out, PROFILE_DURATION_NS, sc_profile_duration_ns(self->profile));
 }
 
 static void write_profile(exporter *self)

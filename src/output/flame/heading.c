@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "analysis/duration.h"
 #include "output/flame/markup.h"
 #include "output/screen/cells.h"
 #include "recording/date.h"
@@ -87,13 +88,11 @@ static void add_totals(sc_flame_heading *heading, const sc_flame *flame)
 
 static void add_duration_and_losses(sc_flame_heading *heading, const sc_profile *profile)
 {
-    uint64_t duration_ns = 0;
+    uint64_t duration_ns = sc_profile_duration_ns(profile);
     uint64_t lost = 0;
     bool damaged = false;
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const sc_stream_totals *totals = &profile->inputs.items[i].totals;
-        if (totals->last_time_ns > totals->first_time_ns)
-            duration_ns += totals->last_time_ns - totals->first_time_ns;
         lost += totals->lost_records;
         damaged |= totals->damaged;
     }
