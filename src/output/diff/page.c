@@ -28,8 +28,8 @@ static sc_flame_verdict verdict_on(const sc_diff_row *row)
 
 static sc_flame_side side_of(const sc_diff_side *side, const char *name)
 {
-    uint32_t runs = (uint32_t)side->profile->inputs.count;
-    return (sc_flame_side){side->profile, side->event, 0, runs, 1.0 / runs, name};
+    double runs = (double)side->profile->inputs.count;
+    return (sc_flame_side){side->profile, side->event, 1 / runs, name};
 }
 
 void sc_diff_write_page(const sc_diff *diff, sc_writer *out)

@@ -7,8 +7,7 @@ static void add_side(sc_flame *flame, const sc_flame_side *side, uint32_t part)
     flame->scales[part] = side->scale;
     for (size_t i = 0; i < side->profile->stacks.count; i++) {
         const sc_stack *stack = &side->profile->stacks.items[i];
-        if (stack->event != side->event || stack->input < side->first_input ||
-            stack->input >= side->end_input)
+        if (stack->event != side->event)
             continue;
         sc_thread thread = {.name = stack->thread->name}; // Ids differ from run to run.
         uint32_t node = sc_flame_add_stack(flame, &thread, stack);

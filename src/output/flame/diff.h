@@ -8,11 +8,8 @@
 #include "output/flame/function.h"
 
 typedef struct {
-    const sc_profile *profile; // The two sides may share one, and must share a session.
+    const sc_profile *profile; // The two sides must share a session.
     uint32_t event;
-    // The side's stacks are those with first_input <= input < end_input.
-    uint32_t first_input;
-    uint32_t end_input;
     double scale;     // Multiplies each weight: 1 / runs, or whatever makes the totals equal.
     const char *name; // For the heading: its files.
 } sc_flame_side;
