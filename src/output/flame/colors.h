@@ -1,4 +1,4 @@
-// The colours of a picture's boxes. They are those of web/colors.js, and the same in every run.
+// The colours of a picture's boxes. They are those of web/src/colors.js, and the same in every run.
 #ifndef SC_OUTPUT_FLAME_COLORS_H
 #define SC_OUTPUT_FLAME_COLORS_H
 

@@ -1,4 +1,4 @@
-// The page's data block, which web/decode.js reads: zlib in base64. Numbers are LEB128.
+// The page's data block, which web/src/decode.js reads: zlib in base64. Numbers are LEB128.
 //
 //     the size of the description, and then that: JSON with the names and the counts
 //     for each node but the root: how many nodes lie between its parent and it

@@ -4,7 +4,8 @@
 
 #include "symbols/frame.h"
 
-// What a comparison found about a function's cost, callees included. web/profile.js has these too.
+// What a comparison found about a function's cost, callees included. web/src/profile.js has these
+// too.
 typedef enum {
     SC_FLAME_NOISE, // Drawn grey.
     SC_FLAME_SLOWER,

@@ -7,7 +7,7 @@
 #include "base/keys.h"
 #include "output/flame/function.h"
 
-// web/colors.js lists the kinds in this order.
+// web/src/colors.js lists the kinds in this order.
 typedef enum {
     SC_FLAME_NATIVE,
     SC_FLAME_KERNEL,
