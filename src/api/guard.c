@@ -16,7 +16,7 @@ static const scorch_status statuses[] = {
     [SC_ERROR_LIMIT] = SCORCH_LIMIT,      [SC_ERROR_CLOSED] = SCORCH_SYSTEM,
 };
 
-scorch_status sc_outcome(scorch_error *out, scorch_status status, const char *message)
+scorch_status sc_api_outcome(scorch_error *out, scorch_status status, const char *message)
 {
     if (out) {
         size_t size = strnlen(message, sizeof out->message - 1);
@@ -34,18 +34,18 @@ static void jump_back(void *context, const char *reason)
     longjmp(way_out->landing, 1);
 }
 
-scorch_status sc_guard(sc_error *(*work)(void *context), void *context, scorch_error *out)
+scorch_status sc_api_guard(sc_error *(*work)(void *context), void *context, scorch_error *out)
 {
     escape way_out;
     sc_abandon_handler outer = sc_abandon_handler_swap((sc_abandon_handler){jump_back, &way_out});
     if (setjmp(way_out.landing)) {
         sc_abandon_handler_swap(outer);
-        return sc_outcome(out, SCORCH_NO_MEMORY, way_out.reason);
+        return sc_api_outcome(out, SCORCH_NO_MEMORY, way_out.reason);
     }
     sc_error *error = work(context);
     sc_abandon_handler_swap(outer);
-    scorch_status status = error ? sc_outcome(out, statuses[error->code], error->message)
-                                 : sc_outcome(out, SCORCH_OK, "");
+    scorch_status status = error ? sc_api_outcome(out, statuses[error->code], error->message)
+                                 : sc_api_outcome(out, SCORCH_OK, "");
     sc_error_destroy(error);
     return status;
 }

@@ -8,9 +8,9 @@
 
 // Runs `work`, and reports its error, or that it was abandoned (base/memory.h). What abandoned work
 // had allocated is lost, and what it was changing must not be used again.
-scorch_status sc_guard(sc_error *(*work)(void *context), void *context, scorch_error *out);
+scorch_status sc_api_guard(sc_error *(*work)(void *context), void *context, scorch_error *out);
 
 // Fills in `out`, which may be NULL, and returns `status`.
-scorch_status sc_outcome(scorch_error *out, scorch_status status, const char *message);
+scorch_status sc_api_outcome(scorch_error *out, scorch_status status, const char *message);
 
 #endif

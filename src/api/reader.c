@@ -51,9 +51,9 @@ static scorch_status guard_reader(scorch_reader *reader, sc_error *(*work)(void 
 {
     scorch_error outcome;
     const scorch_error *result = is_abandoned(reader) ? &reader->ending : &outcome;
-    if (!is_abandoned(reader) && sc_guard(work, call, &outcome) == SCORCH_NO_MEMORY)
+    if (!is_abandoned(reader) && sc_api_guard(work, call, &outcome) == SCORCH_NO_MEMORY)
         reader->ending = outcome;
-    return sc_outcome(error, result->status, result->message);
+    return sc_api_outcome(error, result->status, result->message);
 }
 
 static sc_error *open_reader(void *context)
@@ -71,7 +71,7 @@ scorch_status scorch_reader_open(const char *path, const scorch_options *options
                                  scorch_reader **reader, scorch_error *error)
 {
     open_call call = {.path = path, .options = options};
-    scorch_status status = sc_guard(open_reader, &call, error);
+    scorch_status status = sc_api_guard(open_reader, &call, error);
     if (status != SCORCH_OK && call.reader) {
         call.reader->ending.status = status;
         scorch_reader_close(call.reader);
@@ -114,11 +114,11 @@ scorch_status scorch_reader_next(scorch_reader *reader, const scorch_sample **sa
 {
     next_call call = {.reader = reader};
     scorch_error *ending = &reader->ending;
-    if (ending->status == SCORCH_OK && sc_guard(read_sample, &call, ending) == SCORCH_OK &&
+    if (ending->status == SCORCH_OK && sc_api_guard(read_sample, &call, ending) == SCORCH_OK &&
         !call.sample)
         ending->status = SCORCH_END;
     *sample = call.sample;
-    return sc_outcome(error, ending->status, ending->message);
+    return sc_api_outcome(error, ending->status, ending->message);
 }
 
 uint64_t scorch_reader_lost_records(const scorch_reader *reader)
@@ -147,14 +147,14 @@ scorch_status scorch_reader_thread(scorch_reader *reader, uint32_t tid, scorch_t
     const scorch_sample *current = &reader->views.sample;
     if (reader->ending.status == SCORCH_OK && current->depth && current->thread.tid == tid) {
         *thread = current->thread;
-        return sc_outcome(error, SCORCH_OK, "");
+        return sc_api_outcome(error, SCORCH_OK, "");
     }
     thread_call call = {.reader = reader, .tid = tid};
     scorch_status status = guard_reader(reader, find_thread, &call, error);
     if (call.thread)
         *thread = sc_view_thread(call.thread);
     else if (status == SCORCH_OK)
-        return sc_outcome(error, SCORCH_NOT_FOUND, "no thread with this id is known so far");
+        return sc_api_outcome(error, SCORCH_NOT_FOUND, "no thread with this id is known so far");
     return status;
 }
 
@@ -185,7 +185,7 @@ scorch_status scorch_reader_symbols(scorch_reader *reader, const char *binary,
     *symbols = reader->symbols.items;
     *count = call.found ? reader->symbols.count : 0;
     if (status == SCORCH_OK && !call.found)
-        return sc_outcome(error, SCORCH_NOT_FOUND, "no binary with this path is known so far");
+        return sc_api_outcome(error, SCORCH_NOT_FOUND, "no binary with this path is known so far");
     return status;
 }
 

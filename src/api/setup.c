@@ -138,5 +138,5 @@ static sc_error *try_options(void *context)
 
 scorch_status scorch_options_check(const scorch_options *options, scorch_error *error)
 {
-    return sc_guard(try_options, (void *)&options, error);
+    return sc_api_guard(try_options, (void *)&options, error);
 }

@@ -158,7 +158,7 @@ static sc_error *run_out_of_memory(void *context SC_UNUSED)
 
 static sc_error *survive_it_once(void *context)
 {
-    *(scorch_status *)context = sc_guard(run_out_of_memory, NULL, NULL);
+    *(scorch_status *)context = sc_api_guard(run_out_of_memory, NULL, NULL);
     return run_out_of_memory(NULL);
 }
 
@@ -166,7 +166,7 @@ TEST(running_out_of_memory_fails_the_innermost_call)
 {
     scorch_status inner = SCORCH_OK;
     scorch_error error;
-    assert_int_equal(sc_guard(survive_it_once, &inner, &error), SCORCH_NO_MEMORY);
+    assert_int_equal(sc_api_guard(survive_it_once, &inner, &error), SCORCH_NO_MEMORY);
     assert_int_equal(inner, SCORCH_NO_MEMORY);
     assert_non_null(strstr(error.message, "memory"));
     assert_null(sc_abandon_handler_get().run);

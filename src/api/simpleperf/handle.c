@@ -71,7 +71,7 @@ bool sc_report_lib_run(sc_report_lib *lib, sc_report_lib_work *work, const void 
     if (lib->is_abandoned)
         return false;
     scorch_error error;
-    scorch_status status = sc_guard(do_work, &(guarded_call){lib, work, argument}, &error);
+    scorch_status status = sc_api_guard(do_work, &(guarded_call){lib, work, argument}, &error);
     lib->is_abandoned = status == SCORCH_NO_MEMORY;
     if (status != SCORCH_OK && lib->quietest_severity <= ERROR)
         sc_report_lib_print(severities[ERROR], error.message);

@@ -17,7 +17,7 @@ static bool run(sc_report_utils *utils, sc_error *(*work)(void *), const char *a
         return false;
     utils->argument = argument;
     scorch_error error;
-    if (sc_guard(work, utils, &error) != SCORCH_OK)
+    if (sc_api_guard(work, utils, &error) != SCORCH_OK)
         sc_report_lib_print("error", error.message);
     utils->is_abandoned = error.status == SCORCH_NO_MEMORY;
     return error.status == SCORCH_OK;
