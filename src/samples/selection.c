@@ -2,6 +2,8 @@
 
 #include "samples/event_choice.h"
 
+enum { MOST_EVENTS_SHARING_WAITS = 32 }; // Each wait is copied for each.
+
 static sc_error *choose_mode(sc_selection *selection)
 {
     const sc_recording_info *info = selection->info;
@@ -13,6 +15,11 @@ static sc_error *choose_mode(sc_selection *selection)
                                    "it has no off-CPU samples; leave out --trace-offcpu, or record "
                                    "with `simpleperf record --trace-offcpu`");
     }
+    // The recorder added the off-CPU event after the user's.
+    size_t last = info->attrs.count - 1;
+    if (selection->mode == SC_OFF_CPU_GAPS && last < MOST_EVENTS_SHARING_WAITS &&
+        strcmp(info->attrs.items[last].name, "sched:sched_switch") == 0)
+        selection->shared_event = (uint32_t)last;
     // Old recordings count cycles on the processor, and those cannot be added to a time off it.
     selection->weighs_gaps =
         selection->mode == SC_OFF_CPU_GAPS ||
@@ -20,8 +27,11 @@ static sc_error *choose_mode(sc_selection *selection)
     return NULL;
 }
 
-static bool mode_shows_event(sc_off_cpu_mode mode, size_t event)
+static bool mode_shows_event(const sc_selection *selection, size_t event)
 {
+    sc_off_cpu_mode mode = selection->mode;
+    if (selection->shared_event)
+        return event != selection->shared_event;
     if (mode == SC_OFF_CPU_BOTH || mode == SC_OFF_CPU_RECORDED)
         return true;
     return (event > 0) == (mode == SC_OFF_CPU_OFF_ONLY);
@@ -36,7 +46,7 @@ sc_error *sc_selection_init(sc_selection *selection)
     selection->tests_moments = sc_filter_tests_moments(session->filter);
     selection->shows_event = sc_alloc(info->attrs.count, sizeof *selection->shows_event);
     for (size_t i = 0; i < info->attrs.count; i++)
-        selection->shows_event[i] = mode_shows_event(selection->mode, i);
+        selection->shows_event[i] = mode_shows_event(selection, i);
     sc_event_choice_apply(&session->options->filter.events, info, session->log,
                           selection->shows_event);
     return NULL;
@@ -44,8 +54,10 @@ sc_error *sc_selection_init(sc_selection *selection)
 
 void sc_selection_deinit(sc_selection *selection)
 {
-    for (size_t i = 0; i < selection->threads.count; i++)
-        sc_held_destroy(selection->store, selection->threads.items[i].waiting);
+    for (size_t i = 0; i < selection->waiting.count; i++)
+        sc_held_destroy(selection->store, selection->waiting.items[i]);
+    SC_ARRAY_DEINIT(&selection->waiting);
+    sc_map_deinit(&selection->number_of_waiter);
     SC_ARRAY_DEINIT(&selection->threads);
     SC_ARRAY_DEINIT(&selection->aggregates);
     sc_counter_history_deinit(&selection->counters);
@@ -104,17 +116,23 @@ static inline void deliver(sc_selection *selection, sc_thread_state *state, sc_p
     sc_batch_add(selection->batch, pending);
 }
 
-static void end_wait(sc_selection *selection, sc_thread_state *state, uint64_t time_ns)
+// Delivers the thread's waiting sample, if there is one, and returns the place for the next.
+static sc_held **end_wait(sc_selection *selection, uint32_t thread, uint32_t event,
+                          uint64_t time_ns)
 {
-    sc_held *held = state->waiting;
-    if (!held)
-        return;
-    sc_pending *pending = sc_held_resume(selection->store, held);
-    pending->sample.weight =
-        time_ns > pending->sample.time_ns ? time_ns - pending->sample.time_ns : 1;
-    deliver(selection, state, pending);
-    sc_held_destroy(selection->store, held);
-    state->waiting = NULL;
+    uint32_t number = sc_map_number(&selection->number_of_waiter,
+                                    sc_map_key(thread, selection->shared_event ? event : 0));
+    SC_EXTEND(&selection->waiting, number + 1);
+    sc_held **place = &selection->waiting.items[number];
+    if (*place) {
+        sc_pending *pending = sc_held_resume(selection->store, *place);
+        uint64_t start_ns = pending->sample.time_ns;
+        pending->sample.weight = time_ns > start_ns ? time_ns - start_ns : 1;
+        deliver(selection, &selection->threads.items[thread], pending);
+        sc_held_destroy(selection->store, *place);
+        *place = NULL;
+    }
+    return place;
 }
 
 static inline void count(sc_selection *selection, sc_thread_state *state, const sc_sample *sample)
@@ -141,6 +159,20 @@ static inline bool passes(const sc_selection *selection, const sc_thread_state *
             sc_filter_passes_moment(selection->session->filter, sample));
 }
 
+// For a sample of a recording in which waits are weighed.
+static void offer_timed(sc_selection *selection, uint32_t thread, sc_pending pending)
+{
+    sc_thread_state *state = &selection->threads.items[thread];
+    // Even a sample that is filtered out ends the time of the one before it.
+    sc_held **place = end_wait(selection, thread, pending.sample.event, pending.sample.time_ns);
+    if (!passes(selection, state, &pending.sample))
+        return;
+    if (selection->weighs_gaps || (pending.sample.flags & SC_SAMPLE_OFF_CPU))
+        *place = sc_held_create(selection->store, &pending);
+    else
+        deliver(selection, state, &pending);
+}
+
 void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pending *pending)
 {
     sc_thread_state *state = state_of(selection, who);
@@ -148,28 +180,27 @@ void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pend
     sample->thread = state->thread;
     sample->process_name = state->process_name;
     count(selection, state, sample);
-    bool is_off_cpu = selection->info->traces_off_cpu && sample->event > 0;
-    if (is_off_cpu) {
-        sample->flags |= SC_SAMPLE_OFF_CPU;
-        if (selection->mode == SC_OFF_CPU_MIXED || selection->mode == SC_OFF_CPU_GAPS)
-            sample->event = 0;
+    uint32_t shared = selection->shared_event;
+    bool is_off_cpu =
+        selection->info->traces_off_cpu && (shared ? sample->event == shared : sample->event > 0);
+    sample->flags |= is_off_cpu ? SC_SAMPLE_OFF_CPU : 0;
+    if (SC_LIKELY(selection->mode == SC_OFF_CPU_RECORDED)) {
+        if (passes(selection, state, sample))
+            deliver(selection, state, pending);
+    } else if (is_off_cpu &&
+               (selection->mode == SC_OFF_CPU_MIXED || selection->mode == SC_OFF_CPU_GAPS)) {
+        for (sample->event = 0; sample->event < SC_MAX(shared, 1); sample->event++)
+            offer_timed(selection, who->number, *pending);
+    } else {
+        offer_timed(selection, who->number, *pending);
     }
-    // Even a sample that is filtered out ends the time of the one before it.
-    if (state->waiting)
-        end_wait(selection, state, sample->time_ns);
-    if (!passes(selection, state, sample))
-        return;
-    if (selection->weighs_gaps || (is_off_cpu && selection->mode != SC_OFF_CPU_RECORDED))
-        state->waiting = sc_held_create(selection->store, pending);
-    else
-        deliver(selection, state, pending);
 }
 
 void sc_selection_switch(sc_selection *selection, const sc_identity *who, sc_sample context_switch)
 {
     sc_thread_state *state = state_of(selection, who);
     if ((context_switch.flags & SC_SAMPLE_SWITCH_IN) && !selection->weighs_gaps)
-        end_wait(selection, state, context_switch.time_ns);
+        end_wait(selection, who->number, 0, context_switch.time_ns);
     if (selection->session->rules.switches) {
         context_switch.thread = state->thread;
         context_switch.process_name = state->process_name;

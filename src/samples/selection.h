@@ -22,7 +22,7 @@ typedef struct {
     const sc_thread *thread;
     const sc_name *process_name;
     const sc_thread *shown_as; // Set when its first sample is delivered.
-    sc_held *waiting;          // Its sample whose duration is not known yet.
+
     uint64_t sample_count;
     bool passes;
 } sc_thread_state;
@@ -37,12 +37,17 @@ typedef struct {
 
     sc_off_cpu_mode mode;
     bool weighs_gaps;
+    // With SC_OFF_CPU_GAPS, the off-CPU event, whose samples join those of each event before it:
+    // old recordings can have several. Otherwise 0.
+    uint32_t shared_event;
     bool tests_moments;
     bool *shows_event;
     sc_range times;
     uint32_t highest_cpu;
     SC_ARRAY(sc_thread_state) threads;
     SC_ARRAY(const sc_thread *) aggregates;
+    SC_ARRAY(sc_held *) waiting; // Samples whose duration is not known yet, or NULL.
+    sc_map number_of_waiter;     // Into `waiting`, by thread and event.
     sc_counter_history counters;
 } sc_selection;
 

@@ -1,5 +1,7 @@
 """Recordings made with `simpleperf record --trace-offcpu`."""
 
+import json
+
 import pytest
 from support import SCHED_SWITCH, Event, Simpleperf, small_app
 
@@ -97,3 +99,21 @@ def test_a_recording_that_claims_waits_but_lacks_their_event_is_no_crash(scorch)
 def test_a_mode_needs_a_recording_with_waits(scorch):
     small_app(Simpleperf(), {"a": 1}).write()
     assert "--trace-offcpu" in scorch.refuses("script", "--trace-offcpu", "off-cpu")
+
+
+def test_report_gives_each_on_cpu_event_a_table_with_the_waits(scorch):
+    events = Event("cpu-cycles"), Event("instructions"), Event(SCHED_SWITCH, fixed_period=1)
+    recording = small_app(Simpleperf(*events))
+    recording.meta["trace_offcpu"] = "true"
+    recording.sample("a", time=100, event=0)
+    recording.sample("b", time=130, event=1)
+    recording.sample("idle", time=200, event=2)
+    recording.sample("a", time=1200, event=0)
+    recording.sample("b", time=1500, event=1)
+    recording.write()
+    tables = json.loads(scorch("report", "--sort", "symbol", "--json").out)["events"]
+    weights = {table["name"]: {r["symbol"]: r["self"] for r in table["rows"]} for table in tables}
+    assert weights == {
+        "cpu-cycles": {"a": 100, "idle": 1000},
+        "instructions": {"b": 70, "idle": 1300},
+    }
