@@ -27,6 +27,9 @@ void sc_events_merge_hybrid(sc_profile *profile)
             continue;
         const sc_name *name = sc_name_of(profile->session->names, sc_buffer_span(&plain));
         merged_into[i] = *sc_map_get(&first_of_name, name->index, i);
+        // Only damaged periods can be too large to add, and those stay apart.
+        if (event->weight > UINT64_MAX - profile->events.items[merged_into[i]].weight)
+            merged_into[i] = i;
         if (merged_into[i] != i) {
             profile->events.items[merged_into[i]].name = name;
             absorb(&profile->events.items[merged_into[i]], event);

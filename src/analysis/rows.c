@@ -113,16 +113,15 @@ static void add_stack(builder *work, uint32_t owner, uint32_t index, bool thread
     }
 }
 
-static uint32_t owner_of(builder *work, const sc_stack *stack, sc_map *known)
+static uint32_t owner_of(builder *work, const sc_stack *stack, sc_map *threads, sc_map *known)
 {
     sc_row_subject subject = {stack->thread};
     if (work->profile->session->rules.branches) {
         subject = subject_of(work, stack, 0);
         return number_by_keys(work, &work->owners, &subject, false, stack->event);
     }
-    // Addresses have room to spare for an event's index.
-    uint32_t *owner =
-        sc_map_get(known, (uintptr_t)stack->thread ^ (uint64_t)stack->event << 50, UINT32_MAX);
+    uint32_t thread = sc_map_number(threads, (uintptr_t)stack->thread);
+    uint32_t *owner = sc_map_get(known, sc_map_key(thread, stack->event), UINT32_MAX);
     if (*owner == UINT32_MAX)
         *owner = number_by_keys(work, &work->owners, &subject, false, stack->event);
     return *owner;
@@ -131,14 +130,16 @@ static uint32_t owner_of(builder *work, const sc_stack *stack, sc_map *known)
 // Links the stacks of each owner, in their order. Lists end with UINT32_MAX.
 static void link_stacks(builder *work, sc_u32_list *first_of_owner, uint32_t *next_of_stack)
 {
+    sc_map threads = {0};
     sc_map known = {0};
     for (uint32_t i = (uint32_t)work->profile->stacks.count; i-- > 0;) {
-        uint32_t owner = owner_of(work, &work->profile->stacks.items[i], &known);
+        uint32_t owner = owner_of(work, &work->profile->stacks.items[i], &threads, &known);
         if (owner == first_of_owner->count)
             SC_PUSH(first_of_owner, UINT32_MAX);
         next_of_stack[i] = first_of_owner->items[owner];
         first_of_owner->items[owner] = i;
     }
+    sc_map_deinit(&threads);
     sc_map_deinit(&known);
 }
 

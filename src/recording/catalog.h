@@ -14,7 +14,7 @@ typedef struct {
     sc_map old_name_of_tracepoint; // By config, into `old_names`.
     sc_text_list old_names;
     sc_span features[SC_FEATURE_COUNT]; // `data` is NULL where there is none.
-    sc_arena arena;                     // Holds all that the above point to.
+    sc_arena arena;                     // Holds all that the above point to, but for mapped bytes.
 } sc_catalog;
 
 void sc_catalog_init(sc_catalog *catalog, const char *path);

@@ -126,14 +126,20 @@ static sc_error *read_features(sc_source *source, sc_catalog *catalog, const fil
             continue;
         if (is_sound && section.size <= bytes_left) {
             bytes_left -= section.size;
-            SC_TRY(copy_extent(source, catalog, section, &catalog->features[number]));
+            // Stored symbols can run to many megabytes, and are read where they lie if that is
+            // mapped.
+            bool stays =
+                source->mapping.size && (number == SC_FEATURE_FILE || number == SC_FEATURE_FILE2);
+            sc_span *bytes = &catalog->features[number];
+            SC_TRY(stays ? sc_source_view(source, section.offset, section.size, bytes)
+                         : copy_extent(source, catalog, section, bytes));
             container->has_damaged_feature |= !sc_feature_decode(catalog, number, log);
         } else {
             sc_feature_report_damage(catalog, number, log);
             container->has_damaged_feature = true;
         }
     }
-    sc_source_release(source, source->size);
+    sc_source_release(source);
     container->lost_features = container->fault != NULL;
     return NULL;
 }

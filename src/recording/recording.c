@@ -125,10 +125,8 @@ static void count_touched(sc_recording *recording, const sc_record *record)
     if (SC_LIKELY(recording->touched_bytes < BYTES_BETWEEN_RELEASES))
         return;
     recording->touched_bytes = 0;
-    for (size_t i = 0; i < recording->parts.count; i++) {
-        const sc_framer *framer = &recording->parts.items[i]->framer;
-        sc_source_release(framer->source, framer->offset);
-    }
+    for (size_t i = 0; i < recording->parts.count; i++)
+        sc_source_release(recording->parts.items[i]->framer.source);
 }
 
 static sc_error *learn_from(sc_recording *recording, const sc_record *record)

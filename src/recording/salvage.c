@@ -68,7 +68,7 @@ sc_error *sc_salvage_recorder(sc_source *source, sc_catalog *catalog, const sc_c
             catalog->info.recorder = SC_RECORDER_LINUX_PERF;
     }
     sc_framer_deinit(&framer);
-    sc_source_release(source, source->size);
+    sc_source_release(source);
     if (error && error->code == SC_ERROR_CORRUPT) { // The real reading will meet it too.
         sc_error_destroy(error);
         return NULL;

@@ -141,10 +141,8 @@ sc_error *sc_source_spool(sc_source *source)
     return error;
 }
 
-void sc_source_release(const sc_source *source, uint64_t offset)
+void sc_source_release(const sc_source *source)
 {
-    uint64_t page_size = (uint64_t)sysconf(_SC_PAGESIZE);
-    size_t size = SC_MIN(offset, source->mapping.size) / page_size * page_size;
-    if (size)
-        madvise((void *)source->mapping.data, size, MADV_DONTNEED);
+    if (source->mapping.size)
+        madvise((void *)source->mapping.data, source->mapping.size, MADV_DONTNEED);
 }

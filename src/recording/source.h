@@ -38,7 +38,7 @@ SC_MUST_USE static inline sc_error *sc_source_view(sc_source *source, uint64_t o
     return NULL;
 }
 
-// Lets the mapped pages before `offset` leave this process's memory. They stay readable.
-void sc_source_release(const sc_source *source, uint64_t offset);
+// Lets the mapped pages leave this process's memory. They stay readable.
+void sc_source_release(const sc_source *source);
 
 #endif

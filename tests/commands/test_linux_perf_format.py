@@ -207,6 +207,11 @@ def test_the_files_of_a_threaded_recording_are_merged_by_time(scorch):
     folded = scorch.folded("-i", "threads.data", "--symfs", "threads.data/binary_cache")
     assert folded == {"app;a": 1, "renamed;b": 1}
 
+    Path("threads.data/data.1").rename("threads.data/data.2")
+    with_a_gap = scorch("script", "-i", "threads.data")
+    assert "is missing; recovered 2 samples" in with_a_gap.err
+    assert "renamed" in with_a_gap.out
+
 
 def test_a_compressed_record_that_is_not_zstd_is_damage(scorch):
     recording = small_app(LinuxPerf(), {"a": 1})
