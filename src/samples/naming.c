@@ -1,5 +1,6 @@
 #include "samples/naming.h"
 
+#include "binary/dex.h"
 #include "binary/dwarf/source_map.h"
 #include "binary/proguard.h"
 #include "binary/short_name.h"
@@ -81,9 +82,8 @@ static sc_traits deobfuscate(sc_namer *namer, sc_frame *frame, sc_traits traits)
     sc_session *session = namer->session;
     sc_span path = sc_name_span(frame->binary->path);
     // Folded stacks do not say where a frame is from.
-    bool may_be_java = (traits & SC_TRAIT_JAVA) || sc_span_ends_with(path, ".odex") ||
-                       sc_span_ends_with(path, ".oat") || sc_span_ends_with(path, ".dex") ||
-                       frame->binary->kind == SC_BINARY_UNKNOWN;
+    bool may_be_java = (traits & SC_TRAIT_JAVA) || sc_is_oat_path(path) ||
+                       sc_span_ends_with(path, ".dex") || frame->binary->kind == SC_BINARY_UNKNOWN;
     bool is_synthesized = false;
     if (!session->proguard || !may_be_java ||
         !sc_proguard_rename(session->proguard, method_name(frame), session->rules.all_overloads,

@@ -1,7 +1,7 @@
 // scorch report: ranked tables and call graphs.
 #include "output/report/report.h"
 #include "analysis/events.h"
-#include "analysis/row_filters.h"
+#include "analysis/report/row_filters.h"
 #include "cli/command.h"
 #include "output/callers.h"
 #include "output/screen/table.h"

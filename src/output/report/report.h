@@ -2,7 +2,7 @@
 #ifndef SC_OUTPUT_REPORT_REPORT_H
 #define SC_OUTPUT_REPORT_REPORT_H
 
-#include "analysis/call_graph.h"
+#include "analysis/report/call_graph.h"
 #include "base/writer.h"
 
 typedef struct {

@@ -1,10 +1,10 @@
 // The call graphs of a report's rows. A row's graph is the tree of what follows its first
 // occurrence in each path. No tree is built: the paths are divided as the walk goes, so pruned
 // parts cost nothing.
-#ifndef SC_ANALYSIS_CALL_GRAPH_H
-#define SC_ANALYSIS_CALL_GRAPH_H
+#ifndef SC_ANALYSIS_REPORT_CALL_GRAPH_H
+#define SC_ANALYSIS_REPORT_CALL_GRAPH_H
 
-#include "analysis/rows.h"
+#include "analysis/report/rows.h"
 
 // What is left of a path.
 typedef struct {

@@ -1,9 +1,9 @@
 // The rows of a report: a profile's weight, grouped by the sort keys.
-#ifndef SC_ANALYSIS_ROWS_H
-#define SC_ANALYSIS_ROWS_H
+#ifndef SC_ANALYSIS_REPORT_ROWS_H
+#define SC_ANALYSIS_REPORT_ROWS_H
 
 #include "analysis/profile.h"
-#include "analysis/sort_keys.h"
+#include "analysis/report/sort_keys.h"
 
 typedef struct {
     sc_sort_keys keys;

@@ -1,4 +1,4 @@
-#include "analysis/sort_keys.h"
+#include "analysis/report/sort_keys.h"
 
 static const struct {
     const char *word;

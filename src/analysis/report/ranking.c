@@ -1,4 +1,4 @@
-#include "analysis/ranking.h"
+#include "analysis/report/ranking.h"
 
 #include "base/parallel_sort.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/row_filters.h"
+#include "analysis/report/row_filters.h"
 
 enum { MOST_LISTED = 6 };
 

@@ -1,6 +1,6 @@
-#include "analysis/rows.h"
+#include "analysis/report/rows.h"
 
-#include "analysis/ranking.h"
+#include "analysis/report/ranking.h"
 #include "base/map.h"
 
 // A row is an owner (an event, and the keys that are the same along a chain) and a class of frames

@@ -1,8 +1,8 @@
 // Says what a profile holds when a row filter names nothing in it.
-#ifndef SC_ANALYSIS_ROW_FILTERS_H
-#define SC_ANALYSIS_ROW_FILTERS_H
+#ifndef SC_ANALYSIS_REPORT_ROW_FILTERS_H
+#define SC_ANALYSIS_REPORT_ROW_FILTERS_H
 
-#include "analysis/rows.h"
+#include "analysis/report/rows.h"
 
 // Silent if any event has a row.
 void sc_row_filters_explain(const sc_profile *profile, const sc_row_request *request,

@@ -1,6 +1,6 @@
 // The keys by which a report tells its rows apart.
-#ifndef SC_ANALYSIS_SORT_KEYS_H
-#define SC_ANALYSIS_SORT_KEYS_H
+#ifndef SC_ANALYSIS_REPORT_SORT_KEYS_H
+#define SC_ANALYSIS_REPORT_SORT_KEYS_H
 
 #include "base/buffer.h"
 #include "base/error.h"

@@ -1,4 +1,4 @@
-#include "analysis/call_graph.h"
+#include "analysis/report/call_graph.h"
 
 // The tails that go on with the same row: a range of the walk's.
 struct sc_graph_branch {
