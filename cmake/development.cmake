@@ -19,3 +19,8 @@ target_link_options(floor PRIVATE LINKER:--as-needed)
 # The tests build the example against an installed library; this tells clang-tidy how to read it.
 add_executable(function_cost EXCLUDE_FROM_ALL examples/library/function_cost.c)
 target_link_libraries(function_cost PRIVATE scorch_api)
+
+# The same for the fuzz targets, which only a build of their own links.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
+add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${fuzz_sources} )
+target_link_libraries(linted_only PRIVATE scorch_core)

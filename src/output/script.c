@@ -134,7 +134,7 @@ static void add_header(const sc_recording_info *info, sc_buffer *out)
     for (size_t i = 0; i < info->meta.count; i++) {
         sc_buffer_printf(out, "# %s : ", info->meta.items[i].key);
         for (const char *c = info->meta.items[i].value; *c; c++)
-            sc_buffer_add_char(out, *c == '\n' ? ' ' : *c);
+            sc_buffer_add_char(out, (char)(*c == '\n' ? ' ' : *c));
         sc_buffer_add_char(out, '\n');
     }
     sc_buffer_add_text(out, "# ========\n#\n");

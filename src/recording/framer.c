@@ -48,7 +48,7 @@ static uint32_t read_header(const char *header, sc_record *out)
     return out->type && size >= SC_RECORD_HEADER_SIZE && !is_oversized ? size : 0;
 }
 
-static sc_error *take(sc_framer *framer, uint64_t record_offset, uint64_t size, sc_span *out)
+static inline sc_error *take(sc_framer *framer, uint64_t record_offset, uint64_t size, sc_span *out)
 {
     if (SC_UNLIKELY(size > framer->end - framer->offset))
         return damaged(record_offset, "runs past the end of the data");

@@ -175,8 +175,7 @@ static inline sc_error *read_stored(sc_recording *recording, sc_record *out)
 static inline uint64_t ordering_time(const sc_recording *recording, const sc_record *record)
 {
     const sc_catalog *catalog = &recording->catalog;
-    if (catalog->info.recorder != SC_RECORDER_LINUX_PERF ||
-        record->type >= SC_RECORD_FIRST_OF_TOOLS)
+    if (record->type >= SC_RECORD_FIRST_OF_TOOLS)
         return 0;
     const sc_attr *attr = &catalog->info.attrs.items[sc_attrs_owner(catalog, record)];
     // Without times on the other records, samples would move away from their mappings.
@@ -219,6 +218,9 @@ sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
         *out = recording->peeked;
         return NULL;
     }
+    // simpleperf's records apply as they are stored.
+    if (recording->catalog.info.recorder != SC_RECORDER_LINUX_PERF && recording->current)
+        return read_stored(recording, out);
     for (;;) {
         if (!recording->ahead.type && recording->current)
             SC_TRY(read_ahead(recording));

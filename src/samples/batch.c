@@ -1,9 +1,8 @@
 #include "samples/batch.h"
 
-// Large enough that handing a batch over costs little, small enough to stay in a core's cache.
-enum { FULL_BYTES = 192 << 10, FULL_COUNT = 1024, MOST_BYTES_COUNTED = 2048 };
+enum { MOST_BYTES_COUNTED = 2048 };
 
-static void hold(sc_batch *batch, const sc_maps *maps, uint32_t *last_version)
+static inline void hold(sc_batch *batch, const sc_maps *maps, uint32_t *last_version)
 {
     if (maps->version != *last_version)
         SC_PUSH(&batch->held_maps, sc_maps_hold(maps));
@@ -18,7 +17,8 @@ void sc_batch_add(sc_batch *batch, const sc_pending *pending)
     hold(batch, &added->user_maps, &batch->last_user_version);
     hold(batch, &added->kernel_maps, &batch->last_kernel_version);
     // Most of a large record is a saved stack, of which little is read.
-    batch->byte_count += SC_MIN(added->body.size, MOST_BYTES_COUNTED + added->body.size / 8);
+    if (batch->reads_records || !added->is_mapped)
+        batch->byte_count += SC_MIN(added->body.size, MOST_BYTES_COUNTED + added->body.size / 8);
     if (!added->is_mapped) {
         added->body = sc_arena_copy_span(&batch->arena, added->body);
         added->deferred_chain = sc_arena_copy_span(&batch->arena, added->deferred_chain);
@@ -29,11 +29,6 @@ void sc_batch_add(sc_batch *batch, const sc_pending *pending)
     if (sample->unwind_failure)
         sample->unwind_failure =
             sc_arena_copy(&batch->arena, sample->unwind_failure, sizeof *sample->unwind_failure);
-}
-
-bool sc_batch_is_full(const sc_batch *batch)
-{
-    return batch->byte_count >= FULL_BYTES || batch->pending.count >= FULL_COUNT;
 }
 
 void sc_batch_clear(sc_batch *batch, sc_map_store *store)

@@ -29,7 +29,8 @@ typedef struct {
     SC_ARRAY(sc_maps) held_maps;
     uint32_t last_user_version;
     uint32_t last_kernel_version;
-    size_t byte_count;
+    size_t byte_count;  // Of its records, as far as they will be read or were copied.
+    bool reads_records; // Set by the owner: the worker needs more than the sampled address.
     sc_arena arena;
     // From the worker.
     SC_ARRAY(sc_sample) samples;
@@ -39,7 +40,13 @@ typedef struct {
 
 // Copies the sample's counters and unwind failure, and whatever of its record would not last.
 void sc_batch_add(sc_batch *batch, const sc_pending *pending);
-bool sc_batch_is_full(const sc_batch *batch);
+
+static inline bool sc_batch_is_full(const sc_batch *batch)
+{
+    // Large enough that handing a batch over costs little, small enough to stay in a core's cache.
+    enum { FULL_BYTES = 256 << 10, FULL_COUNT = 1024 };
+    return batch->byte_count >= FULL_BYTES || batch->pending.count >= FULL_COUNT;
+}
 
 // These two belong to the thread that replays.
 void sc_batch_clear(sc_batch *batch, sc_map_store *store);

@@ -60,6 +60,8 @@ static void add_mappings(sc_replay *replay, sc_process *process, sc_mapping_list
 
 static inline void map_generated_code(sc_replay *replay, const sc_task *task, uint64_t time_ns)
 {
+    if (!is_linux_perf(replay))
+        return;
     sc_mapping_list mappings = {0};
     sc_modules_map_generated_code(replay->modules, task->pid, time_ns, &mappings);
     if (SC_UNLIKELY(mappings.count))

@@ -216,6 +216,8 @@ static sc_error *produce(void *context, unsigned slot, bool *done)
     *done = stream->has_ended;
     if (*done)
         return NULL;
+    const sc_rules *rules = &stream->session->rules;
+    batch->reads_records = !rules->leaf_only || rules->branches;
     stream->selection.batch = batch;
     if (stream->named.input)
         return sc_named_replay_advance(&stream->named, &stream->has_ended);

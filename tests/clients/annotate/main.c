@@ -34,6 +34,6 @@ int main(void)
 {
     long values[16];
     for (int i = 0; i < 16; i++)
-        values[i] = repeat(rand() % 8);
-    return (int)fold(values, rand() % 16);
+        values[i] = repeat((int)(random() % 8));
+    return (int)fold(values, (int)(random() % 16));
 }
