@@ -22,5 +22,5 @@ target_link_libraries(function_cost PRIVATE scorch_api)
 
 # The same for the fuzz targets, which only a build of their own links.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
-add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${fuzz_sources} )
+add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
 target_link_libraries(linted_only PRIVATE scorch_core)

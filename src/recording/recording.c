@@ -12,7 +12,14 @@
 #include "recording/sample_fields.h"
 #include "recording/side_band.h"
 
-enum { MOST_PARTS = 4096, WIDEST_GAP = 256, BYTES_BETWEEN_RELEASES = 12 << 20 };
+enum {
+    MOST_PARTS = 4096,
+    WIDEST_GAP = 256,
+    PAGING_STEP = 2 << 20,
+    WAITING_BYTES =
+        16 << 20, // About how far behind the reading Linux perf's records are delivered.
+    BYTES_BETWEEN_RELEASES = 32 << 20,
+};
 
 // A run of records. `perf record --threads` writes one for each of its threads.
 typedef struct {
@@ -34,6 +41,7 @@ struct sc_recording {
     sc_record peeked;
     sc_record ahead; // Due when all that is released has been delivered; type 0 if there is none.
     uint64_t touched_bytes;
+    uint64_t paged_offset; // Where the reading was when paging last came due.
     sc_error *damage;
     uint64_t damage_offset;
 };
@@ -118,7 +126,8 @@ static sc_error *at_record(const sc_record *record, sc_error *fault)
                          record->offset, record->offset);
 }
 
-// Keeps the resident size small. A page that is needed again comes back from the page cache.
+// Keeps the resident size small when no paging is being taken. A page that is needed again comes
+// back from the page cache.
 static void count_touched(sc_recording *recording, const sc_record *record)
 {
     recording->touched_bytes += record->body.size;
@@ -325,6 +334,25 @@ void sc_recording_close(sc_recording *recording)
 sc_catalog *sc_recording_catalog(sc_recording *recording)
 {
     return &recording->catalog;
+}
+
+sc_paging sc_recording_take_paging(sc_recording *recording)
+{
+    const sc_framer *framer = &recording->parts.items[0]->framer;
+    uint64_t offset = framer->offset;
+    if (recording->parts.count > 1 || offset - recording->paged_offset < PAGING_STEP)
+        return (sc_paging){0};
+    recording->paged_offset = offset;
+    recording->touched_bytes = 0;
+    sc_span file = framer->source->mapping;
+    uint64_t in_use =
+        recording->catalog.info.recorder == SC_RECORDER_LINUX_PERF ? WAITING_BYTES : PAGING_STEP;
+    return (sc_paging){
+        .behind = sc_span_head(file, offset - SC_MIN(offset, in_use)),
+        .ahead =
+            sc_span_head(sc_span_skip(file, offset + PAGING_STEP), PAGING_STEP + PAGING_STEP / 4),
+        .beyond = sc_span_skip(file, framer->end),
+    };
 }
 
 void sc_recording_progress(const sc_recording *recording, uint64_t *out_done, uint64_t *out_total)

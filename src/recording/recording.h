@@ -25,6 +25,9 @@ SC_MUST_USE sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
 // Says that a record does not decode, so that none stored after it is trusted. Takes `fault`.
 void sc_recording_reject(sc_recording *recording, const sc_record *record, sc_error *fault);
 
+// The page-table work that has come due, for another thread to do.
+sc_paging sc_recording_take_paging(sc_recording *recording);
+
 // How far the reading has got, in bytes; the total is 0 for a pipe.
 void sc_recording_progress(const sc_recording *recording, uint64_t *out_done, uint64_t *out_total);
 

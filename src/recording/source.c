@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22 // Linux 5.14; older kernels refuse it, which does no harm.
+#endif
+
 enum { READ_SIZE = 256 << 10 };
 
 // Where address space is short the mapping fails, and the file is read in pieces like a pipe.
@@ -141,8 +145,22 @@ sc_error *sc_source_spool(sc_source *source)
     return error;
 }
 
+static void advise(sc_span part, int advice)
+{
+    if (!part.size)
+        return;
+    size_t lead = (uintptr_t)part.data % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)part.data - lead, lead + part.size, advice); // It is only a hint.
+}
+
+void sc_paging_run(const sc_paging *paging)
+{
+    advise(paging->ahead, MADV_POPULATE_READ);
+    advise(paging->behind, MADV_DONTNEED);
+    advise(paging->beyond, MADV_DONTNEED);
+}
+
 void sc_source_release(const sc_source *source)
 {
-    if (source->mapping.size)
-        madvise((void *)source->mapping.data, source->mapping.size, MADV_DONTNEED);
+    advise(source->mapping, MADV_DONTNEED);
 }

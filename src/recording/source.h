@@ -41,4 +41,14 @@ SC_MUST_USE static inline sc_error *sc_source_view(sc_source *source, uint64_t o
 // Lets the mapped pages leave this process's memory. They stay readable.
 void sc_source_release(const sc_source *source);
 
+// Page-table work on a mapping, which any thread may do: without it, the reader stops for every
+// page fault. The parts may be empty.
+typedef struct {
+    sc_span behind; // To let go.
+    sc_span ahead;  // To map.
+    sc_span beyond; // To let go: the sections, where stored symbols are read.
+} sc_paging;
+
+void sc_paging_run(const sc_paging *paging);
+
 #endif

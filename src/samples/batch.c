@@ -17,8 +17,8 @@ void sc_batch_add(sc_batch *batch, const sc_pending *pending)
     hold(batch, &added->user_maps, &batch->last_user_version);
     hold(batch, &added->kernel_maps, &batch->last_kernel_version);
     // Most of a large record is a saved stack, of which little is read.
-    if (batch->reads_records || !added->is_mapped)
-        batch->byte_count += SC_MIN(added->body.size, MOST_BYTES_COUNTED + added->body.size / 8);
+
+    batch->byte_count += SC_MIN(added->body.size, MOST_BYTES_COUNTED + added->body.size / 8);
     if (!added->is_mapped) {
         added->body = sc_arena_copy_span(&batch->arena, added->body);
         added->deferred_chain = sc_arena_copy_span(&batch->arena, added->deferred_chain);
@@ -31,8 +31,18 @@ void sc_batch_add(sc_batch *batch, const sc_pending *pending)
             sc_arena_copy(&batch->arena, sample->unwind_failure, sizeof *sample->unwind_failure);
 }
 
-void sc_batch_clear(sc_batch *batch, sc_map_store *store)
+// Large enough that handing a batch over costs little, small enough to stay in a core's cache.
+static size_t full_bytes_for(const sc_rules *rules)
 {
+    if (rules->leaf_only && !rules->branches)
+        return 1 << 20; // Little of each record is read.
+    // At the finest detail samples are printed, as twenty times their size in text.
+    return rules->detail == SC_DETAIL_PROCESS ? 24 << 10 : 256 << 10;
+}
+
+void sc_batch_start(sc_batch *batch, sc_map_store *store, const sc_rules *rules)
+{
+    batch->full_bytes = full_bytes_for(rules);
     for (size_t i = 0; i < batch->held_maps.count; i++)
         sc_maps_release(store, &batch->held_maps.items[i]);
     batch->pending.count = batch->held_maps.count = batch->byte_count = 0;

@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 #include "process/maps.h"
+#include "recording/source.h"
+#include "samples/rules.h"
 #include "samples/sample.h"
 
 // A sample whose frames are yet to be worked out.
@@ -29,9 +31,10 @@ typedef struct {
     SC_ARRAY(sc_maps) held_maps;
     uint32_t last_user_version;
     uint32_t last_kernel_version;
-    size_t byte_count;  // Of its records, as far as they will be read or were copied.
-    bool reads_records; // Set by the owner: the worker needs more than the sampled address.
+    size_t byte_count; // Of its records, as far as they are read.
+    size_t full_bytes;
     sc_arena arena;
+    sc_paging paging; // For the worker to do on the side.
     // From the worker.
     SC_ARRAY(sc_sample) samples;
     sc_frame_list frames;
@@ -43,13 +46,12 @@ void sc_batch_add(sc_batch *batch, const sc_pending *pending);
 
 static inline bool sc_batch_is_full(const sc_batch *batch)
 {
-    // Large enough that handing a batch over costs little, small enough to stay in a core's cache.
-    enum { FULL_BYTES = 256 << 10, FULL_COUNT = 1024 };
-    return batch->byte_count >= FULL_BYTES || batch->pending.count >= FULL_COUNT;
+    enum { FULL_COUNT = 1024 };
+    return batch->byte_count >= batch->full_bytes || batch->pending.count >= FULL_COUNT;
 }
 
 // These two belong to the thread that replays.
-void sc_batch_clear(sc_batch *batch, sc_map_store *store);
+void sc_batch_start(sc_batch *batch, sc_map_store *store, const sc_rules *rules);
 void sc_batch_deinit(sc_batch *batch);
 
 #endif

@@ -212,15 +212,15 @@ static sc_error *produce(void *context, unsigned slot, bool *done)
 {
     sc_stream *stream = context;
     sc_batch *batch = &stream->batches.items[slot];
-    sc_batch_clear(batch, stream->selection.store);
+    sc_batch_start(batch, stream->selection.store, &stream->session->rules);
     *done = stream->has_ended;
     if (*done)
         return NULL;
-    const sc_rules *rules = &stream->session->rules;
-    batch->reads_records = !rules->leaf_only || rules->branches;
+
     stream->selection.batch = batch;
     if (stream->named.input)
         return sc_named_replay_advance(&stream->named, &stream->has_ended);
+    batch->paging = sc_recording_take_paging(stream->replay.recording);
     uint64_t read_bytes;
     uint64_t total_bytes;
     sc_recording_progress(stream->replay.recording, &read_bytes, &total_bytes);
@@ -237,6 +237,7 @@ static sc_sample_batch view_of(const sc_stream *stream, unsigned slot)
 static void process(void *context, unsigned slot, unsigned thread)
 {
     sc_stream *stream = context;
+    sc_paging_run(&stream->batches.items[slot].paging);
     sc_resolver **resolver = &stream->resolvers.items[thread];
     if (!*resolver)
         *resolver =

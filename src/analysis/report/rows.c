@@ -166,6 +166,21 @@ static sc_step **allot_paths(const builder *work)
     return steps;
 }
 
+// An owner's stacks lie scattered, so the processor cannot fetch ahead by itself.
+static void prefetch_following(const sc_profile *profile, const uint32_t *next_of_stack,
+                               uint32_t at)
+{
+    enum { FRAMES_PER_LINE = 16 };
+    uint32_t next = next_of_stack[at];
+    if (next == UINT32_MAX)
+        return;
+    if (next_of_stack[next] != UINT32_MAX)
+        SC_PREFETCH(&profile->stacks.items[next_of_stack[next]]);
+    const sc_stack *stack = &profile->stacks.items[next];
+    for (uint32_t level = 0; level < stack->depth; level += FRAMES_PER_LINE)
+        SC_PREFETCH(&stack->frames[level]);
+}
+
 static void add_stacks(builder *work)
 {
     const sc_profile *profile = work->profile;
@@ -178,6 +193,7 @@ static void add_stacks(builder *work)
     for (uint32_t owner = 0; owner < first_of_owner.count; owner++) {
         for (uint32_t i = first_of_owner.items[owner]; i != UINT32_MAX; i = next_of_stack[i]) {
             const sc_stack *stack = &profile->stacks.items[i];
+            prefetch_following(profile, next_of_stack, i);
             add_stack(work, owner, i, is_in(&request->thread_names, stack->thread->name),
                       has_chains ? stack->depth : 1, steps ? steps[i] : NULL);
             if (steps && !request->starts_at_leaf)
