@@ -3,18 +3,7 @@
 #define SC_CLI_RECORD_RECORDER_H
 
 #include "cli/call.h"
-#include "collect/request.h"
-
-// Zeroed is the default.
-typedef struct {
-    sc_collect_request request;
-    const char *duration;
-    const char *path; // Of the recording.
-    bool is_local;
-    bool dwarf_unwinding;
-    bool skip_binaries;
-    bool skip_collection;
-} sc_recorder_settings;
+#include "cli/record/settings.h"
 
 // The targets, with --pid and --tid, and how to record them.
 extern const sc_option sc_recorder_options[];

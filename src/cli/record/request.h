@@ -2,7 +2,8 @@
 #ifndef SC_CLI_RECORD_REQUEST_H
 #define SC_CLI_RECORD_REQUEST_H
 
-#include "cli/record/recorder.h"
+#include "cli/call.h"
+#include "cli/record/settings.h"
 
 // How many ways of saying what to record were used; the ids count as one.
 unsigned sc_target_count(const sc_target *target);
