@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/map.h"
-#include "samples/event_choice.h"
+#include "samples/filters/event_choice.h"
 
 static void absorb(sc_event *into, sc_event *part)
 {
@@ -45,7 +45,7 @@ void sc_events_merge_hybrid(sc_profile *profile)
 
 uint32_t sc_events_default(const sc_profile *profile)
 {
-    if (profile->stacks.count && profile->inputs.items[0].info.recorder != SC_RECORDER_LINUX_PERF)
+    if (profile->stacks.count && !profile->inputs.items[0].info.recorder->events.default_is_busiest)
         return profile->stacks.items[0].event;
     const sc_event *events = profile->events.items;
     uint32_t best = 0;

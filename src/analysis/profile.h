@@ -65,9 +65,6 @@ typedef struct {
     sc_arena arena;
 } sc_profile;
 
-// Reads and sums the inputs (samples/inputs.h). Among several, a bad one is reported and skipped.
-SC_MUST_USE sc_error *sc_profile_load(sc_session *session, const sc_text_list *paths,
-                                      sc_profile_request request, sc_profile **out);
 void sc_profile_destroy(sc_profile *profile);
 
 // What a message about the profile should start with: the path of its one input, or words for all.

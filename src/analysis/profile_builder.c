@@ -150,10 +150,10 @@ static void describe_events(sc_profile *profile, const sc_stream *stream)
             .is_hidden = !sc_stream_shows_event(stream, i),
             .is_added_counter = attr->is_added_counter,
             .has_call_chains = (attr->sample_type & (SC_FIELD_CALLCHAIN | SC_FIELD_STACK_USER)) ||
-                               info->recorder == SC_RECORDER_OTHER,
+                               info->recorder->names_frames,
         };
         SC_PUSH(&profile->events, event);
-        if (attr->is_added_counter && profile->session->rules.counters)
+        if (attr->is_added_counter && profile->session->rules.samples.counters)
             profile->counter_count = info->attrs.count;
     }
 }

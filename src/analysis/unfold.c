@@ -10,8 +10,7 @@ enum {
 static bool is_folded(const sc_profile *profile)
 {
     return profile->events.count == 1 && profile->inputs.count &&
-           profile->inputs.items[0].info.recorder == SC_RECORDER_OTHER &&
-           sc_span_is(sc_name_span(profile->events.items[0].name), "samples");
+           profile->inputs.items[0].info.recorder->sums_samples;
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)

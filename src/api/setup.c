@@ -75,14 +75,15 @@ static sc_options copy_options(sc_setup *setup, const scorch_options *given)
 static sc_rules rules_of(uint64_t flags)
 {
     sc_rules rules = sc_rules_of_scripts();
-    rules.detail = SC_DETAIL_PROCESS;
-    rules.counters = true;
-    rules.show_art_frames = flags & SCORCH_SHOW_ART_FRAMES;
-    rules.merge_jit = !(flags & SCORCH_NO_MERGE_JIT);
-    rules.cut_unmapped = flags & SCORCH_CUT_UNMAPPED;
-    rules.inline_frames = flags & SCORCH_INLINE_FRAMES;
-    rules.name_addresses = flags & SCORCH_NAME_ADDRESSES;
-    rules.source_lines = flags & SCORCH_SOURCE_LINES;
+    rules.frames.detail = SC_DETAIL_PROCESS;
+    rules.samples.counters = true;
+    rules.chains.show_art_frames = flags & SCORCH_SHOW_ART_FRAMES;
+    rules.frames.merge_jit = !(flags & SCORCH_NO_MERGE_JIT);
+    rules.chains.cut_unmapped = flags & SCORCH_CUT_UNMAPPED;
+    rules.frames.inlined = flags & SCORCH_INLINE_FRAMES;
+    if (flags & SCORCH_NAME_ADDRESSES)
+        rules.frames.unnamed = SC_UNNAMED_BY_ADDRESS;
+    rules.frames.source_lines = flags & SCORCH_SOURCE_LINES;
     return rules;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/call.h"
 
+#include "analysis/load.h"
 #include <unistd.h>
 
 #include "cli/options/option_set.h"

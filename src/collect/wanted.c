@@ -1,6 +1,6 @@
 #include "collect/wanted.h"
 
-#include "analysis/profile.h"
+#include "analysis/load.h"
 #include "base/map.h"
 
 static bool names_a_file(sc_span path)

@@ -53,8 +53,8 @@ static SC_NO_INLINE void add_and_keep_line(const script *work, frame_lines *line
 // Linux perf shows the -1 of a thread that is going away; simpleperf's scripts have no sign.
 static void add_id(const script *work, uint32_t id, sc_buffer *out)
 {
-    sc_buffer_add_signed(out, work->info->recorder == SC_RECORDER_LINUX_PERF ? (int32_t)id
-                                                                             : (int64_t)id);
+    sc_buffer_add_signed(out, work->info->recorder->threads.outlive_their_exit ? (int32_t)id
+                                                                               : (int64_t)id);
 }
 
 static void add_heading(const script *work, const sc_sample *sample, sc_buffer *out)

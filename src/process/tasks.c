@@ -28,7 +28,7 @@ static sc_task *slot_of(sc_tasks *tasks, uint32_t tid)
 // simpleperf lends a thread its process's name; perf calls it by its number.
 static const sc_name *placeholder_name(sc_tasks *tasks, uint32_t tid, const sc_process *process)
 {
-    if (tasks->recorder != SC_RECORDER_LINUX_PERF)
+    if (!tasks->recorder->threads.are_called_by_number)
         return process ? process->name : sc_name_of_text(tasks->names, "unknown");
     char name[16];
     snprintf(name, sizeof name, ":%d", (int)tid);
@@ -68,7 +68,7 @@ sc_task *sc_tasks_introduce(sc_tasks *tasks, uint32_t pid, uint32_t tid)
     sc_task *task = slot_of(tasks, tid);
     // For a thread that is on its way out, the kernel gives a pid of -1 or, if it is old, a tid of
     // 0.
-    bool is_dying = tasks->recorder == SC_RECORDER_LINUX_PERF && (pid == NO_PID || tid == 0);
+    bool is_dying = tasks->recorder->threads.outlive_their_exit && (pid == NO_PID || tid == 0);
     if (!task->process || (task->pid != pid && !is_dying))
         restart(tasks, task, pid);
     return task;
@@ -90,16 +90,16 @@ void sc_tasks_rename(sc_tasks *tasks, const sc_comm *comm)
 
 void sc_tasks_fork(sc_tasks *tasks, const sc_task_change *fork, bool shares_maps)
 {
-    bool is_perf = tasks->recorder == SC_RECORDER_LINUX_PERF;
+    bool may_exist = tasks->recorder->threads.forks_existing_ones;
     bool is_sensible = fork->pid == fork->tid || fork->pid == fork->parent_pid;
-    if (fork->tid == fork->parent_tid || (!is_perf && !is_sensible))
+    if (fork->tid == fork->parent_tid || (!may_exist && !is_sensible))
         return;
     const sc_task *parent = sc_tasks_get(tasks, fork->parent_pid, fork->parent_tid);
     sc_task *child = slot_of(tasks, fork->tid);
     // Some versions of perf report an existing process after its threads, which it must keep.
-    if ((is_perf && shares_maps) || !child->process || child->pid != fork->pid)
+    if ((may_exist && shares_maps) || !child->process || child->pid != fork->pid)
         restart(tasks, child, fork->pid);
-    if (parent->has_name || !is_perf)
+    if (parent->has_name || !tasks->recorder->threads.are_called_by_number)
         set_name(child, parent->name);
     if (shares_maps && child->process != parent->process)
         sc_maps_inherit(&tasks->store, &child->process->maps, &parent->process->maps);
@@ -110,7 +110,7 @@ void sc_tasks_exit(sc_tasks *tasks, const sc_task_change *exit)
     // System-wide, perf samples a thread for a while after its EXIT, so it stays until its tid is
     // reused.
     sc_task *task = sc_tasks_find(tasks, exit->tid);
-    if (task && task->pid == exit->pid && tasks->recorder != SC_RECORDER_LINUX_PERF)
+    if (task && task->pid == exit->pid && !tasks->recorder->threads.outlive_their_exit)
         leave_process(tasks, task);
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 } sc_task;
 
 typedef struct {
-    sc_recorder recorder; // Whose conventions apply.
+    const sc_recorder *recorder; // Whose conventions apply.
     sc_names *names;
     // Called for each new process, to give it any mappings that no record announces.
     void (*on_new_process)(void *context, uint32_t pid, sc_process *process);

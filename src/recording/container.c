@@ -162,7 +162,7 @@ static sc_error *read_finished_header(sc_source *source, sc_catalog *catalog,
     SC_TRY(read_attrs(source, catalog, header));
     if (has_feature(header, SC_FEATURE_HOST_NAME) || has_feature(header, SC_FEATURE_VERSION) ||
         has_feature(header, SC_FEATURE_EVENT_DESCRIPTION))
-        catalog->info.recorder = SC_RECORDER_LINUX_PERF;
+        catalog->info.recorder = &sc_linux_perf;
     container->has_parts = has_feature(header, SC_FEATURE_FOLDER_FORMAT);
     container->data_offset = header->data.offset;
     bool unfinished = false;
@@ -220,8 +220,9 @@ sc_error *sc_container_read(sc_source *source, sc_catalog *catalog, const sc_log
     sc_span start;
     SC_TRY(sc_source_view(source, 0, SC_PIPE_HEADER_SIZE, &start));
     catalog->info.modified_s = source->modified_s;
+    catalog->info.recorder = &sc_simpleperf; // Until something shows otherwise.
     if (start.size == SC_PIPE_HEADER_SIZE && sc_load_u64(start.data + 8) == SC_PIPE_HEADER_SIZE) {
-        catalog->info.recorder = SC_RECORDER_LINUX_PERF;
+        catalog->info.recorder = &sc_linux_perf;
         container.is_piped = true;
         container.data_offset = SC_PIPE_HEADER_SIZE;
     } else {

@@ -43,10 +43,10 @@ static bool is_generic(const sc_attr *attr)
     return attr->type == SC_TYPE_HARDWARE || attr->type == SC_TYPE_CACHE;
 }
 
-static void add_standard_name(sc_buffer *out, const sc_attr *attr, sc_recorder recorder)
+static void add_standard_name(sc_buffer *out, const sc_attr *attr, const sc_recorder *recorder)
 {
-    bool is_perf = recorder == SC_RECORDER_LINUX_PERF;
-    if (is_perf && attr->type == SC_TYPE_HARDWARE && (attr->config == 0 || attr->config == 4))
+    bool is_short = recorder->events.have_short_names;
+    if (is_short && attr->type == SC_TYPE_HARDWARE && (attr->config == 0 || attr->config == 4))
         sc_buffer_add_text(out, attr->config == 0 ? "cycles" : "branches");
     else if (attr->type == SC_TYPE_HARDWARE && attr->config < SC_COUNT(hardware_names))
         sc_buffer_add_text(out, hardware_names[attr->config]);
@@ -55,7 +55,7 @@ static void add_standard_name(sc_buffer *out, const sc_attr *attr, sc_recorder r
     else if (attr->type == SC_TYPE_CACHE)
         add_cache_name(out, attr->config);
     else if (attr->type == SC_TYPE_RAW)
-        sc_buffer_printf(out, is_perf ? "raw 0x%" PRIx64 : "raw-0x%" PRIx64, attr->config);
+        sc_buffer_printf(out, is_short ? "raw 0x%" PRIx64 : "raw-0x%" PRIx64, attr->config);
 }
 
 // On a processor with several kinds of core, the high half of a generic event's config is the type
@@ -68,7 +68,8 @@ static bool has_hybrid_events(const sc_recording_info *info)
     return false;
 }
 
-static void add_name_with_pmu(sc_buffer *out, sc_attr attr, sc_recorder recorder, bool is_hybrid)
+static void add_name_with_pmu(sc_buffer *out, sc_attr attr, const sc_recorder *recorder,
+                              bool is_hybrid)
 {
     uint64_t pmu = is_generic(&attr) ? attr.config >> 32 : 0;
     attr.config -= pmu << 32;

@@ -12,10 +12,12 @@ enum {
     MOST_PREFETCHED_BYTES = 1024,
 };
 
-sc_framer sc_framer_of(sc_source *source, uint64_t offset, uint64_t end, bool is_linux_perf)
+sc_framer sc_framer_of(sc_source *source, uint64_t offset, uint64_t end, bool has_bare_tracing_data)
 {
-    return (sc_framer){
-        .source = source, .offset = offset, .end = end, .is_linux_perf = is_linux_perf};
+    return (sc_framer){.source = source,
+                       .offset = offset,
+                       .end = end,
+                       .has_bare_tracing_data = has_bare_tracing_data};
 }
 
 void sc_framer_deinit(sc_framer *framer)
@@ -108,7 +110,7 @@ static inline sc_error *next_stored(sc_framer *framer, sc_record *out)
     SC_TRY(take(framer, out->offset, size, &bytes));
     out->body = sc_span_skip(bytes, SC_RECORD_HEADER_SIZE);
     if (SC_UNLIKELY(out->type == SC_RECORD_AUXTRACE ||
-                    (out->type == SC_RECORD_PERF_TRACING_DATA && framer->is_linux_perf)))
+                    (out->type == SC_RECORD_PERF_TRACING_DATA && framer->has_bare_tracing_data)))
         return take_payload(framer, out);
     return NULL;
 }

@@ -13,13 +13,14 @@ typedef struct {
     sc_source *source;
     uint64_t offset; // Of the next record in the file.
     uint64_t end;
-    bool is_linux_perf;
+    bool has_bare_tracing_data;
     uint64_t wrapper_offset;
     sc_decompressor decompressor;
     sc_buffer joined;
 } sc_framer;
 
-sc_framer sc_framer_of(sc_source *source, uint64_t offset, uint64_t end, bool is_linux_perf);
+sc_framer sc_framer_of(sc_source *source, uint64_t offset, uint64_t end,
+                       bool has_bare_tracing_data);
 void sc_framer_deinit(sc_framer *framer);
 
 // SC_ERROR_CORRUPT says where and why the whole records end.

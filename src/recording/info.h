@@ -6,12 +6,7 @@
 #include "base/array.h"
 #include "base/build_id.h"
 #include "recording/cycle_clock.h"
-
-typedef enum {
-    SC_RECORDER_SIMPLEPERF,
-    SC_RECORDER_LINUX_PERF,
-    SC_RECORDER_OTHER, // Folded stacks or an Android Studio trace: the frames come named.
-} sc_recorder;
+#include "recording/recorder.h"
 
 typedef struct {
     const char *name;
@@ -91,7 +86,7 @@ typedef struct {
 
 typedef struct {
     const char *path; // As the user gave it; "-" is standard input.
-    sc_recorder recorder;
+    const sc_recorder *recorder;
     sc_arch arch;        // The host's, if none was recorded.
     const char *machine; // As `uname -m`. These four are "" when not recorded.
     const char *os_release;

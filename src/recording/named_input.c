@@ -12,7 +12,7 @@ sc_error *sc_named_input_open(const char *path, sc_span bytes, const sc_log *log
     input->log = log;
     input->info = (sc_recording_info){
         .path = path,
-        .recorder = SC_RECORDER_OTHER,
+        .recorder = sc_trace_recognize(bytes) ? &sc_android_studio : &sc_stack_folder,
         .arch = sc_arch_of_host(),
         .machine = "",
         .os_release = "",

@@ -59,7 +59,7 @@ sc_error *sc_preamble_read(sc_catalog *catalog, const sc_record *record, const s
     case SC_RECORD_PERF_TRACING_DATA:
     case SC_RECORD_TRACING_DATA: {
         // simpleperf's record holds a length and the data; perf's is followed by the data.
-        bool is_bare = catalog->info.recorder == SC_RECORDER_LINUX_PERF;
+        bool is_bare = catalog->info.recorder->records.has_bare_tracing_data;
         sc_span data = is_bare ? record->body : sc_cursor_bytes(&body, sc_cursor_u32(&body));
         read_feature(catalog, SC_FEATURE_TRACING_DATA, data, log);
         break;

@@ -228,7 +228,7 @@ sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
         return NULL;
     }
     // simpleperf's records apply as they are stored.
-    if (recording->catalog.info.recorder != SC_RECORDER_LINUX_PERF && recording->current)
+    if (!recording->catalog.info.recorder->records.are_unordered && recording->current)
         return read_stored(recording, out);
     for (;;) {
         if (!recording->ahead.type && recording->current)
@@ -285,7 +285,7 @@ static sc_error *start_reading(sc_recording *recording, sc_source *source, const
     recording->current = add_part(recording);
     recording->current->framer =
         sc_framer_of(source, container->data_offset, container->data_end,
-                     recording->catalog.info.recorder == SC_RECORDER_LINUX_PERF);
+                     recording->catalog.info.recorder->records.has_bare_tracing_data);
     if (container->has_parts)
         SC_TRY(open_other_parts(recording, path, source->may_map));
     return container->is_piped ? read_preamble(recording) : NULL;
@@ -346,7 +346,7 @@ sc_paging sc_recording_take_paging(sc_recording *recording)
     recording->touched_bytes = 0;
     sc_span file = framer->source->mapping;
     uint64_t in_use =
-        recording->catalog.info.recorder == SC_RECORDER_LINUX_PERF ? WAITING_BYTES : PAGING_STEP;
+        recording->catalog.info.recorder->records.are_unordered ? WAITING_BYTES : PAGING_STEP;
     return (sc_paging){
         .behind = sc_span_head(file, offset - SC_MIN(offset, in_use)),
         .ahead =
@@ -368,7 +368,7 @@ static const char *consequence(const sc_recording *recording)
 {
     if (!recording->container.lost_features)
         return "the rest is left out; copy or record it again for the whole";
-    if (recording->catalog.info.recorder == SC_RECORDER_LINUX_PERF)
+    if (!recording->catalog.info.recorder->symbols.are_stored)
         return "its build ids may be lost, so binaries are trusted to be unchanged; if they are "
                "not "
                "this machine's, give them with --symfs";

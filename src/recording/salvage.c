@@ -59,13 +59,13 @@ sc_error *sc_salvage_recorder(sc_source *source, sc_catalog *catalog, const sc_c
 {
     sc_framer framer = sc_framer_of(source, container->data_offset, container->data_end, false);
     sc_error *error = NULL;
-    while (catalog->info.recorder != SC_RECORDER_LINUX_PERF && framer.offset < MOST_BYTES_TO_SCAN) {
+    while (catalog->info.recorder != &sc_linux_perf && framer.offset < MOST_BYTES_TO_SCAN) {
         sc_record record;
         error = sc_framer_next(&framer, &record);
         if (error || !record.type || record.type >= SC_RECORD_FIRST_OF_SIMPLEPERF)
             break;
         if (record.type == SC_RECORD_FINISHED_ROUND || record.type == SC_RECORD_FINISHED_INIT)
-            catalog->info.recorder = SC_RECORDER_LINUX_PERF;
+            catalog->info.recorder = &sc_linux_perf;
     }
     sc_framer_deinit(&framer);
     sc_source_release(source);
@@ -97,13 +97,13 @@ void sc_salvage_facts(sc_catalog *catalog)
 {
     sc_recording_info *info = &catalog->info;
     const sc_attr *attrs = info->attrs.items;
-    bool is_simpleperf = info->recorder == SC_RECORDER_SIMPLEPERF;
+    bool is_android = info->recorder->is_on_android;
     // Linux recordings are mostly read where they were made; Android ones never are.
     sc_arch arch = arch_of_registers(attrs[0].user_register_mask);
-    if (!*info->machine && (arch != SC_ARCH_UNKNOWN || is_simpleperf))
+    if (!*info->machine && (arch != SC_ARCH_UNKNOWN || is_android))
         info->arch = arch;
     // simpleperf asks for context switches only with --trace-offcpu.
-    if (is_simpleperf && !info->meta.count && info->attrs.count == 2)
+    if (is_android && !info->meta.count && info->attrs.count == 2)
         info->traces_off_cpu = (attrs[0].flags & SC_ATTR_CONTEXT_SWITCH) &&
                                attrs[1].type == SC_TYPE_TRACEPOINT && attrs[1].period == 1;
 }

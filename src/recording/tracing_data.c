@@ -14,7 +14,7 @@ static bool read_attribute(sc_span part, const char *key, uint64_t *out)
 // Some kernels give a bound by name, as in "char comm[TASK_COMM_LEN]". perf still shows text.
 static bool is_text_of_perf(const sc_catalog *catalog, sc_span declaration)
 {
-    return catalog->info.recorder == SC_RECORDER_LINUX_PERF &&
+    return catalog->info.recorder->events.shows_any_chars &&
            sc_span_starts_with(declaration, "char ");
 }
 

@@ -23,25 +23,52 @@ typedef enum {
     SC_OFF_CPU_RECORDED, // Periods as recorded.
 } sc_off_cpu_mode;
 
+// Which binary ART's JIT code is shown in.
+typedef enum {
+    SC_JIT_IN_CACHE,    // One for the whole cache.
+    SC_JIT_IN_RANGES,   // One for each range of it, which takes far more memory.
+    SC_JIT_AS_RECORDED, // The same, and an old recording's temporary files keep their paths.
+} sc_jit_files;
+
+// What a frame without a symbol is called.
+typedef enum {
+    SC_UNNAMED_UNKNOWN,    // "unknown".
+    SC_UNNAMED_BY_ADDRESS, // "libc.so[+1a2b]".
+    SC_UNNAMED_AS_SCRIPT,  // By address, but "unknown" in a trace, as report_sample.py has it.
+} sc_unnamed_style;
+
+// What is delivered.
+typedef struct {
+    sc_off_cpu_mode off_cpu;
+    bool branches; // A sample per branch instead: its target, then its source.
+    bool counters; // The counter values that ride in samples.
+    bool switches; // Context switches too, unfiltered and with no frames.
+} sc_sample_rules;
+
+// Which frames of a chain are kept.
+typedef struct {
+    bool leaf_only;
+    bool cut_unmapped; // End it before its first caller that has no mapping.
+    bool cut_at_entry; // End it after libc's __libc_init or __start_thread.
+    bool show_art_frames;
+} sc_chain_rules;
+
+// What a frame says.
 typedef struct {
     sc_detail detail;
-    sc_off_cpu_mode off_cpu;
-    bool leaf_only;    // Deliver the first frame alone.
-    bool branches;     // Deliver a sample per branch instead: its target, then its source.
-    bool cut_unmapped; // End a chain before its first caller that has no mapping.
-    bool cut_at_entry; // End a chain after libc's __libc_init or __start_thread.
-    bool show_art_frames;
-    bool merge_jit;       // Show a JIT-compiled method as its dex method.
-    bool keeps_jit_paths; // Show an old recording's JIT code under its own file, not "[JIT cache]".
-    bool keep_jit_range;  // See sc_address.
-    bool name_addresses;  // Call an unnamed frame "libc.so[+1a2b]", not "unknown".
-    bool unknown_in_traces; // But not in an Android Studio trace, as report_sample.py.
-    bool keep_module;       // See sc_address.
-    bool inline_frames;     // Add the frames of inlined calls.
-    bool source_lines;      // Fill in each frame's source position.
-    bool all_overloads;     // Name every method that an obfuscated name could be.
-    bool counters;          // Deliver the counter values that ride in samples.
-    bool switches;          // Deliver context switches too, unfiltered and with no frames.
+    sc_unnamed_style unnamed;
+    sc_jit_files jit_files;
+    bool merge_jit;     // Show a JIT-compiled method as its dex method.
+    bool keep_module;   // See sc_address.
+    bool inlined;       // Add the frames of inlined calls.
+    bool source_lines;  // Fill in the source position.
+    bool all_overloads; // Name every method that an obfuscated name could be.
+} sc_frame_rules;
+
+typedef struct {
+    sc_sample_rules samples;
+    sc_chain_rules chains;
+    sc_frame_rules frames;
     bool explains_itself; // The command tells of lost records and unnamed frames, so no note need.
 } sc_rules;
 

@@ -2,7 +2,7 @@
 
 #include "base/workers.h"
 #include "binary/proguard.h"
-#include "samples/filter.h"
+#include "samples/filters/filter.h"
 
 static void apply_switch(sc_switch choice, bool *rule)
 {
@@ -13,11 +13,11 @@ static void apply_switch(sc_switch choice, bool *rule)
 static sc_rules with_options(sc_rules rules, const sc_options *options)
 {
     if (options->off_cpu != SC_OFF_CPU_DEFAULT)
-        rules.off_cpu = options->off_cpu;
-    apply_switch(options->cut_unmapped, &rules.cut_unmapped);
-    apply_switch(options->show_art_frames, &rules.show_art_frames);
-    apply_switch(options->merge_jit, &rules.merge_jit);
-    apply_switch(options->inline_frames, &rules.inline_frames);
+        rules.samples.off_cpu = options->off_cpu;
+    apply_switch(options->cut_unmapped, &rules.chains.cut_unmapped);
+    apply_switch(options->show_art_frames, &rules.chains.show_art_frames);
+    apply_switch(options->merge_jit, &rules.frames.merge_jit);
+    apply_switch(options->inline_frames, &rules.frames.inlined);
     return rules;
 }
 

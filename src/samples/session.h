@@ -6,9 +6,9 @@
 #include <stdatomic.h>
 
 #include "base/regex.h"
+#include "samples/filters/filter.h"
 #include "samples/options.h"
 
-typedef struct sc_filter sc_filter;
 typedef struct sc_proguard sc_proguard;
 
 typedef struct {

@@ -4,11 +4,11 @@
 #include "recording/attrs.h"
 #include "recording/file_kind.h"
 #include "recording/sample_fields.h"
+#include "samples/frames/stack_builder.h"
 #include "samples/inputs.h"
-#include "samples/named_replay.h"
-#include "samples/no_match.h"
-#include "samples/replay.h"
-#include "samples/resolver.h"
+#include "samples/replay/named_replay.h"
+#include "samples/replay/no_match.h"
+#include "samples/replay/replay.h"
 
 typedef struct {
     uint64_t all;
@@ -24,8 +24,8 @@ struct sc_stream {
     sc_selection selection;
     bool has_ended;
     bool has_concluded;
-    SC_ARRAY(sc_batch) batches;        // By slot.
-    SC_ARRAY(sc_resolver *) resolvers; // By thread.
+    SC_ARRAY(sc_batch) batches;                  // By slot.
+    SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
     SC_ARRAY(event_weight) weights;
     uint64_t delivered_samples;
     const sc_sample_consumer *consumer;
@@ -55,7 +55,7 @@ static sc_error *find_last_time(sc_stream *stream)
 static sc_error *check_branches(const sc_stream *stream)
 {
     const sc_recording_info *info = stream->selection.info;
-    for (size_t i = 0; stream->session->rules.branches && i < info->attrs.count; i++) {
+    for (size_t i = 0; stream->session->rules.samples.branches && i < info->attrs.count; i++) {
         const sc_attr *attr = &info->attrs.items[i];
         if (!(attr->sample_type & SC_FIELD_BRANCH_STACK) && !attr->is_dummy &&
             !attr->is_added_counter)
@@ -156,10 +156,10 @@ void sc_stream_close(sc_stream *stream)
         return;
     for (size_t i = 0; i < stream->batches.count; i++)
         sc_batch_deinit(&stream->batches.items[i]);
-    for (size_t i = 0; i < stream->resolvers.count; i++)
-        sc_resolver_destroy(stream->resolvers.items[i]);
+    for (size_t i = 0; i < stream->stack_builders.count; i++)
+        sc_stack_builder_destroy(stream->stack_builders.items[i]);
     SC_ARRAY_DEINIT(&stream->batches);
-    SC_ARRAY_DEINIT(&stream->resolvers);
+    SC_ARRAY_DEINIT(&stream->stack_builders);
     SC_ARRAY_DEINIT(&stream->weights);
     sc_selection_deinit(&stream->selection);
     sc_replay_deinit(&stream->replay);
@@ -238,11 +238,11 @@ static void process(void *context, unsigned slot, unsigned thread)
 {
     sc_stream *stream = context;
     sc_paging_run(&stream->batches.items[slot].paging);
-    sc_resolver **resolver = &stream->resolvers.items[thread];
-    if (!*resolver)
-        *resolver =
-            sc_resolver_create(stream->session, stream->selection.info, stream->replay.modules);
-    sc_resolver_run(*resolver, &stream->batches.items[slot]);
+    sc_stack_builder **builder = &stream->stack_builders.items[thread];
+    if (!*builder)
+        *builder = sc_stack_builder_create(stream->session, stream->selection.info,
+                                           stream->replay.modules);
+    sc_stack_builder_run(*builder, &stream->batches.items[slot]);
     sc_sample_batch view = view_of(stream, slot);
     if (stream->consumer && stream->consumer->prepare)
         stream->consumer->prepare(stream->consumer->context, &view, thread);
@@ -301,7 +301,7 @@ sc_error *sc_stream_run(sc_stream *stream, unsigned jobs, const sc_sample_consum
 {
     stream->consumer = consumer;
     SC_EXTEND(&stream->batches, sc_pipeline_slots(jobs));
-    SC_EXTEND(&stream->resolvers, jobs);
+    SC_EXTEND(&stream->stack_builders, jobs);
     SC_TRY(sc_pipeline_run(&(sc_pipeline){produce, process, commit, stream}, jobs));
     return conclude(stream);
 }
@@ -309,7 +309,7 @@ sc_error *sc_stream_run(sc_stream *stream, unsigned jobs, const sc_sample_consum
 sc_error *sc_stream_next(sc_stream *stream, const sc_sample **out)
 {
     SC_EXTEND(&stream->batches, 1);
-    SC_EXTEND(&stream->resolvers, 1);
+    SC_EXTEND(&stream->stack_builders, 1);
     const sc_batch *batch = &stream->batches.items[0];
     while (stream->next_sample == batch->samples.count) {
         bool done = false;

@@ -1,7 +1,6 @@
-// What the totals of the streams that were read should warn of.
-#include <inttypes.h>
+#include "samples/totals.h"
 
-#include "samples/stream.h"
+#include <inttypes.h>
 
 #define NOTABLE_UNNAMED_SHARE 0.01
 

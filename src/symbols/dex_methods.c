@@ -121,7 +121,7 @@ static void index_names(sc_dex_methods *methods)
     }
 }
 
-bool sc_modules_find_dex_method(sc_modules *modules, sc_span name, sc_frame *frame)
+bool sc_dex_method_named(sc_modules *modules, sc_span name, sc_frame *frame)
 {
     sc_dex_methods *methods = modules->dex_methods;
     if (sc_once_begin(&methods->once)) {

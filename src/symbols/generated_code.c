@@ -94,7 +94,7 @@ static sc_hit find_in_jitdump(sc_module *module, uint64_t ip)
 sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip)
 {
     sc_module *module = mapping->module;
-    if (!module->owner->is_linux_perf)
+    if (module->owner->recorder->symbols.are_stored)
         return sc_hit_in_recording(module, ip);
     if (module->code_log) {
         const sc_named_code *code = &module->code_log->entries.items[mapping->file_offset];
@@ -159,8 +159,8 @@ void sc_generated_code_add_jitdump(sc_modules *modules, uint32_t pid, sc_span pa
     }
 }
 
-void sc_modules_map_generated_code(sc_modules *modules, uint32_t pid, uint64_t time_ns,
-                                   sc_mapping_list *out)
+void sc_generated_code_map(sc_modules *modules, uint32_t pid, uint64_t time_ns,
+                           sc_mapping_list *out)
 {
     sc_module *module = module_with_log(modules, pid);
     sc_code_log *log = module ? module->code_log : NULL;

@@ -8,11 +8,14 @@
 
 #include "symbols/module.h"
 
-// These three belong to the thread that replays.
+// These four belong to the thread that replays.
 // The module for a process's anonymous code, or NULL if its jitdump maps that code instead.
 sc_module *sc_generated_code_module(sc_modules *modules, uint32_t pid);
 // A runtime maps its jitdump only so that the recording names it.
 void sc_generated_code_add_jitdump(sc_modules *modules, uint32_t pid, sc_span path);
+// As `sc_modules_map_generated_code`.
+void sc_generated_code_map(sc_modules *modules, uint32_t pid, uint64_t time_ns,
+                           sc_mapping_list *out);
 void sc_code_log_destroy(sc_code_log *log);
 
 sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip);

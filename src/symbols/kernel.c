@@ -94,14 +94,14 @@ static reference_symbol reference_of(const sc_kernel *kernel)
     const sc_module *image = kernel->image;
     sc_span name = sc_span_skip(image->key.path, strlen(SC_KERNEL_NAME));
     const sc_mapped_range *range = &image->kernel_map->range;
-    if (kernel->modules->is_linux_perf && name.size)
+    if (kernel->modules->recorder->symbols.anchors_kernel_by_name && name.size)
         return (reference_symbol){name, range->file_offset};
     return (reference_symbol){sc_span_of("_stext"), range->start};
 }
 
 static bool find_link_address(const sc_kernel *kernel, const sc_elf *vmlinux, uint64_t *out)
 {
-    if (kernel->modules->is_linux_perf)
+    if (kernel->modules->recorder->symbols.anchors_kernel_by_name)
         return sc_elf_symbol_value(vmlinux, reference_of(kernel).name, out);
     const sc_elf_section *text = sc_elf_section_named(vmlinux, ".text");
     *out = text ? text->vaddr : 0;
@@ -148,7 +148,7 @@ static void try_host_kallsyms(sc_kernel *kernel)
     const sc_modules *modules = kernel->modules;
     const sc_binary *binary = sc_module_binary(kernel->image);
     bool has_id = sc_build_id_is_set(&binary->build_id);
-    if (!has_id && !(modules->is_linux_perf && modules->is_from_host))
+    if (!has_id && !(!modules->recorder->is_on_android && modules->is_from_host))
         return;
     sc_build_id running = sc_host_kernel_build_id();
     if (has_id && !sc_build_id_equal(&running, &binary->build_id)) {
@@ -169,7 +169,7 @@ static void try_host_kallsyms(sc_kernel *kernel)
 static void load_cached_kallsyms(sc_kernel *kernel)
 {
     const sc_binary *binary = sc_module_binary(kernel->image);
-    if (!kernel->modules->is_linux_perf || !sc_build_id_is_set(&binary->build_id) ||
+    if (kernel->modules->recorder->is_on_android || !sc_build_id_is_set(&binary->build_id) ||
         !reference_of(kernel).address)
         return;
     char *entry = sc_perf_cache_path(SC_KERNEL_NAME, &binary->build_id);
@@ -196,7 +196,7 @@ static void load_kallsyms(sc_kernel *kernel)
     shifted_table *best = &kernel->kallsyms;
     if (finder->options->kallsyms)
         use_kallsyms(kernel, finder->options->kallsyms, &finder->given_kallsyms,
-                     kernel->modules->is_linux_perf, best);
+                     kernel->modules->recorder->symbols.anchors_kernel_by_name, best);
     if (!best->table && kernel->recorded_kallsyms.count) {
         sc_kallsyms kallsyms = sc_kallsyms_parse(sc_buffer_span(&kernel->recorded_kallsyms));
         kernel->recorded_table = kallsyms.table;
@@ -344,7 +344,7 @@ const sc_binary *sc_kernel_resolve(sc_kernel *kernel, const sc_address *address,
                            : find_in_image(kernel, address, &frame->vaddr);
     if (is_module && !hit.name) {
         hit = find_at_run_time(kernel, address->ip, false);
-        if (modules->is_linux_perf) {
+        if (!modules->recorder->symbols.are_stored) {
             hit = as_perf_names_it(hit, address->mapping);
             hit.vaddr += module->kernel_map->shift;
             if (hit.name)

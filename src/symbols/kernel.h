@@ -2,6 +2,7 @@
 #ifndef SC_SYMBOLS_KERNEL_H
 #define SC_SYMBOLS_KERNEL_H
 
+#include "recording/mmap.h"
 #include "symbols/module.h"
 
 SC_NEVER_NULL sc_kernel *sc_kernel_create(sc_modules *modules);

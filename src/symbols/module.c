@@ -14,7 +14,7 @@ static sc_binary_identity identity_of(const sc_module *module, sc_span path)
                                    .root = owner->root,
                                    .build_id = module->key.build_id,
                                    .kind = kind};
-    if (module->kernel_map && owner->is_linux_perf)
+    if (module->kernel_map && !owner->recorder->is_on_android)
         identity.os_release = sc_name_of_text(names, owner->info->os_release);
     if (module->may_be_on_host && !sc_build_id_is_set(&identity.build_id)) {
         identity.may_be_on_host = true;
@@ -28,7 +28,8 @@ static const sc_binary *binary_at(const sc_module *module, sc_span path)
 {
     const sc_modules *owner = module->owner;
     sc_binary_identity identity = identity_of(module, path);
-    bool may_be_running = (owner->is_linux_perf || owner->is_from_host) && !module->kernel_map;
+    bool may_be_running =
+        (!owner->recorder->is_on_android || owner->is_from_host) && !module->kernel_map;
     return sc_finder_binary(owner->finder, &identity, may_be_running ? module->pid : 0);
 }
 

@@ -4,11 +4,13 @@
 
 #include "base/map.h"
 #include "binary/elf/layout.h"
+#include "recording/info.h"
+#include "symbols/address.h"
 #include "symbols/finder_state.h"
-#include "symbols/modules.h"
 
 #define SC_KERNEL_NAME "[kernel.kallsyms]"
 
+typedef struct sc_modules sc_modules;
 typedef struct sc_kernel sc_kernel;
 typedef struct sc_kernel_map sc_kernel_map;
 typedef struct sc_dex_methods sc_dex_methods;
@@ -61,7 +63,7 @@ struct sc_modules {
     const sc_recording_info *info;
     const sc_root *root;
     int64_t recorded_ns; // 0 for a pipe.
-    bool is_linux_perf;
+    const sc_recorder *recorder;
     bool is_from_host;
     bool has_symbol_maps;
     sc_index files_by_path; // Of `info->files`.
@@ -89,7 +91,8 @@ sc_module_key sc_modules_key(const sc_modules *modules, sc_span path, sc_binary_
 // Among aliases, the name that the recording's own tools would print.
 static inline sc_precedence sc_modules_precedence(const sc_modules *modules)
 {
-    return modules->is_linux_perf ? SC_PREFER_PUBLIC_ALIAS : SC_PREFER_LAST_ALIAS;
+    return modules->recorder->symbols.prefers_public_alias ? SC_PREFER_PUBLIC_ALIAS
+                                                           : SC_PREFER_LAST_ALIAS;
 }
 
 SC_NEVER_NULL const sc_binary *sc_module_binary(sc_module *module);

@@ -1,4 +1,6 @@
 // The side of the modules that takes records.
+#include "symbols/modules.h"
+
 #include <stdio.h>
 
 #include "base/hash.h"
@@ -36,7 +38,8 @@ static void index_build_ids(sc_modules *modules)
         sc_path_ids *ids = ids_to_fill(modules, id);
         if (!sc_build_id_is_set(&ids->build_id))
             ids->build_id = id->id;
-        else if (modules->is_linux_perf && !sc_build_id_equal(&ids->build_id, &id->id))
+        else if (!modules->recorder->symbols.are_stored &&
+                 !sc_build_id_equal(&ids->build_id, &id->id))
             ids->has_several_ids = true;
     }
 }
@@ -77,7 +80,7 @@ sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info)
     modules->finder = finder;
     modules->info = info;
     modules->root = sc_finder_root_for(finder, info->path);
-    modules->is_linux_perf = info->recorder == SC_RECORDER_LINUX_PERF;
+    modules->recorder = info->recorder;
     modules->recorded_ns = info->modified_s ? sc_host_file_time_ns(info->path) : 0;
     modules->is_from_host = sc_host_made(info);
     index_build_ids(modules);
@@ -181,7 +184,7 @@ static bool is_32_bit_vdso(const sc_mmap *record)
 // Whether this machine's file at the path could be the one that was mapped.
 static bool may_be_on_host(const sc_modules *modules, const sc_mmap *record)
 {
-    if (!modules->is_linux_perf)
+    if (modules->recorder->is_on_android)
         return modules->is_from_host;
     return record->inode || (modules->is_from_host && *modules->info->os_release);
 }
@@ -190,8 +193,8 @@ static bool may_be_on_host(const sc_modules *modules, const sc_mmap *record)
 static const sc_recorded_file *stored_jit_range(const sc_modules *modules, const sc_mmap *record,
                                                 const sc_module_key *key)
 {
-    if (!record->is_jit || modules->is_linux_perf || !sc_path_is_jit_range(key->path) ||
-        sc_build_id_is_set(&key->build_id))
+    if (!record->is_jit || !modules->recorder->symbols.are_stored ||
+        !sc_path_is_jit_range(key->path) || sc_build_id_is_set(&key->build_id))
         return NULL;
     const sc_recorded_file *file = sc_modules_stored_file(modules, key->path);
     return file && file->symbol_count ? file : NULL;
@@ -206,15 +209,15 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record,
         sc_path_is_jit_range(path) || sc_path_has_base_name(path, "TemporaryFile", "");
     bool is_32_bit_system =
         modules->info->arch == SC_ARCH_X86 || modules->info->arch == SC_ARCH_ARM;
-    if (modules->is_linux_perf && !is_32_bit_system && is_32_bit_vdso(record))
+    if (!modules->recorder->is_on_android && !is_32_bit_system && is_32_bit_vdso(record))
         path = sc_span_of("[vdso32]"); // As perf calls it.
     sc_module_key key =
         sc_modules_key(modules, path, is_jit_cache ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF);
     if (sc_build_id_is_set(&record->build_id))
         key.build_id = record->build_id;
-    if (modules->is_linux_perf && sc_path_has_base_name(path, "jit-", ".dump"))
+    if (modules->recorder->symbols.reads_code_logs && sc_path_has_base_name(path, "jit-", ".dump"))
         sc_generated_code_add_jitdump(modules, record->pid, path);
-    if (modules->is_linux_perf && !sc_build_id_is_set(&key.build_id)) {
+    if (modules->recorder->symbols.reads_code_logs && !sc_build_id_is_set(&key.build_id)) {
         if (record->is_executable && sc_path_is_anonymous(path))
             return sc_generated_code_module(modules, record->pid);
         key.instance = record->inode;
@@ -237,8 +240,8 @@ sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
     if (!module)
         return (sc_mapping){0};
     // This is how perf records a kernel whose addresses it was not allowed to see.
-    bool is_everywhere = modules->is_linux_perf && module->key.kind == SC_BINARY_KERNEL &&
-                         !record->start && !record->size;
+    bool is_everywhere = modules->recorder->records.maps_hidden_kernel &&
+                         module->key.kind == SC_BINARY_KERNEL && !record->start && !record->size;
     sc_mapping mapping = sc_module_mapping(
         module, record->start, is_everywhere ? UINT64_MAX : record->size, record->file_offset);
     mapping.jit_range = jit_range;
@@ -279,6 +282,13 @@ void sc_modules_map_new_process(sc_modules *modules, uint32_t pid, sc_mapping_li
         else if (start < end)
             SC_PUSH(out, sc_module_mapping(module, start, end - start, start));
     }
+}
+
+void sc_modules_map_generated_code(sc_modules *modules, uint32_t pid, uint64_t time_ns,
+                                   sc_mapping_list *out)
+{
+    if (modules->logged.count)
+        sc_generated_code_map(modules, pid, time_ns, out);
 }
 
 void sc_modules_set_recorded_kallsyms(sc_modules *modules, sc_span text)

@@ -5,13 +5,12 @@
 #ifndef SC_SYMBOLS_MODULES_H
 #define SC_SYMBOLS_MODULES_H
 
-#include "process/maps.h"
 #include "recording/info.h"
 #include "recording/mmap.h"
+#include "symbols/address.h"
 #include "symbols/finder.h"
 
 typedef struct sc_modules sc_modules;
-typedef SC_ARRAY(sc_mapping) sc_mapping_list;
 
 // `info` must outlive the modules.
 SC_NEVER_NULL sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info);
@@ -31,16 +30,6 @@ void sc_modules_map_generated_code(sc_modules *modules, uint32_t pid, uint64_t t
 void sc_modules_set_recorded_kallsyms(sc_modules *modules, sc_span text);
 // A BUILD_ID record in a pipe. It holds for later mappings of the path.
 void sc_modules_add_build_id(sc_modules *modules, const sc_recorded_build_id *id);
-
-typedef struct {
-    const sc_mapping *mapping; // NULL if none covers the address.
-    uint64_t ip;
-    bool in_kernel;
-    // Where the kernel's symbols stand in for a module's, still give the module as the binary.
-    bool keep_module;
-    // Give each range of a JIT cache as a binary of its own, which takes far more memory.
-    bool keep_jit_range;
-} sc_address;
 
 // Sets `binary`, `name`, `raw_name`, `vaddr`, `flags` and the symbol's extent, and zeroes the rest.
 // Without a symbol both names are NULL. Returns the binary in which `vaddr` was looked up.

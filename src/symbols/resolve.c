@@ -4,6 +4,7 @@
 #include "symbols/dex_methods.h"
 #include "symbols/generated_code.h"
 #include "symbols/kernel.h"
+#include "symbols/modules.h"
 
 // False if no file says where in the binary the mapping lies; `*vaddr` is then only an offset.
 static bool find_elf_vaddr(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
@@ -25,7 +26,7 @@ static bool find_elf_vaddr(const sc_mapping *mapping, uint64_t ip, uint64_t *vad
     sc_mapped_range range = {mapping->start, mapping->end - mapping->start, mapping->file_offset};
     if (elf && sc_elf_vaddr_of(elf, range, ip, vaddr))
         return true;
-    *vaddr = offset + (module->owner->is_linux_perf ? mapping->file_offset : 0);
+    *vaddr = offset + (module->owner->recorder->symbols.are_stored ? 0 : mapping->file_offset);
     return false;
 }
 
@@ -71,8 +72,8 @@ static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
         recorded.name ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
     sc_hit loaded =
         sc_hit_in_table(sc_host_file_functions(file, sc_modules_precedence(module->owner)), vaddr);
-    return module->owner->is_linux_perf ? with_stubs_named(binary, vaddr, loaded)
-                                        : sc_hit_closer(recorded, loaded);
+    return module->owner->recorder->symbols.names_stubs ? with_stubs_named(binary, vaddr, loaded)
+                                                        : sc_hit_closer(recorded, loaded);
 }
 
 static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
@@ -130,4 +131,9 @@ const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *addre
                      : find_symbol(address->mapping, address->ip, &out->vaddr);
     sc_hit_name_frame(modules->finder, hit, out);
     return out->binary;
+}
+
+bool sc_modules_find_dex_method(sc_modules *modules, sc_span name, sc_frame *frame)
+{
+    return sc_dex_method_named(modules, name, frame);
 }

@@ -3,11 +3,7 @@
 #include "unwind/guess.h"
 #include "unwind/idioms.h"
 
-enum {
-    ABI_32 = 1,
-    SIMPLEPERF_MOST_FRAMES = 512,
-    MOST_FRAMES = 8192, // Of two 32-bit words each, in the 64 KB that a sample can hold.
-};
+enum { ABI_32 = 1 };
 
 typedef struct {
     sc_sites *sites;
@@ -16,7 +12,7 @@ typedef struct {
 
 struct sc_unwinder {
     sc_arch arch;
-    bool is_simpleperf;
+    const sc_recorder *recorder;
     uint64_t signature_mask;
     process_kind kinds[2]; // 64-bit and 32-bit; filled when first needed.
     sc_arena arena;
@@ -36,7 +32,7 @@ sc_unwinder *sc_unwinder_create(const sc_recording_info *info)
 {
     sc_unwinder *unwinder = SC_NEW(sc_unwinder);
     unwinder->arch = info->arch;
-    unwinder->is_simpleperf = info->recorder == SC_RECORDER_SIMPLEPERF;
+    unwinder->recorder = info->recorder;
     const char *text = sc_recording_meta(info, "arm64_pac_mask");
     uint64_t mask;
     if (text && sc_span_parse_u64(sc_span_of(text), &mask))
@@ -82,7 +78,7 @@ static uint64_t shown_address(const stack_walk *walk)
     uint64_t pc = walk->cpu.columns[machine->pc];
     if (walk->was_interrupted)
         return pc;
-    if (!walk->unwinder->is_simpleperf)
+    if (walk->unwinder->recorder->chains.hold_return_addresses)
         return sc_machine_last_byte_of_call(machine, pc);
     if (in_signal_frame(walk))
         return pc;
@@ -96,7 +92,7 @@ static bool guess_caller(stack_walk *walk)
 {
     // Android's missing files are mostly ART's compiled Java, where that register holds anything.
     sc_site_kind kind = walk->site->kind;
-    if (walk->unwinder->is_simpleperf && kind == SC_SITE_NO_FILE)
+    if (walk->unwinder->recorder->chains.pass_through_art && kind == SC_SITE_NO_FILE)
         return walk->was_interrupted && sc_guess_just_called(walk->sites, &walk->cpu);
     return walk->was_interrupted ? sc_guess_interrupted(walk->sites, &walk->cpu)
                                  : sc_guess_from_frame_pointer(walk->sites, &walk->cpu);
@@ -130,7 +126,7 @@ static bool add_interpreted_frame(stack_walk *walk, const sc_maps *maps, sc_u64_
 {
     uint64_t address = walk->cpu.columns[SC_COLUMN_DEX_PC];
     sc_cpu_forget(&walk->cpu, SC_COLUMN_DEX_PC);
-    if (!address || !walk->unwinder->is_simpleperf)
+    if (!address || !walk->unwinder->recorder->chains.pass_through_art)
         return true;
     if (!sc_maps_find(maps, address))
         return false;
@@ -181,7 +177,7 @@ bool sc_unwind(sc_unwinder *unwinder, const sc_maps *maps, const sc_saved_state 
     sc_cpu_init(&walk.cpu, machine, state->register_mask, state->registers, state->stack);
     if (!sc_cpu_knows(&walk.cpu, machine->pc))
         return false;
-    size_t limit = out->count + (unwinder->is_simpleperf ? SIMPLEPERF_MOST_FRAMES : MOST_FRAMES);
+    size_t limit = out->count + unwinder->recorder->chains.most_unwound_frames;
     SC_PUSH(out, walk.cpu.columns[machine->pc]);
     sc_sites_enter(walk.sites, maps);
     return sc_cpu_knows(&walk.cpu, machine->sp) && arrive(&walk, true) &&

@@ -1,7 +1,7 @@
 // Filters: the first line is a value of --time, the second one of --cpu, and the rest a filter
 // file.
 #include "fuzz.h"
-#include "samples/filter.h"
+#include "samples/filters/filter.h"
 
 static void try_options(const char *time, const char *cpus)
 {

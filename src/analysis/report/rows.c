@@ -53,7 +53,7 @@ static SC_NO_INLINE uint32_t classify(builder *work, sc_frame_id id)
 
 static sc_row_subject subject_of(const builder *work, const sc_stack *stack, size_t level)
 {
-    bool is_branch = work->profile->session->rules.branches;
+    bool is_branch = work->profile->session->rules.samples.branches;
     return (sc_row_subject){stack->thread, sc_stack_frame(work->profile, stack, level),
                             is_branch ? sc_stack_frame(work->profile, stack, 1) : NULL};
 }
@@ -116,7 +116,7 @@ static void add_stack(builder *work, uint32_t owner, uint32_t index, bool thread
 static uint32_t owner_of(builder *work, const sc_stack *stack, sc_map *threads, sc_map *known)
 {
     sc_row_subject subject = {stack->thread};
-    if (work->profile->session->rules.branches) {
+    if (work->profile->session->rules.samples.branches) {
         subject = subject_of(work, stack, 0);
         return number_by_keys(work, &work->owners, &subject, false, stack->event);
     }
@@ -185,7 +185,7 @@ static void add_stacks(builder *work)
 {
     const sc_profile *profile = work->profile;
     const sc_row_request *request = work->request;
-    bool has_chains = request->adds_callers && !profile->session->rules.branches;
+    bool has_chains = request->adds_callers && !profile->session->rules.samples.branches;
     sc_u32_list first_of_owner = {0};
     uint32_t *next_of_stack = sc_alloc(profile->stacks.count, sizeof *next_of_stack);
     link_stacks(work, &first_of_owner, next_of_stack);
@@ -218,7 +218,7 @@ sc_rows *sc_rows_create(const sc_profile *profile, const sc_row_request *request
     for (size_t i = 0; i < profile->events.count; i++) {
         sc_rows *rows = &work.events[i];
         rows->whole = request->adds_callers ? profile->events.items[i].weight : rows->weight;
-        if (!request->adds_callers || !profile->session->rules.cut_unmapped)
+        if (!request->adds_callers || !profile->session->rules.chains.cut_unmapped)
             rows->cut_chains = 0;
         sc_rows_rank(rows, &request->keys, profile->session->jobs);
     }

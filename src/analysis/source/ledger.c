@@ -34,7 +34,7 @@ static uint64_t vaddr_of(const site_table *table, const site *place)
 static bool is_after_call(const sc_profile *profile, const sc_stack *stack, size_t level,
                           const sc_frame *callee)
 {
-    if (!callee || profile->inputs.items[stack->input].info.recorder != SC_RECORDER_LINUX_PERF)
+    if (!callee || !profile->inputs.items[stack->input].info.recorder->chains.hold_return_addresses)
         return false;
     bool was_interrupted =
         callee->flags & ~sc_stack_frame(profile, stack, level)->flags & SC_FRAME_KERNEL;

@@ -47,7 +47,7 @@ static bool is_wanted(const lister *state, const sc_name *name, bool is_inlined)
 {
     if (state->request.names)
         return sc_regex_list_match(state->request.names, sc_name_span(name));
-    return !is_inlined || state->session->rules.inline_frames;
+    return !is_inlined || state->session->rules.frames.inlined;
 }
 
 static void touch_listing(lister *state, const sc_frame *frame, uint64_t vaddr, const sc_name *name,

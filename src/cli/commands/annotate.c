@@ -184,7 +184,7 @@ static sc_error *load_profile(job *work)
     for (size_t i = 0; i < chosen->thread_names.count; i++)
         SC_PUSH(thread_names, chosen->thread_names.items[i]);
     sc_rules rules = sc_rules_of_scripts();
-    rules.detail = SC_DETAIL_ADDRESS;
+    rules.frames.detail = SC_DETAIL_ADDRESS;
     SC_TRY(sc_call_profile(work->call, rules, (sc_profile_request){.inputs_apart = true},
                            &work->profile));
     work->event = sc_events_choose(work->profile);

@@ -54,7 +54,7 @@ static sc_error *load_side(sc_call *call, const sc_text_list *paths, sc_profile 
 {
     const settings *chosen = call->settings;
     sc_rules rules = sc_rules_of_scripts();
-    rules.all_overloads = true;
+    rules.frames.all_overloads = true;
     SC_TRY(sc_call_profile_of(call, paths, rules, (sc_profile_request){.inputs_apart = true}, out));
     // What is missing from a recording looks like a speed-up.
     if (chosen->fail_above >= 0 && sc_call_saw_damage(call))

@@ -56,11 +56,13 @@ static sc_rules rules_for(const settings *chosen)
     sc_rules rules = sc_rules_of_scripts();
     bool by_address = is_table(chosen->format) ? chosen->addresses || chosen->per_sample
                                                : chosen->format == PPROF;
-    rules.detail = by_address ? SC_DETAIL_ADDRESS : SC_DETAIL_FUNCTION;
-    rules.name_addresses = !is_table(chosen->format) || chosen->addresses;
-    rules.source_lines = rules.inline_frames = chosen->format == PPROF;
-    rules.keep_jit_range = chosen->format == PPROF;  // Which lists a mapping for each.
-    rules.all_overloads = chosen->format != FIREFOX; // Which keeps upstream's names.
+    rules.frames.detail = by_address ? SC_DETAIL_ADDRESS : SC_DETAIL_FUNCTION;
+    if (!is_table(chosen->format) || chosen->addresses)
+        rules.frames.unnamed = SC_UNNAMED_BY_ADDRESS;
+    rules.frames.source_lines = rules.frames.inlined = chosen->format == PPROF;
+    if (chosen->format == PPROF) // Which lists a mapping for each.
+        rules.frames.jit_files = SC_JIT_IN_RANGES;
+    rules.frames.all_overloads = chosen->format != FIREFOX; // Which keeps upstream's names.
     return rules;
 }
 

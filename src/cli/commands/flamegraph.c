@@ -71,10 +71,10 @@ static sc_error *check_request(const sc_call *call)
 static sc_rules rules_for(const settings *chosen)
 {
     sc_rules rules = sc_rules_of_scripts();
-    rules.name_addresses = true;
-    rules.all_overloads = true;
+    rules.frames.unnamed = SC_UNNAMED_BY_ADDRESS;
+    rules.frames.all_overloads = true;
     if (chosen->embeds_source)
-        rules.detail = SC_DETAIL_ADDRESS;
+        rules.frames.detail = SC_DETAIL_ADDRESS;
     return rules;
 }
 

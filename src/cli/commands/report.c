@@ -99,14 +99,15 @@ static sc_error *make_request(const sc_call *call, sc_row_request *request)
 static sc_rules rules_for(const settings *chosen, const sc_row_request *request)
 {
     sc_rules rules = sc_rules_of_report();
-    rules.leaf_only = !request->adds_callers;
-    rules.branches = chosen->reads_branches;
-    rules.name_addresses = !chosen->hides_addresses;
-    rules.counters = chosen->style.shows_event_counts;
-    rules.source_lines = sc_sort_keys_contain(&request->keys, SC_KEY_SOURCE_LINE);
-    rules.all_overloads = true;
+    rules.chains.leaf_only = !request->adds_callers;
+    rules.samples.branches = chosen->reads_branches;
+    if (chosen->hides_addresses)
+        rules.frames.unnamed = SC_UNNAMED_UNKNOWN;
+    rules.samples.counters = chosen->style.shows_event_counts;
+    rules.frames.source_lines = sc_sort_keys_contain(&request->keys, SC_KEY_SOURCE_LINE);
+    rules.frames.all_overloads = true;
     if (sc_sort_keys_contain(&request->keys, SC_KEY_VADDR))
-        rules.detail = SC_DETAIL_ADDRESS;
+        rules.frames.detail = SC_DETAIL_ADDRESS;
     return rules;
 }
 
@@ -145,9 +146,9 @@ static sc_error *print_callers(sc_call *call, const sc_regex_list *patterns)
 {
     const settings *chosen = call->settings;
     sc_rules rules = sc_rules_of_report();
-    rules.show_art_frames =
+    rules.chains.show_art_frames =
         false; // Or the interpreter would be every Java method's only neighbour.
-    rules.merge_jit = rules.all_overloads = true;
+    rules.frames.merge_jit = rules.frames.all_overloads = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     sc_writer *writer;

@@ -26,8 +26,8 @@ static sc_error *print_stream(void *context, sc_stream *stream)
 static sc_error *run(sc_call *call)
 {
     sc_rules rules = sc_rules_of_scripts();
-    rules.detail = SC_DETAIL_PROCESS;
-    rules.name_addresses = rules.unknown_in_traces = true;
+    rules.frames.detail = SC_DETAIL_PROCESS;
+    rules.frames.unnamed = SC_UNNAMED_AS_SCRIPT;
     sc_session *session;
     SC_TRY(sc_call_session(call, rules, &session));
     printing job = {session, *(const sc_script_style *)call->settings};

@@ -29,7 +29,8 @@ static sc_error *run(sc_call *call)
     if (chosen->event && *chosen->event)
         SC_PUSH(&call->options.filter.events, chosen->event);
     sc_rules rules = sc_rules_of_scripts();
-    rules.name_addresses = chosen->names_addresses;
+    if (chosen->names_addresses)
+        rules.frames.unnamed = SC_UNNAMED_BY_ADDRESS;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     uint32_t event = sc_events_choose(profile);

@@ -18,7 +18,7 @@ static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
     sc_rules rules = sc_rules_of_scripts();
-    rules.all_overloads = true;
+    rules.frames.all_overloads = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     sc_profile_unfold(profile);

@@ -35,13 +35,12 @@ typedef struct {
 sc_rules sc_rules_of_android_studio(void)
 {
     sc_rules rules = sc_rules_of_scripts();
-    rules.detail = SC_DETAIL_ADDRESS;
-    rules.off_cpu = SC_OFF_CPU_RECORDED;
-    rules.cut_unmapped = true;
-    rules.cut_at_entry = true;
-    rules.switches = true;
-    rules.keeps_jit_paths = true;
-    rules.keep_jit_range = true;
+    rules.frames.detail = SC_DETAIL_ADDRESS;
+    rules.samples.off_cpu = SC_OFF_CPU_RECORDED;
+    rules.chains.cut_unmapped = true;
+    rules.chains.cut_at_entry = true;
+    rules.samples.switches = true;
+    rules.frames.jit_files = SC_JIT_AS_RECORDED;
     return rules;
 }
 

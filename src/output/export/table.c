@@ -56,8 +56,9 @@ static const shown_frame *show_frame(table *self, sc_frame_id id)
     const sc_frame *frame = sc_frame_at(session->frames, id);
     sc_buffer address = {0};
     sc_buffer_add_text(&address, "0x");
-    sc_buffer_add_hex(&address, session->rules.detail == SC_DETAIL_FUNCTION ? frame->symbol_vaddr
-                                                                            : frame->vaddr);
+    sc_buffer_add_hex(&address, session->rules.frames.detail == SC_DETAIL_FUNCTION
+                                    ? frame->symbol_vaddr
+                                    : frame->vaddr);
     sc_span texts[] = {sc_name_span(frame->name), sc_name_span(frame->binary->shown),
                        sc_buffer_span(&address)};
 

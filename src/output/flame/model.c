@@ -86,7 +86,7 @@ static bool has_real_samples(const sc_profile *profile)
 {
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const sc_input *input = &profile->inputs.items[i];
-        if (input->info.recorder == SC_RECORDER_OTHER && !input->totals.last_time_ns)
+        if (input->info.recorder->sums_samples)
             return false;
     }
     return true;

@@ -89,7 +89,7 @@ static void add_libraries(sc_json *json, const sc_summary *summary)
     sc_json_close(json, ']');
 }
 
-static void add_caveats(sc_json *json, const sc_summary *summary, sc_recorder recorder)
+static void add_caveats(sc_json *json, const sc_summary *summary, const sc_recorder *recorder)
 {
     sc_json_open(sc_json_key(json, "caveats"), '[');
     for (size_t i = 0; i < summary->caveats.count; i++) {

@@ -76,8 +76,7 @@ static void add_heading(const screen *s)
 static bool has_threads(const screen *s)
 {
     const sc_thread_groups *threads = &s->summary->threads;
-    return threads->count > 1 || (threads->count && threads->items[0].first->tid) ||
-           s->info->recorder != SC_RECORDER_OTHER;
+    return threads->count > 1 || !s->info->recorder->sums_samples;
 }
 
 static void add_thread_name(sc_table *table, const sc_thread_group *thread)

@@ -97,8 +97,8 @@ void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat)
     }
 }
 
-const char *sc_wording_of_fix(sc_caveat_kind kind, sc_recorder recorder)
+const char *sc_wording_of_fix(sc_caveat_kind kind, const sc_recorder *recorder)
 {
-    bool is_android = recorder == SC_RECORDER_SIMPLEPERF && caveat_texts[kind].android_fix;
+    bool is_android = recorder->is_on_android && caveat_texts[kind].android_fix;
     return is_android ? caveat_texts[kind].android_fix : caveat_texts[kind].fix;
 }

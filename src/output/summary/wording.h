@@ -13,6 +13,6 @@ void sc_wording_add_machine(sc_buffer *out, const sc_recording_info *info);
 const char *sc_wording_of_kind(sc_caveat_kind kind);
 // Whole sentences.
 void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat);
-const char *sc_wording_of_fix(sc_caveat_kind kind, sc_recorder recorder);
+const char *sc_wording_of_fix(sc_caveat_kind kind, const sc_recorder *recorder);
 
 #endif

@@ -1,0 +1,100 @@
+// From run-time addresses to frames, through one worker's caches.
+#ifndef SC_SAMPLES_FRAMES_ADDRESS_CACHE_H
+#define SC_SAMPLES_FRAMES_ADDRESS_CACHE_H
+
+#include "base/hash.h"
+#include "base/index.h"
+#include "samples/frames/frame_maker.h"
+
+// A frame id; or, with SC_LOCATION_LIST set, where the count and ids of several frames are.
+typedef uint32_t sc_location;
+
+#define SC_LOCATION_LIST (UINT32_C(1) << 31)
+
+// An address space as one sample saw it.
+typedef struct {
+    sc_maps maps;
+
+    bool is_kernel;
+} sc_space;
+
+// `tag` is the epoch for which the answer holds, or the version where the mapping is volatile.
+typedef struct {
+    uint64_t ip;
+    uint32_t tag; // 0 in an empty slot.
+    sc_location location;
+} sc_recent_address;
+
+// An address; or, where frames are no finer than functions, a whole function.
+typedef struct {
+    uint64_t address;
+    const sc_name *function; // NULL for an address.
+    uint32_t place;          // The number of the mapping's piece.
+    sc_location location;
+} sc_known_address;
+
+typedef struct {
+    sc_frame_maker maker;
+    // The first cache answers nearly every lookup with one probe, but goes stale with an mmap.
+    sc_recent_address *recent;
+    size_t recent_mask;
+    size_t recent_count;
+    uint64_t salt; // So that no file can be made whose addresses all collide.
+    // The second needs the mapping found first, and never goes stale.
+    SC_ARRAY(sc_known_address) known;
+    sc_index known_index;
+    sc_frame_list lists;
+} sc_address_cache;
+
+void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules);
+void sc_address_cache_deinit(sc_address_cache *cache);
+
+sc_location sc_address_cache_miss(sc_address_cache *cache, const sc_space *space, uint64_t ip);
+
+static inline size_t sc_address_cache_slot(const sc_address_cache *cache, const sc_maps *maps,
+                                           uint64_t ip)
+{
+    return (size_t)(((ip + maps->epoch * UINT64_C(0x10001000)) ^ cache->salt) *
+                        0x9e3779b97f4a7c15 >>
+                    40);
+}
+
+static inline void sc_address_cache_prefetch(const sc_address_cache *cache, const sc_maps *maps,
+                                             uint64_t ip)
+{
+    SC_PREFETCH(&cache->recent[sc_address_cache_slot(cache, maps, ip) & cache->recent_mask]);
+}
+
+// Samples must come in the order of the replay.
+static inline sc_location sc_address_cache_find(sc_address_cache *cache, const sc_space *space,
+                                                uint64_t ip)
+{
+    for (size_t at = sc_address_cache_slot(cache, &space->maps, ip);; at++) {
+        const sc_recent_address *slot = &cache->recent[at & cache->recent_mask];
+        if (SC_LIKELY(slot->ip == ip &&
+                      (slot->tag == space->maps.epoch || slot->tag == space->maps.version)))
+            return slot->location;
+        if (slot->ip == ip || !slot->tag)
+            return sc_address_cache_miss(cache, space, ip);
+    }
+}
+
+// Makes a location of the frames that the maker has added to `lists` from `start` on, where
+// `sc_address_cache_begin` was called.
+size_t sc_address_cache_begin(sc_address_cache *cache);
+sc_location sc_address_cache_end(sc_address_cache *cache, size_t start);
+
+// Appends the frames of a location, innermost first.
+static inline void sc_address_cache_expand(const sc_address_cache *cache, sc_location location,
+                                           sc_frame_list *out)
+{
+    if (SC_LIKELY(!(location & SC_LOCATION_LIST))) {
+        SC_PUSH(out, (sc_frame_id){location});
+        return;
+    }
+    const sc_frame_id *list = &cache->lists.items[location & ~SC_LOCATION_LIST];
+    for (uint32_t i = 1; i <= list[0].index; i++)
+        SC_PUSH(out, list[i]);
+}
+
+#endif

@@ -1,0 +1,101 @@
+#include "samples/frames/chain_rules.h"
+
+bool sc_chain_rules_need_callers(const sc_session *session)
+{
+    return !session->rules.chains.show_art_frames || session->rules.frames.merge_jit ||
+           session->removes_synthesized || session->remove_methods.count || session->focus.count ||
+           session->ignore.count;
+}
+
+// A run of runtime frames that touches Java code is only the machinery of running it. A frame that
+// a trampoline calls stays: it is a JNI method that ART happens to implement.
+static size_t hide_art_frames(const sc_traits *traits, sc_frame_id *frames, size_t depth)
+{
+    size_t kept = 0;
+    bool follows_java = false;
+    for (size_t at = 0; at < depth;) {
+        size_t end = at;
+        sc_traits in_run = 0;
+        while (end < depth && (traits[frames[end].index] & SC_TRAIT_RUNTIME))
+            in_run |= traits[frames[end++].index];
+        bool precedes_java = end < depth && (traits[frames[end].index] & SC_TRAIT_JAVA);
+        bool is_hidden = follows_java || precedes_java;
+        for (; (!is_hidden || (in_run & SC_TRAIT_TRAMPOLINE)) && at < end; at++)
+            if (!is_hidden ||
+                (at + 1 < end && (traits[frames[at + 1].index] & SC_TRAIT_TRAMPOLINE)))
+                frames[kept++] = frames[at];
+        if (end < depth)
+            frames[kept++] = frames[end];
+        follows_java = precedes_java;
+        at = end + 1;
+    }
+    return kept;
+}
+
+// When the interpreter hands a method over to its compiled code, the method is on the stack twice.
+static bool repeats_its_caller(const sc_frames *table, sc_frame_id compiled, sc_frame_id caller)
+{
+    const sc_frame *inner = sc_frame_at(table, compiled);
+    const sc_frame *outer = sc_frame_at(table, caller);
+    return !(outer->flags & SC_FRAME_JIT) && inner->binary == outer->binary &&
+           inner->raw_name == outer->raw_name && inner->symbol_vaddr == outer->symbol_vaddr;
+}
+
+static size_t remove_frames(const sc_frames *table, const sc_traits *traits, sc_frame_id *frames,
+                            size_t depth)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < depth; at++) {
+        sc_traits own = traits[frames[at].index];
+        bool is_repeat = (own & SC_TRAIT_MERGED) && at + 1 < depth &&
+                         repeats_its_caller(table, frames[at], frames[at + 1]);
+        if (!is_repeat && !(own & SC_TRAIT_REMOVED))
+            frames[kept++] = frames[at];
+    }
+    return kept;
+}
+
+static size_t cut(const sc_rules *rules, const sc_traits *traits, const sc_frame_id *frames,
+                  size_t depth, uint32_t *flags)
+{
+    for (size_t at = 1; at < depth; at++) {
+        sc_traits own = traits[frames[at].index];
+        if (own & SC_TRAIT_UNMAPPED) {
+            *flags |= SC_SAMPLE_UNMAPPED_CALLER;
+            if (rules->chains.cut_unmapped)
+                return at;
+        }
+        if ((own & SC_TRAIT_ENTRY) && rules->chains.cut_at_entry) {
+            *flags |= SC_SAMPLE_REACHED_ENTRY;
+            return at + 1;
+        }
+    }
+    return depth;
+}
+
+static sc_traits union_of(const sc_traits *traits, const sc_frame_id *frames, size_t depth)
+{
+    sc_traits all = 0;
+    for (size_t at = 0; at < depth; at++)
+        all |= traits[frames[at].index];
+    return all;
+}
+
+size_t sc_chain_rules_apply(const sc_session *session, const sc_traits *traits, sc_frame_id *frames,
+                            size_t depth, uint32_t *flags)
+{
+    const sc_rules *rules = &session->rules;
+    sc_traits present = union_of(traits, frames, depth);
+    if (!rules->chains.show_art_frames && (present & SC_TRAIT_JAVA))
+        depth = hide_art_frames(traits, frames, depth);
+    if (present & (SC_TRAIT_MERGED | SC_TRAIT_REMOVED))
+        depth = remove_frames(session->frames, traits, frames, depth);
+    if ((present & SC_TRAIT_UNMAPPED) || rules->chains.cut_at_entry)
+        depth = cut(rules, traits, frames, depth, flags);
+    if (session->focus.count || session->ignore.count) {
+        present = union_of(traits, frames, depth);
+        if ((present & SC_TRAIT_IGNORED) || (session->focus.count && !(present & SC_TRAIT_FOCUSED)))
+            return 0;
+    }
+    return depth;
+}

@@ -1,0 +1,182 @@
+#include "samples/frames/frame_maker.h"
+
+#include "binary/dex.h"
+#include "binary/dwarf/source_map.h"
+#include "binary/proguard.h"
+#include "binary/short_name.h"
+#include "symbols/binary.h"
+
+void sc_frame_maker_deinit(sc_frame_maker *maker)
+{
+    SC_ARRAY_DEINIT(&maker->traits);
+    sc_buffer_deinit(&maker->text);
+}
+
+static const sc_name *take_text(sc_frame_maker *maker)
+{
+    const sc_name *name = sc_name_of(maker->session->names, sc_buffer_span(&maker->text));
+    maker->text.count = 0;
+    return name;
+}
+
+static const sc_name *name_for_address(sc_frame_maker *maker, const sc_binary *home, uint64_t vaddr)
+{
+    sc_unnamed_style style = maker->session->rules.frames.unnamed;
+    if (style == SC_UNNAMED_UNKNOWN || (style == SC_UNNAMED_AS_SCRIPT && !maker->modules))
+        return sc_name_of_text(maker->session->names, "unknown");
+    sc_buffer_add(&maker->text, sc_span_base_name(sc_name_span(home->path)));
+    sc_buffer_add_text(&maker->text, "[+");
+    sc_buffer_add_hex(&maker->text, vaddr);
+    sc_buffer_add_char(&maker->text, ']');
+    return take_text(maker);
+}
+
+// "a.B.c" for "void a.B.c(int)".
+static sc_span method_name(const sc_frame *frame)
+{
+    sc_span name = sc_name_span(frame->name);
+    sc_span unused;
+    if (sc_span_split(name, "(", &name, &unused))
+        sc_span_split_last(name, ' ', &unused, &name);
+    return name;
+}
+
+static sc_traits classify(const sc_frame *frame)
+{
+    sc_span path = sc_name_span(frame->binary->path);
+    sc_span raw_name = frame->raw_name ? sc_name_span(frame->raw_name) : (sc_span){"", 0};
+    sc_traits traits = frame->raw_name ? 0 : SC_TRAIT_UNNAMED;
+    sc_binary_kind kind = frame->binary->kind;
+    if (kind == SC_BINARY_UNKNOWN && !frame->raw_name)
+        return traits | SC_TRAIT_UNMAPPED;
+    if (kind == SC_BINARY_DEX || kind == SC_BINARY_JIT_CACHE)
+        return traits | SC_TRAIT_JAVA;
+    if (sc_span_ends_with(raw_name, "jni_trampoline"))
+        return traits | SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE;
+    if (sc_span_ends_with(path, "/libart.so") || sc_span_ends_with(path, "/libartd.so"))
+        return traits | SC_TRAIT_RUNTIME;
+    if (sc_span_is(sc_span_base_name(path), "libc.so") &&
+        (sc_span_is(sc_name_span(frame->name), "__libc_init") ||
+         sc_span_is(sc_name_span(frame->name), "__start_thread")))
+        return traits | SC_TRAIT_ENTRY;
+    return traits;
+}
+
+static sc_traits merge_with_dex(sc_frame_maker *maker, sc_frame *frame)
+{
+    if (frame->binary->kind != SC_BINARY_JIT_CACHE || !maker->session->rules.frames.merge_jit ||
+        !maker->modules)
+        return 0;
+    if (sc_modules_find_dex_method(maker->modules, method_name(frame), frame))
+        return SC_TRAIT_MERGED;
+    // Old recorders kept each piece of JIT code in a file with a random name.
+    if (maker->session->rules.frames.jit_files != SC_JIT_AS_RECORDED &&
+        sc_span_starts_with(sc_span_base_name(sc_name_span(frame->binary->path)), "TemporaryFile"))
+        frame->binary = sc_finder_named_binary(maker->session->finder, sc_span_of("[JIT cache]"),
+                                               SC_BINARY_JIT_CACHE);
+    return 0;
+}
+
+static sc_traits deobfuscate(sc_frame_maker *maker, sc_frame *frame, sc_traits traits)
+{
+    sc_session *session = maker->session;
+    sc_span path = sc_name_span(frame->binary->path);
+    // Folded stacks do not say where a frame is from.
+    bool may_be_java = (traits & SC_TRAIT_JAVA) || sc_is_oat_path(path) ||
+                       sc_span_ends_with(path, ".dex") || frame->binary->kind == SC_BINARY_UNKNOWN;
+    bool is_synthesized = false;
+    if (!session->proguard || !may_be_java ||
+        !sc_proguard_rename(session->proguard, method_name(frame),
+                            session->rules.frames.all_overloads, &maker->text, &is_synthesized))
+        return 0;
+    if (!sc_span_equal(sc_buffer_span(&maker->text), method_name(frame)))
+        session->has_deobfuscated = true;
+    frame->name = take_text(maker);
+    return is_synthesized && session->removes_synthesized ? SC_TRAIT_REMOVED : 0;
+}
+
+static sc_traits match_expressions(const sc_session *session, const sc_frame *frame)
+{
+    sc_span name = sc_name_span(frame->name);
+    return (sc_regex_list_match(&session->remove_methods, name) ? SC_TRAIT_REMOVED : 0) |
+           (sc_regex_list_match(&session->focus, name) ? SC_TRAIT_FOCUSED : 0) |
+           (sc_regex_list_match(&session->ignore, name) ? SC_TRAIT_IGNORED : 0);
+}
+
+static void coarsen(sc_frame *frame, sc_detail detail)
+{
+    if (detail < SC_DETAIL_PROCESS)
+        frame->ip = frame->map_start = frame->map_end = frame->map_file_offset = 0;
+    if (detail < SC_DETAIL_ADDRESS)
+        frame->vaddr = 0;
+}
+
+static void add_one(sc_frame_maker *maker, sc_frame frame, sc_frame_list *out)
+{
+    sc_session *session = maker->session;
+    sc_traits traits = classify(&frame);
+    // A trace's writer has hidden ART's frames or not, and a second pass would take real callees.
+    if (!maker->modules && session->options->show_art_frames != SC_SWITCH_OFF)
+        traits &= (sc_traits) ~(SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE);
+    traits |= merge_with_dex(maker, &frame);
+    traits |= deobfuscate(maker, &frame, traits);
+    traits |= match_expressions(session, &frame);
+    if (session->options->short_names) {
+        sc_short_name(sc_name_span(frame.name), &maker->text);
+        frame.name = take_text(maker);
+    }
+    coarsen(&frame, session->rules.frames.detail);
+    sc_frame_id id = sc_frames_add(session->frames, &frame);
+    SC_EXTEND(&maker->traits, id.index + 1);
+    maker->traits.items[id.index] = traits;
+    SC_PUSH(out, id);
+}
+
+static sc_frame at_position(const sc_rules *rules, sc_frame frame,
+                            const sc_source_position *position)
+{
+    if (rules->frames.source_lines) {
+        frame.source_file = position->file;
+        frame.source_line = position->line;
+    }
+    return frame;
+}
+
+// Adds the inlined frames, and returns `frame` at the position that is left for it.
+static sc_frame add_inlined(sc_frame_maker *maker, sc_frame frame, sc_source_map *map,
+                            sc_frame_list *out)
+{
+    const sc_rules *rules = &maker->session->rules;
+    bool keeps_mangled = maker->session->options->symbols.no_demangle;
+    sc_source_position positions[SC_MOST_INLINE_LEVELS];
+    size_t count = sc_source_map_find(map, frame.vaddr, positions, SC_COUNT(positions));
+    if (!count)
+        return frame;
+    if (!rules->frames.inlined)
+        return at_position(rules, frame, &positions[0]);
+    for (const sc_source_position *position = positions; position < positions + count - 1;
+         position++) {
+        if (!position->function)
+            continue;
+        sc_frame inlined = at_position(rules, frame, position);
+        inlined.name = keeps_mangled ? position->raw_function : position->function;
+        inlined.raw_name = position->raw_function;
+        inlined.flags |= SC_FRAME_INLINED;
+        add_one(maker, inlined, out);
+    }
+    return at_position(rules, frame, &positions[count - 1]);
+}
+
+void sc_frame_maker_add(sc_frame_maker *maker, sc_frame frame, const sc_binary *home,
+                        sc_frame_list *out)
+{
+    const sc_rules *rules = &maker->session->rules;
+    if (!frame.name)
+        frame.name = name_for_address(maker, home, frame.vaddr);
+    // Where no symbol covers it, the vaddr may be no more than an offset in the file.
+    sc_source_map *map =
+        maker->modules && frame.raw_name && (rules->frames.inlined || rules->frames.source_lines)
+            ? sc_binary_source_map(home)
+            : NULL;
+    add_one(maker, map ? add_inlined(maker, frame, map, out) : frame, out);
+}

@@ -1,0 +1,65 @@
+// Decides which samples are delivered, under which event and thread, and what each weighs.
+// It belongs to the thread that replays.
+#ifndef SC_SAMPLES_REPLAY_SELECTION_H
+#define SC_SAMPLES_REPLAY_SELECTION_H
+
+#include "samples/filters/filter.h"
+#include "samples/replay/counters.h"
+#include "samples/replay/held.h"
+#include "samples/totals.h"
+
+// Who a sample is of, at its time.
+typedef struct {
+    uint32_t number; // Dense, one for each tid.
+    uint32_t pid;
+    uint32_t tid;
+    const sc_name *name;
+    const sc_name *process_name;
+} sc_identity;
+
+// What has been worked out for one tid under its present names.
+typedef struct {
+    const sc_thread *thread;
+    const sc_name *process_name;
+    const sc_thread *shown_as; // Set when its first sample is delivered.
+
+    uint64_t sample_count;
+    bool passes;
+} sc_thread_state;
+
+typedef struct {
+    sc_session *session;
+    const sc_recording_info *info;
+    sc_map_store *store;
+    sc_batch *batch; // Where samples go.
+    sc_stream_totals totals;
+    uint64_t known_last_ns; // From a first pass, if the time window needs it.
+
+    sc_off_cpu_mode mode;
+    bool weighs_gaps;
+    // With SC_OFF_CPU_GAPS, the off-CPU event, whose samples join those of each event before it:
+    // old recordings can have several. Otherwise 0.
+    uint32_t shared_event;
+    bool tests_moments;
+    bool *shows_event;
+    sc_range times;
+    uint32_t highest_cpu;
+    SC_ARRAY(sc_thread_state) threads;
+    SC_ARRAY(const sc_thread *) aggregates;
+    SC_ARRAY(sc_held *) waiting; // Samples whose duration is not known yet, or NULL.
+    sc_map number_of_waiter;     // Into `waiting`, by thread and event.
+    sc_counter_history counters;
+} sc_selection;
+
+// Fill in the first three fields, and zero the rest, before this. The events must have their names.
+SC_MUST_USE sc_error *sc_selection_init(sc_selection *selection);
+void sc_selection_deinit(sc_selection *selection);
+
+// `pending` has all but its thread, and may be changed. Its event is the one that it was recorded
+// under.
+void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pending *pending);
+void sc_selection_switch(sc_selection *selection, const sc_identity *who, sc_sample context_switch);
+
+const sc_thread *sc_thread_intern(sc_session *session, sc_thread thread);
+
+#endif
