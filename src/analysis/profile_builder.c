@@ -188,11 +188,8 @@ static void add_input(sc_profile *profile, const sc_recording_info *info,
     SC_PUSH(&profile->inputs, (sc_input){kept, *totals});
 }
 
-sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_session *session,
-                                  const char *path, unsigned jobs)
+sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream, unsigned jobs)
 {
-    sc_stream *stream;
-    SC_TRY(sc_stream_open(session, path, &stream));
     describe_events(builder->profile, stream);
     unsigned slots = sc_pipeline_slots(jobs);
     reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.digests)};
@@ -203,7 +200,6 @@ sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_session *sessi
     for (unsigned i = 0; i < slots; i++)
         SC_ARRAY_DEINIT(&state.digests[i]);
     free(state.digests);
-    sc_stream_close(stream);
     return error;
 }
 

@@ -25,8 +25,8 @@ void sc_profile_builder_init(sc_profile_builder *builder, const sc_session *sess
 void sc_profile_builder_deinit(sc_profile_builder *builder);
 
 // Reads one input into an empty builder.
-SC_MUST_USE sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_session *session,
-                                              const char *path, unsigned jobs);
+SC_MUST_USE sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream,
+                                              unsigned jobs);
 
 // Adds a profile of one input. It is an error if their weights do not fit.
 SC_MUST_USE sc_error *sc_profile_builder_merge(sc_profile_builder *builder,

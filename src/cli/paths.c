@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "samples/inputs.h"
+#include "recording/input_list.h"
 
 // The name serves for folded stacks and damaged recordings, which have no signature.
 static bool is_named_like_recording(const char *path)

@@ -174,10 +174,11 @@ static sc_error *read_finished_header(sc_source *source, sc_catalog *catalog,
     } else {
         container->data_end = header->data.offset + header->data.size;
         SC_TRY(read_features(source, catalog, header, log, container));
-        return count_features(header) ? NULL : sc_salvage_recorder(source, catalog, container);
+        if (count_features(header))
+            return NULL;
     }
-    container->lost_features = true;
-    return sc_salvage_recorder(source, catalog, container);
+    container->lost_features = container->fault != NULL;
+    return sc_salvage_recorder(source, catalog, container->data_offset, container->data_end);
 }
 
 static sc_error *read_unwritten_header(sc_source *source, sc_catalog *catalog,

@@ -1,5 +1,6 @@
-// Reads folded stacks: lines of "outermost;...;sampled COUNT".
-#include "recording/named_formats.h"
+#include "recording/folded_input.h"
+
+#include "base/lines.h"
 
 // Any line with a semicolon may be a stack, whatever its thread was called.
 static bool is_comment(sc_span line)
@@ -37,11 +38,11 @@ static bool looks_like_a_stack(sc_span line)
 // Half the lines are enough, so that a mistake in one is reported by its number.
 bool sc_folded_recognize(sc_span head)
 {
-    if (head.size && memchr(head.data, '\0', SC_MIN(head.size, SC_NAMED_INPUT_HEAD_SIZE)))
+    if (head.size && memchr(head.data, '\0', SC_MIN(head.size, SC_INPUT_HEAD_SIZE)))
         return false;
     sc_span unfinished_line;
-    if (head.size >= SC_NAMED_INPUT_HEAD_SIZE) {
-        head = sc_span_head(head, SC_NAMED_INPUT_HEAD_SIZE);
+    if (head.size >= SC_INPUT_HEAD_SIZE) {
+        head = sc_span_head(head, SC_INPUT_HEAD_SIZE);
         if (!sc_span_split_last(head, '\n', &head, &unfinished_line))
             return sc_span_contains(head, ";");
     }
@@ -53,10 +54,11 @@ bool sc_folded_recognize(sc_span head)
     return stacks && stacks >= others;
 }
 
-void sc_folded_open(sc_named_input *input, sc_span text)
+static sc_error *open_folded(sc_named_input *input, sc_span text)
 {
-    input->folded_lines = sc_lines_of(text);
+    *(sc_lines *)input->state = sc_lines_of(text);
     SC_PUSH(&input->info.attrs, (sc_attr){.name = "samples"});
+    return NULL;
 }
 
 static bool take_suffix(sc_span *name, const char *suffix)
@@ -87,9 +89,10 @@ static void add_frame(sc_named_input *input, sc_span name)
 // Only the last line can be the work of a full disk. Any other is a mistake.
 static sc_error *reject_line(sc_named_input *input, sc_span text_from_line)
 {
-    size_t number = input->folded_lines.number;
-    bool is_cut = !memchr(text_from_line.data, input->folded_lines.ending, text_from_line.size) &&
-                  input->total_period;
+    const sc_lines *lines = input->state;
+    size_t number = lines->number;
+    bool is_cut =
+        !memchr(text_from_line.data, lines->ending, text_from_line.size) && input->total_period;
     if (!is_cut)
         return sc_error_create(SC_ERROR_CORRUPT,
                                "line %zu: not a folded stack; write names joined by ';', then a "
@@ -103,11 +106,12 @@ static sc_error *reject_line(sc_named_input *input, sc_span text_from_line)
     return NULL;
 }
 
-sc_error *sc_folded_next(sc_named_input *input, bool *done)
+static sc_error *next_stack(sc_named_input *input, bool *done)
 {
-    sc_span unread = input->folded_lines.rest;
+    sc_lines *lines = input->state;
+    sc_span unread = lines->rest;
     sc_span line;
-    *done = !next_line(&input->folded_lines, &line);
+    *done = !next_line(lines, &line);
     if (*done)
         return NULL;
     sc_span stack;
@@ -120,3 +124,5 @@ sc_error *sc_folded_next(sc_named_input *input, bool *done)
     add_frame(input, stack);
     return NULL;
 }
+
+const sc_named_reader sc_folded_reader = {sizeof(sc_lines), open_folded, next_stack};

@@ -1,29 +1,22 @@
-#include "recording/named_formats.h"
+#include "recording/named_input.h"
 
-bool sc_named_input_recognize(sc_span head)
-{
-    return sc_trace_recognize(head) || sc_folded_recognize(head);
-}
-
-sc_error *sc_named_input_open(const char *path, sc_span bytes, const sc_log *log,
-                              sc_named_input **out)
+sc_error *sc_named_input_open(const sc_input_format *format, const char *path, sc_span bytes,
+                              const sc_log *log, sc_named_input **out)
 {
     sc_named_input *input = SC_NEW(sc_named_input);
+    input->reader = format->named_reader;
+    input->state = sc_alloc_zeroed(1, input->reader->state_size);
     input->log = log;
     input->info = (sc_recording_info){
         .path = path,
-        .recorder = sc_trace_recognize(bytes) ? &sc_android_studio : &sc_stack_folder,
+        .recorder = format->recorder,
         .arch = sc_arch_of_host(),
         .machine = "",
         .os_release = "",
         .host_name = "",
         .cpu_description = "",
     };
-    sc_error *error = NULL;
-    if (sc_trace_recognize(bytes))
-        error = sc_trace_open(input, bytes);
-    else
-        sc_folded_open(input, bytes);
+    sc_error *error = input->reader->open(input, bytes);
     if (error) {
         sc_named_input_close(input);
         return sc_error_wrap(error, "%s", path);
@@ -36,7 +29,9 @@ void sc_named_input_close(sc_named_input *input)
 {
     if (!input)
         return;
-    sc_trace_reader_destroy(input->trace);
+    if (input->reader->deinit)
+        input->reader->deinit(input->state);
+    free(input->state);
     SC_ARRAY_DEINIT(&input->frames);
     SC_ARRAY_DEINIT(&input->info.attrs);
     SC_ARRAY_DEINIT(&input->info.meta);
@@ -59,10 +54,7 @@ sc_error *sc_named_input_next(sc_named_input *input, const sc_named_sample **out
     input->sample = (sc_named_sample){.thread_name = {"", 0}, .process_name = {"", 0}};
     input->frames.count = 0;
     bool done = false;
-    if (input->trace)
-        sc_trace_next(input, &done);
-    else
-        SC_TRY(sc_error_wrap(sc_folded_next(input, &done), "%s", input->info.path));
+    SC_TRY(sc_error_wrap(input->reader->next(input, &done), "%s", input->info.path));
 
     if (input->sample.period > UINT64_MAX - input->total_period)
         return sc_error_create(SC_ERROR_LIMIT,

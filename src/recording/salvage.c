@@ -55,9 +55,10 @@ sc_error *sc_salvage_attr_table(sc_source *source, uint64_t *out_offset, uint64_
                            "the header is all zeros, and no description of events follows it");
 }
 
-sc_error *sc_salvage_recorder(sc_source *source, sc_catalog *catalog, const sc_container *container)
+sc_error *sc_salvage_recorder(sc_source *source, sc_catalog *catalog, uint64_t data_offset,
+                              uint64_t data_end)
 {
-    sc_framer framer = sc_framer_of(source, container->data_offset, container->data_end, false);
+    sc_framer framer = sc_framer_of(source, data_offset, data_end, false);
     sc_error *error = NULL;
     while (catalog->info.recorder != &sc_linux_perf && framer.offset < MOST_BYTES_TO_SCAN) {
         sc_record record;

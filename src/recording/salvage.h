@@ -2,7 +2,8 @@
 #ifndef SC_RECORDING_SALVAGE_H
 #define SC_RECORDING_SALVAGE_H
 
-#include "recording/container.h"
+#include "recording/catalog.h"
+#include "recording/source.h"
 
 // Finds the attr table of a file whose header simpleperf never wrote.
 SC_MUST_USE sc_error *sc_salvage_attr_table(sc_source *source, uint64_t *out_offset,
@@ -10,7 +11,7 @@ SC_MUST_USE sc_error *sc_salvage_attr_table(sc_source *source, uint64_t *out_off
 
 // Marks the recording as Linux perf's if it has records that only perf writes.
 SC_MUST_USE sc_error *sc_salvage_recorder(sc_source *source, sc_catalog *catalog,
-                                          const sc_container *container);
+                                          uint64_t data_offset, uint64_t data_end);
 
 // Infers the architecture and off-CPU tracing from the attrs, where their sections are gone.
 void sc_salvage_facts(sc_catalog *catalog);

@@ -1,10 +1,11 @@
 // Reads an Android Studio trace. Names follow the samples that use them, so opening takes one pass
 // to check the records and collect the names, and the frames are decoded on demand.
+#include "recording/trace_input.h"
+
 #include <inttypes.h>
 
 #include "base/map.h"
 #include "base/protobuf.h"
-#include "recording/named_formats.h"
 #include "recording/trace_schema.h"
 
 enum { MOST_EVENTS = 4096 };
@@ -28,7 +29,7 @@ typedef struct {
     size_t offset;
 } trace_moment;
 
-struct sc_trace_reader {
+typedef struct {
     sc_span bytes;
     SC_ARRAY(trace_file) files;
     sc_map file_by_id;
@@ -39,7 +40,7 @@ struct sc_trace_reader {
     size_t delivered;
     uint64_t sample_count;
     bool lacks_a_name; // The sample last decoded names a file or symbol that is not listed.
-};
+} trace_reader;
 
 bool sc_trace_recognize(sc_span head)
 {
@@ -63,7 +64,7 @@ static sc_named_frame frame_in_file(sc_span path)
     };
 }
 
-static sc_named_frame name_frame(sc_trace_reader *reader, uint64_t file_id, uint32_t symbol)
+static sc_named_frame name_frame(trace_reader *reader, uint64_t file_id, uint32_t symbol)
 {
     const uint32_t *at = sc_map_find(&reader->file_by_id, file_id);
     if (!at) {
@@ -92,7 +93,7 @@ static void decode_frame(sc_named_input *input, sc_span bytes)
     if (message.overran)
         values[SC_TRACE_FRAME_FILE] = UINT64_MAX; // No file has this id, so the frame is unknown.
 
-    sc_named_frame frame = name_frame(input->trace, values[SC_TRACE_FRAME_FILE],
+    sc_named_frame frame = name_frame(input->state, values[SC_TRACE_FRAME_FILE],
                                       (uint32_t)values[SC_TRACE_FRAME_SYMBOL]);
     frame.vaddr = values[SC_TRACE_FRAME_VADDR];
     if (values[SC_TRACE_FRAME_EXECUTION]) {
@@ -104,15 +105,16 @@ static void decode_frame(sc_named_input *input, sc_span bytes)
 
 static bool decode_sample(sc_named_input *input, sc_cursor message)
 {
+    const trace_reader *reader = input->state;
     uint64_t values[SC_TRACE_SAMPLE_EVENT + 1] = {0};
     input->frames.count = 0;
     for (sc_proto_field field; sc_proto_next(&message, &field);) {
-        if (field.number == SC_TRACE_SAMPLE_FRAME && input->trace->is_indexed)
+        if (field.number == SC_TRACE_SAMPLE_FRAME && reader->is_indexed)
             decode_frame(input, field.bytes);
         if (field.number < SC_COUNT(values))
             values[field.number] = field.value;
     }
-    if (!input->frames.count && input->trace->is_indexed)
+    if (!input->frames.count && reader->is_indexed)
         SC_PUSH(&input->frames, frame_in_file(sc_span_of("")));
     input->sample.kind = SC_NAMED_SAMPLE;
     input->sample.time_ns = values[SC_TRACE_SAMPLE_TIME];
@@ -143,7 +145,7 @@ static bool decode_moment(sc_named_input *input, sc_proto_field record)
                                             : decode_switch(&input->sample, message);
 }
 
-static void read_file(sc_trace_reader *reader, sc_cursor *message)
+static void read_file(trace_reader *reader, sc_cursor *message)
 {
     trace_file file = {.frame = frame_in_file(sc_span_of(""))};
     uint64_t id = 0;
@@ -161,7 +163,7 @@ static void read_file(sc_trace_reader *reader, sc_cursor *message)
     SC_PUSH(&reader->files, file);
 }
 
-static void read_thread(sc_trace_reader *reader, sc_cursor *message)
+static void read_thread(trace_reader *reader, sc_cursor *message)
 {
     trace_thread thread = {.name = sc_span_of("unknown")};
     uint32_t tid = 0;
@@ -219,7 +221,7 @@ static void read_lost(sc_named_input *input, sc_cursor *message)
 // Kinds of record that a later version may add are passed over.
 static bool index_record(sc_named_input *input, sc_span bytes, size_t offset)
 {
-    sc_trace_reader *reader = input->trace;
+    trace_reader *reader = input->state;
     sc_cursor fields = sc_cursor_of(bytes);
     sc_proto_field record;
     if (!sc_proto_next(&fields, &record))
@@ -249,7 +251,7 @@ static sc_span next_record(sc_cursor *records)
 
 static sc_error *salvage(sc_named_input *input, const char *fault, size_t offset)
 {
-    const sc_trace_reader *reader = input->trace;
+    const trace_reader *reader = input->state;
     if (!reader->sample_count)
         return sc_error_create(SC_ERROR_CORRUPT,
                                "the trace is %s at offset 0x%zx, before its first sample; export "
@@ -266,8 +268,9 @@ static sc_error *salvage(sc_named_input *input, const char *fault, size_t offset
 
 static sc_error *index_records(sc_named_input *input, sc_cursor records)
 {
+    const trace_reader *reader = input->state;
     for (;;) {
-        size_t offset = input->trace->bytes.size - records.left;
+        size_t offset = reader->bytes.size - records.left;
         sc_span record = next_record(&records);
         if (records.overran)
             return salvage(input, "cut short", offset);
@@ -286,10 +289,10 @@ static int compare_moments(const void *left, const void *right)
     return order ? order : SC_COMPARE(a->offset, b->offset);
 }
 
-sc_error *sc_trace_open(sc_named_input *input, sc_span bytes)
+static sc_error *open_trace(sc_named_input *input, sc_span bytes)
 {
-    input->trace = SC_NEW(sc_trace_reader);
-    input->trace->bytes = bytes;
+    trace_reader *reader = input->state;
+    reader->bytes = bytes;
     sc_cursor records = sc_cursor_of(sc_span_skip(bytes, strlen(SC_TRACE_MAGIC)));
     unsigned version = sc_cursor_u16(&records);
     if (!records.overran && version != SC_TRACE_VERSION)
@@ -298,27 +301,27 @@ sc_error *sc_trace_open(sc_named_input *input, sc_span bytes)
                                "give the perf.data that it was made from",
                                version);
     SC_TRY(index_records(input, records));
-    input->trace->is_indexed = true;
+    reader->is_indexed = true;
     if (!input->info.attrs.count)
         add_event(input, sc_span_of("unknown"));
     // simpleperf holds some samples back but never a switch, and only both in order give durations.
     if (input->info.traces_off_cpu)
-        SC_SORT(&input->trace->moments, compare_moments);
+        SC_SORT(&reader->moments, compare_moments);
     return NULL;
 }
 
-static trace_thread find_thread(const sc_trace_reader *reader, uint32_t tid)
+static trace_thread find_thread(const trace_reader *reader, uint32_t tid)
 {
     const uint32_t *at = sc_map_find(&reader->thread_by_tid, tid);
     return at ? reader->threads.items[*at] : (trace_thread){tid, sc_span_of("unknown")};
 }
 
-void sc_trace_next(sc_named_input *input, bool *done)
+static sc_error *next_moment(sc_named_input *input, bool *done)
 {
-    sc_trace_reader *reader = input->trace;
+    trace_reader *reader = input->state;
     *done = reader->delivered == reader->moments.count;
     if (*done)
-        return;
+        return NULL;
     size_t offset = reader->moments.items[reader->delivered++].offset;
     sc_cursor records = sc_cursor_of(sc_span_skip(reader->bytes, offset));
     sc_cursor fields = sc_cursor_of(next_record(&records));
@@ -338,12 +341,12 @@ void sc_trace_next(sc_named_input *input, bool *done)
                        "hold; such frames are shown as unknown",
                        input->info.path, offset);
     }
+    return NULL;
 }
 
-void sc_trace_reader_destroy(sc_trace_reader *reader)
+static void deinit_reader(void *state)
 {
-    if (!reader)
-        return;
+    trace_reader *reader = state;
     for (size_t i = 0; i < reader->files.count; i++) {
         SC_ARRAY_DEINIT(&reader->files.items[i].names);
         SC_ARRAY_DEINIT(&reader->files.items[i].raw_names);
@@ -353,5 +356,7 @@ void sc_trace_reader_destroy(sc_trace_reader *reader)
     SC_ARRAY_DEINIT(&reader->moments);
     sc_map_deinit(&reader->file_by_id);
     sc_map_deinit(&reader->thread_by_tid);
-    free(reader);
 }
+
+const sc_named_reader sc_trace_reader = {sizeof(trace_reader), open_trace, next_moment,
+                                         deinit_reader};

@@ -1,147 +1,107 @@
 #include "samples/inputs.h"
 
-#include <unistd.h>
+#include "base/workers.h"
+#include "recording/input_list.h"
 
-#include "base/file.h"
-#include "base/folder.h"
-#include "recording/file_kind.h"
-#include "recording/format.h"
+typedef struct {
+    const char *path;
+    sc_stream_totals totals;
+    sc_error *error;
+    bool is_at_fault; // The error is the input's own.
+} input_slot;
 
-static bool has_file(const char *folder, const char *name)
+typedef struct {
+    sc_session *session;
+    const sc_text_list *paths;
+    const sc_input_consumer *consumer;
+    unsigned jobs_per_input;
+    input_slot *slots;
+    size_t started;
+    size_t kept;
+    const char *subject; // Of messages about all that were kept.
+    sc_stream_totals sum;
+} reading;
+
+static sc_input_turn turn_of(const reading *inputs, unsigned slot)
 {
-    char *path = sc_format("%s/%s", folder, name);
-    bool found = sc_file_is_regular(path);
-    free(path);
-    return found;
+    return (sc_input_turn){inputs->jobs_per_input, slot, inputs->paths->count == 1};
 }
 
-static bool is_folder_of_threads(const char *path)
+static sc_error *take_path(void *context, unsigned slot, bool *done)
 {
-    return has_file(path, "data") && has_file(path, "data.0");
+    reading *inputs = context;
+    *done = inputs->started == inputs->paths->count;
+    if (!*done)
+        inputs->slots[slot] = (input_slot){inputs->paths->items[inputs->started++]};
+    return NULL;
 }
 
-char *sc_input_main_file(const char *path)
+static void read_input(void *context, unsigned slot, unsigned thread SC_UNUSED)
 {
-    return sc_format(is_folder_of_threads(path) ? "%s/data" : "%s", path);
+    const reading *inputs = context;
+    input_slot *input = &inputs->slots[slot];
+    sc_stream *stream;
+    input->error = sc_stream_open(inputs->session, input->path, &stream);
+    input->is_at_fault = true;
+    if (input->error)
+        return;
+    input->error = inputs->consumer->read(inputs->consumer->context, stream, turn_of(inputs, slot));
+    input->is_at_fault = !input->error || sc_stream_is_at_fault(stream);
+    input->totals = *sc_stream_totals_of(stream);
+    sc_stream_close(stream);
 }
 
-static bool starts_as_recording(const char *path)
+static sc_error *keep_or_skip(void *context, unsigned slot)
 {
-    int fd;
-    uint64_t size;
-    sc_error *error = sc_file_open(path, &fd, &size);
+    reading *inputs = context;
+    input_slot *input = &inputs->slots[slot];
+    SC_TRY(sc_session_check(inputs->session));
+    sc_error *error = input->error;
+    input->error = NULL;
+    if (!error && inputs->consumer->keep)
+        error = inputs->consumer->keep(inputs->consumer->context, turn_of(inputs, slot));
+    if (error && (inputs->paths->count == 1 || !input->is_at_fault))
+        return error;
     if (error) {
+        sc_log_message(inputs->session->log, SC_LOG_DAMAGE, "skipped %s", error->message);
         sc_error_destroy(error);
-        return false;
-    }
-    char head[SC_FILE_HEADER_SIZE];
-    ssize_t head_size = pread(fd, head, sizeof head, 0);
-    sc_span start = {head, (size_t)SC_MAX(head_size, 0)};
-    close(fd);
-    return (sc_file_is_recording(start) && head[0]) || sc_span_starts_with(start, "SIMPLEPERF");
-}
-
-bool sc_input_is_recording(const char *path)
-{
-    return starts_as_recording(path) || is_folder_of_threads(path);
-}
-
-// A file that is only named like a recording is taken too, and so is a folder that cannot be read,
-// so that their faults get reported.
-static bool should_be_recording(const char *path)
-{
-    return sc_span_ends_with(sc_span_of(path), ".data") ||
-           sc_span_ends_with(sc_span_of(path), ".trace") || sc_file_is_folder(path);
-}
-
-static sc_error *add_folder(sc_inputs *inputs, const char *folder)
-{
-    sc_text_list files = {0};
-    SC_TRY(sc_folder_list_files(folder, &inputs->arena, &files));
-    bool has_recording = false;
-    for (size_t i = 0; i < files.count; i++) {
-        const char *path = files.items[i];
-        if (sc_span_ends_with(sc_span_of(path), ".old"))
-            continue; // perf keeps the previous recording as perf.data.old.
-        bool is_recording = starts_as_recording(path);
-        has_recording |= is_recording;
-        if (is_recording || should_be_recording(path))
-            SC_PUSH(&inputs->paths, path);
-    }
-    SC_ARRAY_DEINIT(&files);
-    if (has_recording)
-        return NULL;
-    return sc_error_create(
-        SC_ERROR_UNSUPPORTED,
-        "%s: this is a folder without recordings; name a perf.data file, or make "
-        "one with `scorch record`",
-        folder);
-}
-
-sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        if (strcmp(paths->items[i], "-") != 0 && sc_file_is_folder(paths->items[i]))
-            SC_TRY(add_folder(out, paths->items[i]));
-        else
-            SC_PUSH(&out->paths, paths->items[i]);
+    } else {
+        inputs->subject = inputs->kept++ ? "the recordings" : input->path;
+        sc_stream_totals_add(&inputs->sum, &input->totals);
     }
     return NULL;
 }
 
-void sc_inputs_deinit(sc_inputs *inputs)
+static sc_error *read_each(sc_session *session, const sc_text_list *paths,
+                           const sc_input_consumer *consumer)
 {
-    SC_ARRAY_DEINIT(&inputs->paths);
-    sc_arena_deinit(&inputs->arena);
-}
-
-void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault)
-{
-    sc_log_message(log, SC_LOG_DAMAGE, "skipped %s", fault->message);
-}
-
-sc_error *sc_inputs_none_readable(size_t count)
-{
-    return sc_error_create(SC_ERROR_CORRUPT, "none of the %zu inputs could be read; see why above",
-                           count);
-}
-
-static sc_error *use_each(sc_session *session, const sc_text_list *paths,
-                          sc_error *(*use)(void *context, sc_stream *stream), void *context)
-{
-    sc_stream_totals sum = {0};
-    size_t used = 0;
-    for (size_t i = 0; i < paths->count; i++) {
-        sc_stream *stream = NULL;
-        sc_error *error = sc_stream_open(session, paths->items[i], &stream);
-        bool is_inputs_fault = error != NULL;
-        if (!error) {
-            error = use(context, stream);
-            const sc_stream_totals *totals = sc_stream_totals_of(stream);
-            is_inputs_fault = totals->damaged && !totals->recorded_samples;
-            sc_stream_totals_add(&sum, totals);
-        }
-        sc_stream_close(stream);
-        if (error && (paths->count == 1 || !is_inputs_fault))
-            return error;
-        if (error)
-            sc_inputs_report_skipped(session->log, error);
-        used += !error;
-        sc_error_destroy(error);
-    }
-    if (!used)
-        return sc_inputs_none_readable(paths->count);
-    sc_stream_totals_advise(session, paths->count == 1 ? paths->items[0] : "the recordings", &sum);
+    // With enough inputs to go round, a thread for each needs no hand-overs within one.
+    bool is_many = consumer->keep && paths->count >= 2 * (size_t)session->jobs;
+    unsigned jobs = is_many ? session->jobs : 1;
+    unsigned slot_count = sc_pipeline_slots(jobs);
+    reading inputs = {session, paths, consumer, is_many ? 1 : session->jobs};
+    inputs.slots = sc_alloc_zeroed(slot_count, sizeof *inputs.slots);
+    sc_error *error =
+        sc_pipeline_run(&(sc_pipeline){take_path, read_input, keep_or_skip, &inputs}, jobs);
+    for (unsigned i = 0; i < slot_count; i++)
+        sc_error_destroy(inputs.slots[i].error);
+    free(inputs.slots);
+    if (error)
+        return error;
+    if (!inputs.kept)
+        return sc_error_create(SC_ERROR_CORRUPT,
+                               "none of the %zu inputs could be read; see why above", paths->count);
+    sc_stream_totals_advise(session, inputs.subject, &inputs.sum);
     return NULL;
 }
 
-sc_error *sc_inputs_each(sc_session *session, const sc_text_list *paths,
-                         sc_error *(*use)(void *context, sc_stream *stream), void *context)
+sc_error *sc_inputs_read(sc_session *session, const sc_text_list *paths,
+                         const sc_input_consumer *consumer)
 {
     sc_inputs inputs = {0};
     sc_error *error = sc_inputs_expand(paths, &inputs);
     if (!error)
-        error = use_each(session, &inputs.paths, use, context);
+        error = read_each(session, &inputs.paths, consumer);
     sc_inputs_deinit(&inputs);
     return error;
 }

@@ -1,34 +1,28 @@
-// From the paths that a user gives to the inputs that they stand for.
+// The one loop that reads several inputs.
 #ifndef SC_SAMPLES_INPUTS_H
 #define SC_SAMPLES_INPUTS_H
 
-#include "base/arena.h"
 #include "samples/stream.h"
 
-// A zeroed list is empty.
 typedef struct {
-    sc_text_list paths;
-    sc_arena arena;
-} sc_inputs;
+    unsigned jobs; // For this input.
+    unsigned slot; // Below sc_pipeline_slots(session->jobs): for state that goes on to `keep`.
+    bool is_only;  // There is no other input.
+} sc_input_turn;
 
-// Adds the paths, with each folder replaced by the recordings in and below it, in byte order. A
-// folder with none is an error. That of `perf record --threads` is itself one recording.
-SC_MUST_USE sc_error *sc_inputs_expand(const sc_text_list *paths, sc_inputs *out);
-void sc_inputs_deinit(sc_inputs *inputs);
+typedef struct {
+    // Reads a stream to its end.
+    sc_error *(*read)(void *context, sc_stream *stream, sc_input_turn turn);
+    // Optional. With it, several inputs may be read at a time, and it is called for each that was
+    // read, in order. An error skips that input.
+    sc_error *(*keep)(void *context, sc_input_turn turn);
+    void *context;
+} sc_input_consumer;
 
-// Opens each input in turn and has `use` read it to its end. An error of `use` ends all.
-SC_MUST_USE sc_error *sc_inputs_each(sc_session *session, const sc_text_list *paths,
-                                     sc_error *(*use)(void *context, sc_stream *stream),
-                                     void *context);
-
-// Among several inputs a bad one is skipped, and it is an error only if all were.
-void sc_inputs_report_skipped(const sc_log *log, const sc_error *fault);
-SC_NEVER_NULL sc_error *sc_inputs_none_readable(size_t count);
-
-// Whether the path is a recording or a trace by its content. A pipe is never read.
-bool sc_input_is_recording(const char *path);
-
-// The file that starts an input, to be freed: the path itself unless it is such a folder.
-SC_NEVER_NULL char *sc_input_main_file(const char *path);
+// Reads what the paths stand for (recording/input_list.h). Among several, an input that cannot be
+// opened or read is reported and skipped, and it is an error only if all were. Any other error of
+// `read`, such as a failed write, ends all.
+SC_MUST_USE sc_error *sc_inputs_read(sc_session *session, const sc_text_list *paths,
+                                     const sc_input_consumer *consumer);
 
 #endif

@@ -2,10 +2,9 @@
 
 #include "base/workers.h"
 #include "recording/attrs.h"
-#include "recording/file_kind.h"
+#include "recording/input_list.h"
 #include "recording/sample_fields.h"
 #include "samples/frames/stack_builder.h"
-#include "samples/inputs.h"
 #include "samples/replay/named_replay.h"
 #include "samples/replay/no_match.h"
 #include "samples/replay/replay.h"
@@ -19,11 +18,14 @@ struct sc_stream {
     sc_session *session;
     char *path;
     sc_source source;
+    const sc_input_format *format;
     sc_replay replay; // One of these two is in use.
     sc_named_replay named;
     sc_selection selection;
     bool has_ended;
     bool has_concluded;
+    bool has_consumer_failed;
+    bool is_at_fault;
     SC_ARRAY(sc_batch) batches;                  // By slot.
     SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
     SC_ARRAY(event_weight) weights;
@@ -85,7 +87,7 @@ static sc_error *open_recording(sc_stream *stream)
 static sc_error *find_last_named_time(sc_stream *stream, sc_span bytes)
 {
     sc_named_input *input;
-    SC_TRY(sc_named_input_open(stream->path, bytes, NULL, &input));
+    SC_TRY(sc_named_input_open(stream->format, stream->path, bytes, NULL, &input));
     const sc_named_sample *sample;
     sc_error *error;
     while (!(error = sc_named_input_next(input, &sample)) && sample)
@@ -108,28 +110,23 @@ static sc_error *open_named(sc_stream *stream)
     if (needs_last_time(stream))
         SC_TRY(find_last_named_time(stream, bytes));
     stream->named.selection = &stream->selection;
-    SC_TRY(sc_named_input_open(stream->path, bytes, stream->session->log, &stream->named.input));
+    SC_TRY(sc_named_input_open(stream->format, stream->path, bytes, stream->session->log,
+                               &stream->named.input));
     stream->selection.info = sc_named_input_info(stream->named.input);
     return NULL;
 }
 
-static sc_error *open_source(sc_stream *stream, bool *out_is_recording)
+static sc_error *open_source(sc_stream *stream)
 {
     SC_TRY(sc_source_open(&stream->source, stream->path, !stream->session->options->no_mmap));
-    sc_span head;
-    SC_TRY(sc_source_view(&stream->source, 0, SC_FILE_HEADER_SIZE, &head));
-    *out_is_recording = sc_file_is_recording(head);
-    if (*out_is_recording)
-        return NULL;
-    SC_TRY(sc_source_view(&stream->source, 0, SC_NAMED_INPUT_HEAD_SIZE, &head));
-    return sc_named_input_recognize(head) ? NULL : sc_file_kind_error(head);
+    return sc_input_format_of_source(&stream->source, &stream->format);
 }
 
 static sc_error *open_input(sc_stream *stream)
 {
-    bool is_recording = false;
-    SC_TRY(with_path(stream, open_source(stream, &is_recording)));
-    SC_TRY(is_recording ? with_path(stream, open_recording(stream)) : open_named(stream));
+    SC_TRY(with_path(stream, open_source(stream)));
+    SC_TRY(stream->format->named_reader ? open_named(stream)
+                                        : with_path(stream, open_recording(stream)));
     SC_EXTEND(&stream->weights, stream->selection.info->attrs.count);
     SC_TRY(with_path(stream, check_branches(stream)));
     return with_path(stream, sc_selection_init(&stream->selection));
@@ -177,6 +174,11 @@ const sc_recording_info *sc_stream_info(const sc_stream *stream)
 const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream)
 {
     return &stream->selection.totals;
+}
+
+bool sc_stream_is_at_fault(const sc_stream *stream)
+{
+    return stream->is_at_fault;
 }
 
 bool sc_stream_shows_event(const sc_stream *stream, uint32_t event)
@@ -273,7 +275,10 @@ static sc_error *commit(void *context, unsigned slot)
     SC_TRY(sc_session_check(stream->session));
     SC_TRY(add_weights(stream, &stream->batches.items[slot]));
     sc_sample_batch view = view_of(stream, slot);
-    return stream->consumer ? stream->consumer->commit(stream->consumer->context, &view) : NULL;
+    sc_error *error =
+        stream->consumer ? stream->consumer->commit(stream->consumer->context, &view) : NULL;
+    stream->has_consumer_failed = error != NULL;
+    return error;
 }
 
 static sc_error *conclude(sc_stream *stream)
@@ -302,8 +307,11 @@ sc_error *sc_stream_run(sc_stream *stream, unsigned jobs, const sc_sample_consum
     stream->consumer = consumer;
     SC_EXTEND(&stream->batches, sc_pipeline_slots(jobs));
     SC_EXTEND(&stream->stack_builders, jobs);
-    SC_TRY(sc_pipeline_run(&(sc_pipeline){produce, process, commit, stream}, jobs));
-    return conclude(stream);
+    sc_error *error = sc_pipeline_run(&(sc_pipeline){produce, process, commit, stream}, jobs);
+    if (!error)
+        error = conclude(stream);
+    stream->is_at_fault = error && !stream->has_consumer_failed;
+    return error;
 }
 
 sc_error *sc_stream_next(sc_stream *stream, const sc_sample **out)

@@ -16,6 +16,8 @@ void sc_stream_close(sc_stream *stream);
 
 const sc_recording_info *sc_stream_info(const sc_stream *stream);
 const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);
+// Whether `sc_stream_run` failed for what the input holds, and not through its consumer.
+bool sc_stream_is_at_fault(const sc_stream *stream);
 // Whether samples can come under this event, given the off-CPU mode and the user's choice of
 // events.
 bool sc_stream_shows_event(const sc_stream *stream, uint32_t event);

@@ -23,8 +23,9 @@ static inline void read_named_input(sc_span bytes)
 {
     sc_log log = {0};
     sc_named_input *input;
-    if (!sc_named_input_recognize(bytes) ||
-        !succeeded(sc_named_input_open("input", bytes, &log, &input)))
+    const sc_input_format *format = sc_input_format_of_head(bytes);
+    if (!format || !format->named_reader ||
+        !succeeded(sc_named_input_open(format, "input", bytes, &log, &input)))
         return;
     const sc_named_sample *sample;
     while (succeeded(sc_named_input_next(input, &sample)) && sample)

@@ -35,8 +35,11 @@ static sc_error *read_all(sc_span bytes, reading *out)
 {
     out->text.count = out->samples = out->damage_reports = 0;
     sc_log log = {.message = count_damage, .context = out};
+    const sc_input_format *format = sc_input_format_of_head(bytes);
+    if (!format)
+        format = sc_input_format_of_name("input.folded");
     sc_named_input *input;
-    SC_TRY(sc_named_input_open("input", bytes, &log, &input));
+    SC_TRY(sc_named_input_open(format, "input", bytes, &log, &input));
     const sc_named_sample *sample;
     sc_error *error;
     while (!(error = sc_named_input_next(input, &sample)) && sample) {
@@ -53,7 +56,7 @@ static sc_error *read_all(sc_span bytes, reading *out)
 static void assert_reads_as(sc_span bytes, const char *expected, size_t damage_reports)
 {
     reading result = {0};
-    assert_true(sc_named_input_recognize(bytes));
+    assert_non_null(sc_input_format_of_head(bytes));
     assert_ok(read_all(bytes, &result));
     assert_span(sc_buffer_span(&result.text), expected);
     assert_int_equal(result.damage_reports, damage_reports);
@@ -105,16 +108,16 @@ TEST(other_text_is_not_folded_stacks)
         "Cmdline: record -f 1000\nArch: arm64\nSamples: 3\nEvent count: 5\n",
     };
     for (size_t i = 0; i < SC_COUNT(texts); i++)
-        assert_false(sc_named_input_recognize(sc_span_of(texts[i])));
-    assert_false(sc_named_input_recognize((sc_span){"a\0;b 1\n", 7}));
+        assert_null(sc_input_format_of_head(sc_span_of(texts[i])));
+    assert_null(sc_input_format_of_head((sc_span){"a\0;b 1\n", 7}));
 }
 
 TEST(a_stack_longer_than_the_head_is_recognized)
 {
     sc_buffer text = {0};
-    while (text.count < SC_NAMED_INPUT_HEAD_SIZE)
+    while (text.count < SC_INPUT_HEAD_SIZE)
         sc_buffer_add_text(&text, "recurse;");
-    assert_true(sc_named_input_recognize(sc_buffer_span(&text)));
+    assert_non_null(sc_input_format_of_head(sc_buffer_span(&text)));
     sc_buffer_deinit(&text);
 }
 

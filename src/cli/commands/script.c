@@ -17,7 +17,7 @@ typedef struct {
     sc_writer *writer;
 } printing;
 
-static sc_error *print_stream(void *context, sc_stream *stream)
+static sc_error *print_stream(void *context, sc_stream *stream, sc_input_turn turn SC_UNUSED)
 {
     const printing *job = context;
     return sc_script_write(job->session, stream, job->style, job->writer);
@@ -32,7 +32,7 @@ static sc_error *run(sc_call *call)
     SC_TRY(sc_call_session(call, rules, &session));
     printing job = {session, *(const sc_script_style *)call->settings};
     SC_TRY(sc_call_open_output(call, call->output, &job.writer));
-    return sc_inputs_each(session, &call->inputs, print_stream, &job);
+    return sc_inputs_read(session, &call->inputs, &(sc_input_consumer){print_stream, NULL, &job});
 }
 
 const sc_command sc_command_script = {
