@@ -65,12 +65,16 @@ static sc_error *no_single_device(const char *wanted, sc_buffer *attached)
                            sc_buffer_text(attached));
 }
 
-static sc_error *choose_device(sc_adb *adb, const char *wanted)
+static sc_error *list_devices(sc_adb *adb)
 {
     SC_TRY(
         sc_subprocess_run(SC_ARGV(adb->program, "devices"), SC_SUBPROCESS_OWN_GROUP, &adb->last));
-    if (adb->last.status)
-        return sc_adb_error(adb, "adb cannot list the devices");
+    return adb->last.status ? sc_adb_error(adb, "adb cannot list the devices") : NULL;
+}
+
+static sc_error *choose_device(sc_adb *adb, const char *wanted)
+{
+    SC_TRY(list_devices(adb));
     sc_buffer attached = {0};
     size_t matches = 0;
     sc_span chosen_state = {0};
@@ -88,6 +92,18 @@ static sc_error *choose_device(sc_adb *adb, const char *wanted)
         matches == 1 ? check_state(adb->serial, chosen_state) : no_single_device(wanted, &attached);
     sc_buffer_deinit(&attached);
     return error;
+}
+
+bool sc_adb_expects_device(void)
+{
+    if (setting("ANDROID_SERIAL"))
+        return true;
+    sc_adb adb = {.program = sc_adb_find()};
+    if (adb.program)
+        sc_error_destroy(list_devices(&adb));
+    bool is_attached = sc_span_contains(sc_buffer_span(&adb.last.output), "\t");
+    sc_adb_deinit(&adb);
+    return is_attached;
 }
 
 sc_error *sc_adb_init(sc_adb *adb, const char *serial)

@@ -17,6 +17,9 @@ typedef enum { SC_ADB_REPLACE, SC_ADB_APPEND } sc_adb_write_mode;
 SC_MUST_USE sc_error *sc_adb_init(sc_adb *adb, const char *serial);
 void sc_adb_deinit(sc_adb *adb);
 
+// Whether a device is attached, in any state, or is named by $ANDROID_SERIAL.
+bool sc_adb_expects_device(void);
+
 // The path of adb, from PATH or else the Android SDK, to be freed; or NULL.
 char *sc_adb_find(void);
 // The Android SDK's folder, to be freed. It may not exist.

@@ -92,7 +92,11 @@ static sc_error *prepare(sc_device *device, const sc_libraries *libraries, const
     const char *simpleperf;
     SC_TRY(sc_simpleperf_provide(device, &simpleperf));
     sc_words_add(line, SC_ARGV(simpleperf, "record", "-o", recording));
-    SC_TRY(sc_sampling_add(line, &request->sampling, (sc_dialect){"-f", SC_ARGV("-g")}));
+    SC_TRY(sc_sampling_add_options(line, &request->sampling));
+    sc_sampling_add_events(line, &request->sampling, "-f");
+    sc_sampling_add_call_graph(line, &request->sampling, SC_ARGV("-g"));
+    if (request->sampling.off_cpu)
+        sc_words_add(line, SC_ARGV("--trace-offcpu"));
     if (request->sampling.duration_s > 0) {
         sc_words_printf(line, "--duration");
         sc_words_printf(line, "%.9g", request->sampling.duration_s);

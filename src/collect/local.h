@@ -8,7 +8,4 @@
 // `path` must be an empty file: perf would rename any other to PATH.old.
 SC_MUST_USE sc_error *sc_local_record(const sc_collect_request *request, const char *path);
 
-// "cpu-clock" if this machine has no cycle counter to sample; otherwise NULL, for perf's default.
-const char *sc_local_default_event(void);
-
 #endif

@@ -13,7 +13,7 @@ typedef enum {
     SC_CALL_GRAPH_NONE,
 } sc_call_graph_method;
 
-// Exactly one of these is set.
+// Exactly one of these is set; but beside ids or `system_wide`, a program says how long to record.
 typedef struct {
     const char *app; // A package, or else the name of a process.
     const char *process_name;
@@ -35,9 +35,14 @@ typedef struct {
 // NULL, 0 and SC_CALL_GRAPH_NONE add nothing to the recorder's command line.
 typedef struct {
     const char *options; // The recorder's own, quoted as for a shell.
-    const char *event;   // "EVENT", or "COUNT EVENT".
+    sc_text_list events; // Each is "EVENT,...", or "COUNT EVENT,...".
     unsigned frequency;
+    unsigned period; // Takes the place of the frequency.
     sc_call_graph_method call_graph;
+    unsigned stack_size; // The bytes saved with each sample, for SC_CALL_GRAPH_DWARF.
+    const char *buffer_pages;
+    bool compress;
+    bool off_cpu;
     double duration_s;
 } sc_sampling;
 
@@ -47,6 +52,7 @@ typedef struct {
     const char *ndk_path;
     sc_text_list library_folders;
     bool skip_push;
+    bool wants_root;
     bool disable_root;
 } sc_device_options;
 

@@ -5,14 +5,26 @@
 #include "collect/request.h"
 #include "collect/words.h"
 
-// How one recorder says it.
+// One -e.
 typedef struct {
-    const char *frequency;
-    const char *const *dwarf;
-} sc_dialect;
+    sc_span names;  // With commas between them.
+    uint64_t count; // Its own period, or 0.
+} sc_typed_event;
 
-// Adds all but the duration.
-SC_MUST_USE sc_error *sc_sampling_add(sc_words *line, const sc_sampling *sampling,
-                                      sc_dialect dialect);
+// The rest take only what has passed this.
+SC_MUST_USE sc_error *sc_sampling_check(const sc_sampling *sampling);
+
+sc_typed_event sc_sampling_event(const sc_sampling *sampling, size_t index);
+// Whether there are several -e, and one has a count of its own.
+bool sc_sampling_mixes_rates(const sc_sampling *sampling);
+
+// The recorder's own options, and the size of its buffer.
+SC_MUST_USE sc_error *sc_sampling_add_options(sc_words *line, const sc_sampling *sampling);
+// The events and their rates. Mixed rates come out as only simpleperf takes them.
+void sc_sampling_add_events(sc_words *line, const sc_sampling *sampling,
+                            const char *frequency_flag);
+// `dwarf` is what to say for that method if no size was asked for.
+void sc_sampling_add_call_graph(sc_words *line, const sc_sampling *sampling,
+                                const char *const *dwarf);
 
 #endif

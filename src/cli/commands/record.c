@@ -9,7 +9,7 @@ typedef struct {
 } settings;
 
 static const sc_option options[] = {
-    {"-o --perf-data-path --record-file", "FILE", SC_TEXT(settings, recorder.path),
+    {"-o --perf-data-path --record-file --output", "FILE", SC_TEXT(settings, recorder.path),
      "The recording. The default is perf.data. An older one is replaced only on success."},
     {"-i", "FILE", SC_TEXT(settings, recorder.path), "The recording for --binaries-only."},
     {"--binaries-only", NULL, SC_FLAG(settings, binaries_only),
@@ -17,10 +17,10 @@ static const sc_option options[] = {
     {0},
 };
 
-static const sc_sampling app_profiler_defaults = {.event = "task-clock:u",
-                                                  .frequency = 1000,
-                                                  .call_graph = SC_CALL_GRAPH_DWARF,
-                                                  .duration_s = 10};
+static const sc_sampling_defaults app_profiler_defaults = {.event = "task-clock:u",
+                                                           .frequency = 1000,
+                                                           .call_graph = SC_CALL_GRAPH_DWARF,
+                                                           .duration_s = 10};
 
 static sc_error *fill_cache(sc_call *call, sc_recorder_settings *recorder)
 {
@@ -61,6 +61,7 @@ const sc_command sc_command_record = {
             {"scorch record -p com.example.app", "Ten seconds of an app."},
             {"scorch record -p com.example.app --launch -t 5", "Its start-up."},
             {"scorch record -- ./app --input big.txt", "A program on this machine."},
+            {"scorch record --off-cpu -- ./app", "Its waits too."},
             {"scorch record --local --pid 1234 -t 30", "A process on this machine."},
             {"scorch record --binaries-only -lib app/build", "Unstripped libraries for perf.data."},
             {0},

@@ -5,7 +5,7 @@
 #include "cli/options/option_set.h"
 #include "cli/record/request.h"
 
-static const sc_sampling inferno_defaults = {
+static const sc_sampling_defaults inferno_defaults = {
     .frequency = 6000, .call_graph = SC_CALL_GRAPH_FP, .duration_s = 10};
 
 static void move_all(sc_text_list *from, sc_text_list *to)

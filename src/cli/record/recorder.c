@@ -88,7 +88,8 @@ static sc_error *collect(sc_call *call, sc_recorder_settings *settings, collecti
     return error;
 }
 
-sc_error *sc_recorder_run(sc_call *call, sc_recorder_settings *settings, sc_sampling on_device)
+sc_error *sc_recorder_run(sc_call *call, sc_recorder_settings *settings,
+                          sc_sampling_defaults on_device)
 {
     settings->request.target.program = call->program;
     SC_TRY(sc_recorder_complete(call, settings, on_device));

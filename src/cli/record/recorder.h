@@ -10,9 +10,8 @@ extern const sc_option sc_recorder_options[];
 // --record-file and -sc.
 extern const sc_option sc_record_first_options[];
 
-// `on_device` holds the defaults for a device; this machine has its own.
 SC_MUST_USE sc_error *sc_recorder_run(sc_call *call, sc_recorder_settings *settings,
-                                      sc_sampling on_device);
+                                      sc_sampling_defaults on_device);
 // Fills the binary_cache of the recording at `settings->path`.
 SC_MUST_USE sc_error *sc_recorder_fetch_binaries(sc_call *call, sc_recorder_settings *settings);
 

@@ -1,13 +1,14 @@
 #include "cli/record/request.h"
 
 #include "cli/options/values.h"
-#include "collect/local.h"
+#include "collect/adb.h"
+#include "collect/sampling.h"
 
-enum { LOCAL_FREQUENCY = 999, LOCAL_DURATION_S = 10 };
+enum { LOCAL_FREQUENCY = 999, LOCAL_DURATION_S = 10, LARGEST_STACK = 65528 };
 
-static const char *const app_options[] = {"--activity", "--test", "--compile-java-code", NULL};
-static const char *const device_options[] = {"--app",    "-np",          "-cmd",       "-lib",
-                                             "--serial", "--simpleperf", "--ndk-path", NULL};
+static const char *const app_options[] = {"--test", "--compile-java-code", NULL};
+static const char *const device_options[] = {"-np",          "-cmd",       "-lib",   "--serial",
+                                             "--simpleperf", "--ndk-path", "--root", NULL};
 
 static const char *first_given(const sc_call *call, const char *const *names)
 {
@@ -16,11 +17,15 @@ static const char *first_given(const sc_call *call, const char *const *names)
     return *names;
 }
 
+static bool has_ids(const sc_target *target)
+{
+    return target->pids.count || target->tids.count;
+}
+
 unsigned sc_target_count(const sc_target *target)
 {
-    return (unsigned)(!!target->app + !!target->process_name + !!target->command +
-                      (target->pids.count || target->tids.count) + target->system_wide +
-                      !!target->program.count);
+    return (unsigned)(!!target->app + !!target->process_name + !!target->command + has_ids(target) +
+                      target->system_wide + !!target->program.count);
 }
 
 static sc_error *check_ids(const char *flag, const sc_text_list *ids)
@@ -37,19 +42,36 @@ static sc_error *check_ids(const char *flag, const sc_text_list *ids)
     return NULL;
 }
 
+// As perf's -p. No package or program has such a name.
+static void take_number_as_pid(sc_target *target)
+{
+    if (target->app && *target->app && !target->app[strspn(target->app, "0123456789,")]) {
+        SC_PUSH(&target->pids, target->app);
+        target->app = NULL;
+    }
+}
+
 static sc_error *check_target(const sc_call *call, const sc_recorder_settings *settings)
 {
     const sc_target *target = &settings->request.target;
     const sc_app_start *start = &settings->request.app_start;
     const char *misplaced;
-    if (sc_target_count(target) != 1)
+    if (!target->app && start->activity)
+        return sc_error_create(SC_ERROR_USAGE, "-a (--activity) needs an app; name it with -p, or "
+                                               "for perf's -a, use --local --system-wide");
+    // As in `perf record -p PID -- sleep 5`.
+    bool program_is_timer = target->program.count && (has_ids(target) || target->system_wide);
+    if (sc_target_count(target) - program_is_timer != 1)
         return sc_error_create(SC_ERROR_USAGE,
                                "name one thing to record: -p APP, -np NAME, -cmd COMMAND, --pid, "
                                "--tid, --system-wide, or -- PROGRAM on this machine");
-    if (settings->is_local && (misplaced = first_given(call, device_options)))
+    if (settings->is_local &&
+        (misplaced = target->app ? "--app" : first_given(call, device_options)))
         return sc_error_create(SC_ERROR_USAGE, "%s is for a device, not this machine", misplaced);
     if (!target->app && (misplaced = first_given(call, app_options)))
         return sc_error_create(SC_ERROR_USAGE, "%s needs an app; name it with -p", misplaced);
+    if (settings->request.device.wants_root && settings->request.device.disable_root)
+        return sc_error_create(SC_ERROR_USAGE, "give only one of --root and --disable-adb-root");
     if (start->launch + !!start->activity + !!start->test > 1)
         return sc_error_create(SC_ERROR_USAGE, "give only one of --launch, --activity and --test");
     SC_TRY(check_ids("--pid", &target->pids));
@@ -67,37 +89,63 @@ static sc_error *parse_duration(const char *word, double *out)
                            "-t: '%s' is not a number of seconds; to run a test, use --test", word);
 }
 
+static sc_error *parse_call_graph(const char *word, sc_sampling *sampling)
+{
+    static const sc_option method = {.value = "dwarf|fp|none", .field.kind = SC_OPTION_CHOICE};
+    static const sc_option size = {
+        .field.kind = SC_OPTION_NUMBER, .least = 8, .most = LARGEST_STACK};
+    static const char sized[] = "dwarf,";
+    if (!sc_span_starts_with(sc_span_of(word), sized))
+        return sc_value_store(&method, word, &sampling->call_graph);
+    sampling->call_graph = SC_CALL_GRAPH_DWARF;
+    SC_TRY(sc_value_store(&size, word + strlen(sized), &sampling->stack_size));
+    sampling->stack_size = (sampling->stack_size + 7) & ~7U; // As perf does; simpleperf refuses.
+    return NULL;
+}
+
 // -r takes the place of the defaults, but not of the options that were typed beside it.
-static sc_error *complete_sampling(const sc_call *call, sc_recorder_settings *settings,
-                                   sc_sampling defaults)
+static sc_error *complete_sampling(sc_recorder_settings *settings, sc_sampling_defaults defaults)
 {
     sc_sampling *sampling = &settings->request.sampling;
+    if (sampling->frequency && sampling->period)
+        return sc_error_create(SC_ERROR_USAGE, "give only one of -f and -c");
     if (sampling->options)
-        defaults = (sc_sampling){.call_graph = SC_CALL_GRAPH_NONE};
-    if (!sampling->event)
-        sampling->event = defaults.event;
-    if (!sampling->frequency)
+        defaults = (sc_sampling_defaults){.call_graph = SC_CALL_GRAPH_NONE};
+    if (!sampling->events.count && defaults.event)
+        SC_PUSH(&sampling->events, defaults.event);
+    if (!sampling->frequency && !sampling->period)
         sampling->frequency = defaults.frequency;
-    if (!sc_call_given(call, "--call-graph"))
-        sampling->call_graph =
-            settings->dwarf_unwinding ? SC_CALL_GRAPH_DWARF : defaults.call_graph;
+    sampling->call_graph = settings->dwarf_unwinding ? SC_CALL_GRAPH_DWARF : defaults.call_graph;
+    if (settings->call_graph)
+        SC_TRY(sc_error_wrap(parse_call_graph(settings->call_graph, sampling), "--call-graph"));
     sampling->duration_s = defaults.duration_s;
-    return settings->duration ? parse_duration(settings->duration, &sampling->duration_s) : NULL;
+    if (settings->duration)
+        SC_TRY(parse_duration(settings->duration, &sampling->duration_s));
+    return sc_sampling_check(sampling);
+}
+
+static bool ids_mean_this_machine(const sc_call *call, const sc_target *target)
+{
+    if (!has_ids(target) || first_given(call, device_options) || sc_adb_expects_device())
+        return false;
+    sc_log_message(&call->log, SC_LOG_NOTE, "no Android device is attached: using this machine");
+    return true;
 }
 
 sc_error *sc_recorder_complete(const sc_call *call, sc_recorder_settings *settings,
-                               sc_sampling on_device)
+                               sc_sampling_defaults on_device)
 {
-    bool runs_program = settings->request.target.program.count > 0;
+    sc_target *target = &settings->request.target;
+    bool runs_program = target->program.count > 0;
     settings->is_local |= runs_program;
+    take_number_as_pid(target);
     SC_TRY(check_target(call, settings));
-    if (!settings->is_local)
-        return complete_sampling(call, settings, on_device);
-    return complete_sampling(call, settings,
-                             (sc_sampling){
-                                 .event = sc_local_default_event(),
-                                 .frequency = LOCAL_FREQUENCY,
+    settings->is_local = settings->is_local || ids_mean_this_machine(call, target);
+    sc_sampling_defaults here = {.frequency = LOCAL_FREQUENCY,
                                  .call_graph = SC_CALL_GRAPH_DWARF,
-                                 .duration_s = runs_program ? 0 : LOCAL_DURATION_S,
-                             });
+                                 .duration_s = runs_program ? 0 : LOCAL_DURATION_S};
+    // simpleperf times waits only beside a clock.
+    if (settings->request.sampling.off_cpu && !on_device.event)
+        on_device.event = "task-clock:u";
+    return complete_sampling(settings, settings->is_local ? here : on_device);
 }

@@ -8,8 +8,7 @@
 // How many ways of saying what to record were used; the ids count as one.
 unsigned sc_target_count(const sc_target *target);
 
-// `on_device` holds the defaults for a device; this machine has its own.
 SC_MUST_USE sc_error *sc_recorder_complete(const sc_call *call, sc_recorder_settings *settings,
-                                           sc_sampling on_device);
+                                           sc_sampling_defaults on_device);
 
 #endif
