@@ -29,7 +29,7 @@ typedef struct {
     double squared_weights; // The sum over its samples, for the sampling error.
     uint32_t depth;         // At least 1.
     uint32_t event;
-    uint32_t flags; // SC_SAMPLE_OFF_CPU, _UNMAPPED_CALLER and _CUT_SHORT tell stacks apart.
+    uint32_t flags; // The SC_SAMPLE_ flags of waits and of broken chains tell stacks apart.
     uint32_t input; // 0 unless the request keeps inputs apart.
 } sc_stack;
 

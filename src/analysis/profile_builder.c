@@ -5,7 +5,9 @@
 #include "recording/format.h"
 
 enum {
-    STACK_FLAGS = SC_SAMPLE_OFF_CPU | SC_SAMPLE_UNMAPPED_CALLER | SC_SAMPLE_CUT_SHORT,
+    STACK_FLAGS = SC_SAMPLE_OFF_CPU | SC_SAMPLE_PREEMPTED | SC_SAMPLE_STACKLESS |
+                  SC_SAMPLE_UNTIMED | SC_SAMPLE_IN_INTERRUPT | SC_SAMPLE_UNMAPPED_CALLER |
+                  SC_SAMPLE_CUT_SHORT,
     PREFETCH_DISTANCE = 8,
 };
 
@@ -31,7 +33,7 @@ static inline sc_digest digest_of(const sc_stack *stack)
     // Both mixes are one to one, so stacks with equal frames and another owner stay apart.
     digest.low ^= sc_hash_u64((uintptr_t)stack->thread);
     digest.high ^=
-        sc_hash_u64((uint64_t)stack->input << 32 | (uint64_t)stack->event << 8 | stack->flags);
+        sc_hash_u64((uint64_t)stack->input << 32 | (uint64_t)stack->event << 16 | stack->flags);
     return digest;
 }
 

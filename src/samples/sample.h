@@ -33,6 +33,11 @@ enum {
     SC_SAMPLE_CUT_SHORT = 1 << 4,       // Unwinding, here or on the device, gave up early.
     SC_SAMPLE_SWITCH_IN = 1 << 5,       // These two are context switches, not samples.
     SC_SAMPLE_SWITCH_OUT = 1 << 6,
+    SC_SAMPLE_PREEMPTED = 1 << 7, // A wait that began with its thread still runnable.
+    SC_SAMPLE_STACKLESS = 1 << 8, // A wait known only from switch records: its frame is made up.
+    SC_SAMPLE_UNTIMED = 1 << 9,   // A sum of waits, which is put at the start of the recording.
+    SC_SAMPLE_WAKER = 1 << 10,    // No sample: what ended the wait before it, with that one's time.
+    SC_SAMPLE_IN_INTERRUPT = 1 << 11, // A waker whose thread only happened to be running.
 };
 
 // The pointers last as long as the batch, except `thread` and `process_name`: the session's.
