@@ -37,8 +37,7 @@ static size_t match_prefix(sc_span text, const char *const *prefixes)
     return 0;
 }
 
-// The size of a leading "operator" and its symbol, or 0.
-static size_t operator_size(sc_span text)
+size_t sc_operator_size(sc_span text)
 {
     static const char *const symbols[] = {"()",  "[]", "<=>", "<<=", "<<",  "<=", "<",
                                           ">>=", ">>", ">=",  ">",   "->*", "->", NULL};
@@ -81,7 +80,7 @@ static size_t angle_group_size(sc_span text)
         if (c == '(' && !(skipped = group_size(rest, ')')))
             return 0;
         if (c == 'o' && !is_word_character(text.data[at - 1]))
-            skipped = operator_size(rest);
+            skipped = sc_operator_size(rest);
         if (c == '-' || c == ' ')
             skipped = match_prefix(rest, comparisons);
         depth += c == '<';
@@ -207,7 +206,7 @@ static bool take_next(shortener *name)
     if (sc_span_starts_with(name->rest, "::<"))
         return take_generic_arguments(name);
 
-    size_t size = is_word_character(name->previous) ? 0 : operator_size(name->rest);
+    size_t size = is_word_character(name->previous) ? 0 : sc_operator_size(name->rest);
     name->in_operator |= size > 0;
     keep(name, SC_MAX(size, 1));
     if (c == ' ' && !name->in_operator)

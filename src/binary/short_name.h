@@ -9,4 +9,7 @@
 // function, such as "libc.so[+1a2b]", is appended as it is.
 void sc_short_name(sc_span name, sc_buffer *out);
 
+// The size of a leading "operator" and its symbol, or 0.
+size_t sc_operator_size(sc_span text);
+
 #endif

@@ -49,6 +49,16 @@ static sc_error *print_help_or_version(sc_call *call)
     return NULL;
 }
 
+// A pattern that matched nothing is often why a command has nothing to work on.
+static sc_error *run_command(sc_call *call)
+{
+    sc_error *error = call->command->run(call);
+    bool has_read = !error || (error->code == SC_ERROR_UNSUPPORTED && call->profiles.count);
+    if (call->session && has_read)
+        sc_session_warn(call->session);
+    return error;
+}
+
 static sc_error *run(sc_call *call, sc_error *usage_error)
 {
     if (call->wants_help || call->wants_version) {
@@ -57,7 +67,7 @@ static sc_error *run(sc_call *call, sc_error *usage_error)
     }
     SC_TRY(usage_error);
     if (call->command->run)
-        return call->command->run(call);
+        return run_command(call);
     call->exit_status = SC_EXIT_USAGE;
     return print_help_or_version(call);
 }

@@ -24,6 +24,7 @@ void sc_options_deinit(sc_options *options)
     };
     for (size_t i = 0; i < SC_COUNT(lists); i++)
         SC_ARRAY_DEINIT(lists[i]);
+    SC_ARRAY_DEINIT(&options->steps);
 }
 
 sc_error *sc_off_cpu_mode_parse(const char *word, sc_off_cpu_mode *out)

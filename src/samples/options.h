@@ -3,6 +3,7 @@
 #define SC_SAMPLES_OPTIONS_H
 
 #include "samples/rules.h"
+#include "samples/steps.h"
 #include "symbols/finder.h"
 
 typedef enum { SC_SWITCH_DEFAULT, SC_SWITCH_ON, SC_SWITCH_OFF } sc_switch;
@@ -28,10 +29,11 @@ typedef struct {
     sc_symbol_options symbols;
     sc_filter_options filter;
     sc_text_list proguard_files;
-    sc_text_list remove_methods; // These four are regular expressions.
-    sc_text_list aggregate_threads;
+    sc_text_list aggregate_threads; // Regular expressions.
+    sc_text_list remove_methods;    // These three are patterns (samples/frames/patterns.h).
     sc_text_list focus;
     sc_text_list ignore;
+    sc_step_list steps; // What follows them.
     sc_off_cpu_mode off_cpu;
     sc_switch cut_unmapped;
     sc_switch show_art_frames;

@@ -31,20 +31,38 @@ static bool is_set_in_environment(const char *variable)
     return false;
 }
 
+static void add_step(sc_session *session, sc_step_kind kind, const sc_text_list *patterns)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        sc_reshaper_add(&session->reshaper,
+                        (sc_stack_step){kind, patterns->items[i], .is_alternative = i > 0},
+                        session->names, session->finder);
+}
+
+static void add_steps(sc_session *session, const sc_options *options)
+{
+    session->reshaper.frames = session->frames;
+    add_step(session, SC_STEP_FOCUS, &options->focus);
+    add_step(session, SC_STEP_IGNORE, &options->ignore);
+    session->filter_count = session->reshaper.rewrites.count;
+    add_step(session, SC_STEP_REMOVE, &options->remove_methods);
+    for (size_t i = 0; i < options->steps.count; i++)
+        sc_reshaper_add(&session->reshaper, options->steps.items[i], session->names,
+                        session->finder);
+}
+
 static sc_error *prepare(sc_session *session, const sc_options *options)
 {
-    SC_TRY(
-        sc_regex_list_add(&session->remove_methods, &options->remove_methods, SC_MATCH_ANYWHERE));
     SC_TRY(sc_regex_list_add(&session->aggregate_threads, &options->aggregate_threads,
                              SC_MATCH_WHOLE));
-    SC_TRY(sc_regex_list_add(&session->focus, &options->focus, SC_MATCH_ANYWHERE));
-    SC_TRY(sc_regex_list_add(&session->ignore, &options->ignore, SC_MATCH_ANYWHERE));
     SC_TRY(sc_filter_create(&options->filter, &session->filter));
     if (options->proguard_files.count)
         session->proguard = sc_proguard_create();
     for (size_t i = 0; i < options->proguard_files.count; i++)
         SC_TRY(sc_proguard_add_file(session->proguard, options->proguard_files.items[i]));
-    return sc_finder_create(&options->symbols, session->names, session->log, &session->finder);
+    SC_TRY(sc_finder_create(&options->symbols, session->names, session->log, &session->finder));
+    add_steps(session, options);
+    return NULL;
 }
 
 sc_error *sc_session_create(const sc_options *options, sc_rules rules, const sc_log *log,
@@ -74,10 +92,8 @@ void sc_session_destroy(sc_session *session)
     sc_finder_destroy(session->finder);
     sc_filter_destroy(session->filter);
     sc_proguard_destroy(session->proguard);
-    sc_regex_list_deinit(&session->remove_methods);
     sc_regex_list_deinit(&session->aggregate_threads);
-    sc_regex_list_deinit(&session->focus);
-    sc_regex_list_deinit(&session->ignore);
+    sc_reshaper_deinit(&session->reshaper);
     sc_interner_destroy(session->threads);
     sc_interner_destroy(session->frames);
     sc_interner_destroy(session->names);
@@ -86,9 +102,12 @@ void sc_session_destroy(sc_session *session)
 
 sc_error *sc_session_check(const sc_session *session)
 {
-    SC_TRY(sc_regex_list_check(&session->remove_methods));
     SC_TRY(sc_regex_list_check(&session->aggregate_threads));
-    SC_TRY(sc_regex_list_check(&session->focus));
-    SC_TRY(sc_regex_list_check(&session->ignore));
+    SC_TRY(sc_reshaper_check(&session->reshaper));
     return sc_filter_check(session->filter);
+}
+
+void sc_session_warn(const sc_session *session)
+{
+    sc_reshaper_warn(&session->reshaper, session->log);
 }

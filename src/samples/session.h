@@ -7,6 +7,7 @@
 
 #include "base/regex.h"
 #include "samples/filters/filter.h"
+#include "samples/frames/reshaper.h"
 #include "samples/options.h"
 
 typedef struct sc_proguard sc_proguard;
@@ -23,10 +24,9 @@ typedef struct {
     sc_filter *filter;
     sc_proguard *proguard; // NULL without mapping files.
     bool removes_synthesized;
-    sc_regex_list remove_methods;
     sc_regex_list aggregate_threads;
-    sc_regex_list focus;
-    sc_regex_list ignore;
+    sc_reshaper reshaper; // --focus, --ignore, --remove-method, and then the options' steps.
+    size_t filter_count;  // How many of its rewrites the first two are.
     atomic_bool has_deobfuscated; // A mapping file has renamed a frame.
 } sc_session;
 
@@ -37,5 +37,7 @@ void sc_session_destroy(sc_session *session);
 
 // Fails if a regular expression gave up, so that what was read cannot be trusted.
 SC_MUST_USE sc_error *sc_session_check(const sc_session *session);
+// Call when all is read: warns of each pattern that matched nothing.
+void sc_session_warn(const sc_session *session);
 
 #endif

@@ -32,6 +32,7 @@ enum {
     SC_FRAME_INTERPRETED = 1 << 1, // Java bytecode.
     SC_FRAME_JIT = 1 << 2,         // Generated code; stays set when merged with its dex method.
     SC_FRAME_INLINED = 1 << 3,     // Inlined into the next frame outwards.
+    SC_FRAME_PICKED = 1 << 7,      // Unnamed, and keeps its vaddr because a pattern names that.
 };
 
 // Fields finer than the detail asked for (samples/rules.h) are zero.

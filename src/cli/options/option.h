@@ -23,6 +23,7 @@ typedef enum {
     SC_OPTION_REPEATED,
     SC_OPTION_LIST,
     SC_OPTION_INPUTS,
+    SC_OPTION_STEP,
 } sc_option_kind;
 
 // Where an option's value goes, and how it is read.
@@ -41,6 +42,7 @@ typedef struct {
     double least;     // The range of a number. A `most` of 0 stands for 2^32 - 1.
     double most;
     bool is_read; // The value names a file that is read, so no output may replace it.
+    sc_step_kind step;
 } sc_option;
 
 // Each of these compiles only for a field of the right type.
@@ -68,6 +70,8 @@ typedef struct {
 #define SC_REPEATED(holder, field) SC_FIELD(SC_OPTION_REPEATED, holder, field, sc_text_list)
 #define SC_LIST(holder, field) SC_FIELD(SC_OPTION_LIST, holder, field, sc_text_list)
 #define SC_INPUTS(holder, field) SC_FIELD(SC_OPTION_INPUTS, holder, field, sc_text_list)
+// Adds a step of the kind `step` each time it is used. Any patterns are read as for SC_LIST.
+#define SC_STEP(holder, field) SC_FIELD(SC_OPTION_STEP, holder, field, sc_step_list)
 
 // A table of options, under one heading of the help.
 typedef struct {

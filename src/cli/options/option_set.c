@@ -32,7 +32,8 @@ bool sc_option_is_negation(const sc_option *option, sc_span name)
 
 bool sc_option_takes_many(const sc_option *option)
 {
-    return option->field.kind == SC_OPTION_LIST || option->field.kind == SC_OPTION_INPUTS;
+    return option->field.kind == SC_OPTION_LIST || option->field.kind == SC_OPTION_INPUTS ||
+           (option->field.kind == SC_OPTION_STEP && option->value);
 }
 
 const sc_option_entry *sc_option_set_find(const sc_option_set *set, sc_span name)

@@ -82,6 +82,8 @@ static sc_error *take_nothing(parser *p, const flag *use)
     if (use->attached)
         return sc_error_create(SC_ERROR_USAGE, "%.*s takes no value", SC_SPAN_ARGS(use->name));
     void *field = field_of(p->call, use->entry);
+    if (option->field.kind == SC_OPTION_STEP)
+        return sc_value_store(option, NULL, field);
     if (option->field.kind == SC_OPTION_SWITCH)
         *(sc_switch *)field =
             sc_option_is_negation(option, use->name) ? SC_SWITCH_OFF : SC_SWITCH_ON;
@@ -113,9 +115,14 @@ static sc_error *take_words(parser *p, const flag *use)
         (sc_option_takes_many(option) && sc_option_set_find(&p->set, sc_span_of(*p->next))))
         return sc_error_create(SC_ERROR_USAGE, "%.*s needs a value: %s", SC_SPAN_ARGS(use->name),
                                option->value);
-    do {
+    SC_TRY(store(p, use, *p->next++));
+    while (continues_list(option, *p->next)) {
         SC_TRY(store(p, use, *p->next++));
-    } while (continues_list(option, *p->next));
+        if (option->field.kind == SC_OPTION_STEP) {
+            sc_step_list *steps = field_of(p->call, use->entry);
+            steps->items[steps->count - 1].is_alternative = true;
+        }
+    }
     return NULL;
 }
 

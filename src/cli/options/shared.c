@@ -20,9 +20,10 @@ static const sc_option filter_options[] = {
     {"--event", "NAME", SC_LIST(sc_call, options.filter.events), "Keep only these events."},
     {"--time", "FROM-TO", SC_TEXT(sc_call, options.filter.time),
      "Keep this stretch, in seconds or per cent from the first sample, as 1.5-3 or 50%-."},
-    {"--focus", "REGEX", SC_LIST(sc_call, options.focus),
-     "Keep the stacks that pass through a matching function."},
-    {"--ignore", "REGEX", SC_LIST(sc_call, options.ignore),
+    {"--focus", "PATTERN", SC_LIST(sc_call, options.focus),
+     "Keep the stacks that pass through a matching function. A pattern is a regular expression, or "
+     "a name as scorch prints it."},
+    {"--ignore", "PATTERN", SC_LIST(sc_call, options.ignore),
      "Drop the stacks that pass through a matching function."},
     {"--include-pid --pids --pid", "PID", SC_LIST(sc_call, options.filter.include_pids),
      "Keep these processes. Ids are separated by commas or spaces."},
@@ -50,7 +51,7 @@ static const sc_option stack_options[] = {
      "Add the frames of inlined calls, from debug information."},
     {"--short-names", NULL, SC_FLAG(sc_call, options.short_names),
      "Leave parameter lists and template arguments out of names."},
-    {"--remove-method", "REGEX", SC_LIST(sc_call, options.remove_methods),
+    {"--remove-method", "PATTERN", SC_LIST(sc_call, options.remove_methods),
      "Take the matching frames out of every stack."},
     {"--aggregate-threads", "REGEX", SC_LIST(sc_call, options.aggregate_threads),
      "Treat the threads whose whole name matches as one."},
@@ -63,6 +64,24 @@ static const sc_option stack_options[] = {
      "Show a JIT-compiled Java method as its dex method. All but report do by default."},
     {"--cut-unmapped", NULL, SC_SWITCH(sc_call, options.cut_unmapped),
      "End a stack before a caller that no file is mapped at. Only report does by default."},
+    {0},
+};
+
+static const sc_option step_options[] = {
+    {"--root", "PATTERN", SC_STEP(sc_call, options.steps),
+     "Keep the stacks through a match, and drop the callers above the outermost one.",
+     .step = SC_STEP_ROOT},
+    {"--prune", "PATTERN", SC_STEP(sc_call, options.steps),
+     "Drop what the outermost match calls; the cost stays with it.", .step = SC_STEP_PRUNE},
+    {"--only", "PATTERN", SC_STEP(sc_call, options.steps),
+     "Keep the frames whose name or library matches. The cost of the rest goes to the nearest kept "
+     "caller, or to [other].",
+     .step = SC_STEP_ONLY},
+    {"--collapse-recursion", NULL, SC_STEP(sc_call, options.steps),
+     "Make one frame of a run of one function.", .step = SC_STEP_COLLAPSE_RECURSION},
+    {"--collapse-library", "PATTERN", SC_STEP(sc_call, options.steps),
+     "Of a run of frames in a matching library, keep the one that entered it.",
+     .step = SC_STEP_COLLAPSE_LIBRARY},
     {0},
 };
 
@@ -92,11 +111,9 @@ static const sc_option general_options[] = {
 };
 
 const sc_option_group sc_sample_option_groups[] = {
-    {"Input and output", input_options},
-    {"Choosing samples", filter_options},
-    {"Shaping stacks", stack_options},
-    {"Finding names", symbol_options},
-    {0},
+    {"Input and output", input_options}, {"Choosing samples", filter_options},
+    {"Shaping stacks", stack_options},   {"Reshaping stacks, in the order written", step_options},
+    {"Finding names", symbol_options},   {0},
 };
 
 const sc_option_group sc_general_option_groups[] = {{"General", general_options}, {0}};

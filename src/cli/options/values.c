@@ -91,6 +91,9 @@ sc_error *sc_value_store(const sc_option *option, const char *word, void *field)
     case SC_OPTION_INPUTS:
         SC_PUSH((sc_text_list *)field, word);
         break;
+    case SC_OPTION_STEP:
+        SC_PUSH((sc_step_list *)field, (sc_stack_step){option->step, word});
+        break;
     case SC_OPTION_FLAG:
     case SC_OPTION_SWITCH:
         break;

@@ -3,8 +3,7 @@
 bool sc_chain_rules_need_callers(const sc_session *session)
 {
     return !session->rules.chains.show_art_frames || session->rules.frames.merge_jit ||
-           session->removes_synthesized || session->remove_methods.count || session->focus.count ||
-           session->ignore.count;
+           session->removes_synthesized || session->reshaper.rewrites.count;
 }
 
 // A run of runtime frames that touches Java code is only the machinery of running it. A frame that
@@ -20,8 +19,8 @@ static size_t hide_art_frames(const sc_traits *traits, sc_frame_id *frames, size
             in_run |= traits[frames[end++].index];
         bool precedes_java = end < depth && (traits[frames[end].index] & SC_TRAIT_JAVA);
         bool is_hidden = follows_java || precedes_java;
-        for (; (!is_hidden || (in_run & SC_TRAIT_TRAMPOLINE)) && at < end; at++)
-            if (!is_hidden ||
+        for (; (!is_hidden || (in_run & (SC_TRAIT_TRAMPOLINE | SC_TRAIT_PINNED))) && at < end; at++)
+            if (!is_hidden || (traits[frames[at].index] & SC_TRAIT_PINNED) ||
                 (at + 1 < end && (traits[frames[at + 1].index] & SC_TRAIT_TRAMPOLINE)))
                 frames[kept++] = frames[at];
         if (end < depth)
@@ -49,7 +48,7 @@ static size_t remove_frames(const sc_frames *table, const sc_traits *traits, sc_
         sc_traits own = traits[frames[at].index];
         bool is_repeat = (own & SC_TRAIT_MERGED) && at + 1 < depth &&
                          repeats_its_caller(table, frames[at], frames[at + 1]);
-        if (!is_repeat && !(own & SC_TRAIT_REMOVED))
+        if (!is_repeat && !(own & SC_TRAIT_SYNTHESIZED))
             frames[kept++] = frames[at];
     }
     return kept;
@@ -81,21 +80,35 @@ static sc_traits union_of(const sc_traits *traits, const sc_frame_id *frames, si
     return all;
 }
 
-size_t sc_chain_rules_apply(const sc_session *session, const sc_traits *traits, sc_frame_id *frames,
-                            size_t depth, uint32_t *flags)
+// Commands differ in what they hide and cut. So that a pattern keeps the same samples in all of
+// them, filters see the whole chain, and the cut comes last.
+size_t sc_chain_rules_apply(sc_frame_maker *maker, sc_frame_id *frames, size_t depth,
+                            uint32_t *flags)
 {
+    const sc_session *session = maker->session;
     const sc_rules *rules = &session->rules;
+    const sc_reshaper *reshaper = &session->reshaper;
+    const sc_traits *traits = maker->traits.items;
+    if (session->filter_count)
+        depth = sc_reshaper_apply(reshaper, 0, session->filter_count, &maker->marks, frames, depth);
     sc_traits present = union_of(traits, frames, depth);
     if (!rules->chains.show_art_frames && (present & SC_TRAIT_JAVA))
         depth = hide_art_frames(traits, frames, depth);
-    if (present & (SC_TRAIT_MERGED | SC_TRAIT_REMOVED))
+    if (present & (SC_TRAIT_MERGED | SC_TRAIT_SYNTHESIZED))
         depth = remove_frames(session->frames, traits, frames, depth);
+    if (session->filter_count < reshaper->rewrites.count)
+        depth = sc_reshaper_apply(reshaper, session->filter_count, reshaper->rewrites.count,
+                                  &maker->marks, frames, depth);
     if ((present & SC_TRAIT_UNMAPPED) || rules->chains.cut_at_entry)
         depth = cut(rules, traits, frames, depth, flags);
-    if (session->focus.count || session->ignore.count) {
-        present = union_of(traits, frames, depth);
-        if ((present & SC_TRAIT_IGNORED) || (session->focus.count && !(present & SC_TRAIT_FOCUSED)))
-            return 0;
-    }
     return depth;
+}
+
+bool sc_chain_rules_apply_to_branch(sc_frame_maker *maker, sc_frame_id ends[2])
+{
+    const sc_reshaper *reshaper = &maker->session->reshaper;
+    size_t depth = sc_reshaper_apply(reshaper, 0, reshaper->rewrites.count, &maker->marks, ends, 2);
+    if (depth == 1)
+        ends[1] = ends[0];
+    return depth > 0;
 }

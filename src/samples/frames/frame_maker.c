@@ -9,6 +9,8 @@
 void sc_frame_maker_deinit(sc_frame_maker *maker)
 {
     SC_ARRAY_DEINIT(&maker->traits);
+    SC_ARRAY_DEINIT(&maker->marks);
+    SC_ARRAY_DEINIT(&maker->matched);
     sc_buffer_deinit(&maker->text);
 }
 
@@ -21,14 +23,19 @@ static const sc_name *take_text(sc_frame_maker *maker)
 
 static const sc_name *name_for_address(sc_frame_maker *maker, const sc_binary *home, uint64_t vaddr)
 {
-    sc_unnamed_style style = maker->session->rules.frames.unnamed;
-    if (style == SC_UNNAMED_UNKNOWN || (style == SC_UNNAMED_AS_SCRIPT && !maker->modules))
-        return sc_name_of_text(maker->session->names, "unknown");
     sc_buffer_add(&maker->text, sc_span_base_name(sc_name_span(home->path)));
     sc_buffer_add_text(&maker->text, "[+");
     sc_buffer_add_hex(&maker->text, vaddr);
     sc_buffer_add_char(&maker->text, ']');
     return take_text(maker);
+}
+
+static const sc_name *name_for_unnamed(sc_frame_maker *maker, const sc_binary *home, uint64_t vaddr)
+{
+    sc_unnamed_style style = maker->session->rules.frames.unnamed;
+    if (style == SC_UNNAMED_UNKNOWN || (style == SC_UNNAMED_AS_SCRIPT && !maker->modules))
+        return sc_name_of_text(maker->session->names, "unknown");
+    return name_for_address(maker, home, vaddr);
 }
 
 // "a.B.c" for "void a.B.c(int)".
@@ -92,35 +99,81 @@ static sc_traits deobfuscate(sc_frame_maker *maker, sc_frame *frame, sc_traits t
     if (!sc_span_equal(sc_buffer_span(&maker->text), method_name(frame)))
         session->has_deobfuscated = true;
     frame->name = take_text(maker);
-    return is_synthesized && session->removes_synthesized ? SC_TRAIT_REMOVED : 0;
+    return is_synthesized && session->removes_synthesized ? SC_TRAIT_SYNTHESIZED : 0;
 }
 
-static sc_traits match_expressions(const sc_session *session, const sc_frame *frame)
+// Every command matches an unnamed frame by its address, whatever it then calls it.
+static void match_address(sc_frame_maker *maker, sc_frame *frame, const sc_binary *home)
 {
-    sc_span name = sc_name_span(frame->name);
-    return (sc_regex_list_match(&session->remove_methods, name) ? SC_TRAIT_REMOVED : 0) |
-           (sc_regex_list_match(&session->focus, name) ? SC_TRAIT_FOCUSED : 0) |
-           (sc_regex_list_match(&session->ignore, name) ? SC_TRAIT_IGNORED : 0);
+    const sc_reshaper *reshaper = &maker->session->reshaper;
+    size_t count = reshaper->rewrites.count;
+    bool *by_address = maker->matched.items + count;
+    sc_frame addressed = *frame;
+    addressed.name = name_for_address(maker, home, frame->vaddr);
+    sc_reshaper_match(reshaper, &addressed, by_address);
+    if (memcmp(maker->matched.items, by_address, count * sizeof *by_address) != 0)
+        frame->flags |= SC_FRAME_PICKED;
+    memcpy(maker->matched.items, by_address, count * sizeof *by_address);
+}
+
+// Some commands call JIT code "void a.B.c(int)", and those that merge it "a.B.c".
+static void match_jit_names(sc_frame_maker *maker, sc_frame frame, const sc_frame *recorded)
+{
+    sc_session *session = maker->session;
+    const sc_name *method = sc_name_of(session->names, method_name(recorded));
+    if (frame.name != recorded->name && frame.name != method)
+        return;
+    frame.name = frame.name == method ? recorded->name : method;
+    sc_reshaper_match(&session->reshaper, &frame, maker->matched.items);
+}
+
+static sc_traits match_patterns(sc_frame_maker *maker, sc_frame *frame, const sc_frame *recorded,
+                                const sc_binary *home, sc_traits traits)
+{
+    const sc_reshaper *reshaper = &maker->session->reshaper;
+    maker->matched.count = 0;
+    SC_EXTEND(&maker->matched, 2 * reshaper->rewrites.count);
+    bool *marks = maker->matched.items;
+    sc_reshaper_match(reshaper, frame, marks);
+    if (!frame->raw_name)
+        match_address(maker, frame, home);
+    else if (recorded->binary->kind == SC_BINARY_JIT_CACHE)
+        match_jit_names(maker, *frame, recorded);
+
+    bool is_removed = traits & SC_TRAIT_SYNTHESIZED;
+    bool is_pinned = false;
+    for (size_t i = 0; i < reshaper->rewrites.count; i++) {
+        sc_step_kind kind = reshaper->rewrites.items[i].kind;
+        is_removed |= marks[i] && kind == SC_STEP_REMOVE;
+        is_pinned |= marks[i] && (kind == SC_STEP_ROOT || kind == SC_STEP_PRUNE);
+    }
+    if (is_removed) // Filters run first, but must not see it.
+        memset(marks, 0, maker->session->filter_count * sizeof *marks);
+    return is_pinned ? SC_TRAIT_PINNED : 0;
 }
 
 static void coarsen(sc_frame *frame, sc_detail detail)
 {
     if (detail < SC_DETAIL_PROCESS)
         frame->ip = frame->map_start = frame->map_end = frame->map_file_offset = 0;
-    if (detail < SC_DETAIL_ADDRESS)
+    if (detail < SC_DETAIL_ADDRESS && !(frame->flags & SC_FRAME_PICKED))
         frame->vaddr = 0;
 }
 
-static void add_one(sc_frame_maker *maker, sc_frame frame, sc_frame_list *out)
+static void add_one(sc_frame_maker *maker, sc_frame frame, const sc_binary *home,
+                    sc_frame_list *out)
 {
     sc_session *session = maker->session;
+    const sc_frame recorded = frame;
+    size_t mark_count = session->reshaper.rewrites.count;
     sc_traits traits = classify(&frame);
     // A trace's writer has hidden ART's frames or not, and a second pass would take real callees.
     if (!maker->modules && session->options->show_art_frames != SC_SWITCH_OFF)
         traits &= (sc_traits) ~(SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE);
     traits |= merge_with_dex(maker, &frame);
     traits |= deobfuscate(maker, &frame, traits);
-    traits |= match_expressions(session, &frame);
+    if (mark_count)
+        traits |= match_patterns(maker, &frame, &recorded, home, traits);
     if (session->options->short_names) {
         sc_short_name(sc_name_span(frame.name), &maker->text);
         frame.name = take_text(maker);
@@ -129,6 +182,9 @@ static void add_one(sc_frame_maker *maker, sc_frame frame, sc_frame_list *out)
     sc_frame_id id = sc_frames_add(session->frames, &frame);
     SC_EXTEND(&maker->traits, id.index + 1);
     maker->traits.items[id.index] = traits;
+    if (mark_count)
+        memcpy(sc_reshaper_marks_of(&session->reshaper, &maker->marks, id), maker->matched.items,
+               mark_count * sizeof(bool));
     SC_PUSH(out, id);
 }
 
@@ -162,7 +218,7 @@ static sc_frame add_inlined(sc_frame_maker *maker, sc_frame frame, sc_source_map
         inlined.name = keeps_mangled ? position->raw_function : position->function;
         inlined.raw_name = position->raw_function;
         inlined.flags |= SC_FRAME_INLINED;
-        add_one(maker, inlined, out);
+        add_one(maker, inlined, frame.binary, out);
     }
     return at_position(rules, frame, &positions[count - 1]);
 }
@@ -172,11 +228,11 @@ void sc_frame_maker_add(sc_frame_maker *maker, sc_frame frame, const sc_binary *
 {
     const sc_rules *rules = &maker->session->rules;
     if (!frame.name)
-        frame.name = name_for_address(maker, home, frame.vaddr);
+        frame.name = name_for_unnamed(maker, home, frame.vaddr);
     // Where no symbol covers it, the vaddr may be no more than an offset in the file.
     sc_source_map *map =
         maker->modules && frame.raw_name && (rules->frames.inlined || rules->frames.source_lines)
             ? sc_binary_source_map(home)
             : NULL;
-    add_one(maker, map ? add_inlined(maker, frame, map, out) : frame, out);
+    add_one(maker, map ? add_inlined(maker, frame, map, out) : frame, home, out);
 }

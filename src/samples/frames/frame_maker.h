@@ -10,15 +10,14 @@
 // What the chain rules need to know about a frame.
 enum {
     SC_TRAIT_JAVA = 1 << 0,
-    SC_TRAIT_RUNTIME = 1 << 1,    // Part of ART, if it stands next to Java.
-    SC_TRAIT_TRAMPOLINE = 1 << 2, // Calls a JNI method.
-    SC_TRAIT_MERGED = 1 << 3,     // JIT code shown as its dex method.
-    SC_TRAIT_REMOVED = 1 << 4,
+    SC_TRAIT_RUNTIME = 1 << 1,     // Part of ART, if it stands next to Java.
+    SC_TRAIT_TRAMPOLINE = 1 << 2,  // Calls a JNI method.
+    SC_TRAIT_MERGED = 1 << 3,      // JIT code shown as its dex method.
+    SC_TRAIT_SYNTHESIZED = 1 << 4, // By R8, and to be removed.
     SC_TRAIT_UNMAPPED = 1 << 5,
-    SC_TRAIT_ENTRY = 1 << 6, // Where libc starts a thread.
-    SC_TRAIT_FOCUSED = 1 << 7,
-    SC_TRAIT_IGNORED = 1 << 8,
-    SC_TRAIT_UNNAMED = 1 << 9,
+    SC_TRAIT_ENTRY = 1 << 6,  // Where libc starts a thread.
+    SC_TRAIT_PINNED = 1 << 7, // --root or --prune names it, so it is never hidden.
+    SC_TRAIT_UNNAMED = 1 << 8,
 };
 
 typedef uint16_t sc_traits;
@@ -28,6 +27,8 @@ typedef struct {
     sc_session *session;
     sc_modules *modules;        // NULL for an input whose frames come named.
     SC_ARRAY(sc_traits) traits; // By frame id, for the frames that this maker has made.
+    sc_marks marks;
+    sc_marks matched; // Those of the frame being made.
     sc_buffer text;
 } sc_frame_maker;
 

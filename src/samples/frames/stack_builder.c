@@ -22,6 +22,8 @@ sc_stack_builder *sc_stack_builder_create(sc_session *session, const sc_recordin
         !session->rules.chains.leaf_only || sc_chain_rules_need_callers(session);
     builder->chains.info = info;
     sc_address_cache_init(&builder->chains.cache, session, modules);
+    if (session->reshaper.makes_other) // No maker makes that frame, and it has no traits.
+        SC_EXTEND(&builder->chains.cache.maker.traits, session->reshaper.other.index + 1);
     return builder;
 }
 
@@ -50,13 +52,13 @@ static inline void keep(const sc_stack_builder *builder, sc_batch *batch, const 
     batch->samples.items[batch->samples.count - 1].depth = (uint32_t)depth;
 }
 
-static inline void apply_rules(const sc_stack_builder *builder, sc_batch *batch, sc_sample *sample,
+static inline void apply_rules(sc_stack_builder *builder, sc_batch *batch, sc_sample *sample,
                                size_t start)
 {
     const sc_session *session = builder->session;
     size_t depth = batch->frames.count - start;
     if (builder->needs_callers)
-        depth = sc_chain_rules_apply(session, traits_of(builder), batch->frames.items + start,
+        depth = sc_chain_rules_apply(&builder->chains.cache.maker, batch->frames.items + start,
                                      depth, &sample->flags);
     if (session->rules.chains.leaf_only) {
         depth = SC_MIN(depth, 1);
@@ -79,12 +81,9 @@ static void resolve_branches(sc_stack_builder *builder, sc_batch *batch, const s
         size_t start = batch->frames.count;
         sc_chain_add_branch_end(&builder->chains, pending, target, &batch->frames);
         sc_chain_add_branch_end(&builder->chains, pending, source, &batch->frames);
-        const sc_traits *traits = traits_of(builder);
-        sc_traits ends =
-            traits[batch->frames.items[start].index] | traits[batch->frames.items[start + 1].index];
         batch->frames.count = start;
-        if (!(ends & SC_TRAIT_IGNORED) &&
-            (!builder->session->focus.count || (ends & SC_TRAIT_FOCUSED)))
+        if (sc_chain_rules_apply_to_branch(&builder->chains.cache.maker,
+                                           batch->frames.items + start))
             keep(builder, batch, &pending->sample, start, 2);
     }
 }
