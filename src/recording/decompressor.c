@@ -3,12 +3,9 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum {
-    STEP_SIZE = 256 << 10,
-    // Real recordings shrink to between a third and a hundredth.
-    FREE_BYTES = 512 << 20,
-    MOST_EXPANSION = 1000,
-};
+#include "base/unpack.h"
+
+enum { STEP_SIZE = 256 << 10 };
 
 void sc_decompressor_deinit(sc_decompressor *decompressor)
 {
@@ -48,12 +45,7 @@ static sc_error *decompress_more(sc_decompressor *decompressor)
 
     decompressor->total_in += from.pos;
     decompressor->total_out += to.pos;
-    if (decompressor->total_out > FREE_BYTES + decompressor->total_in * MOST_EXPANSION)
-        return sc_error_create(SC_ERROR_LIMIT,
-                               "the data expands to over %d times its size, which is the limit; "
-                               "record again without -z",
-                               MOST_EXPANSION);
-    return NULL;
+    return sc_check_expansion(decompressor->total_in, decompressor->total_out);
 }
 
 sc_error *sc_decompressor_peek(sc_decompressor *decompressor, size_t size, sc_span *out)
