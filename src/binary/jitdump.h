@@ -2,12 +2,34 @@
 #ifndef SC_BINARY_JITDUMP_H
 #define SC_BINARY_JITDUMP_H
 
+#include "base/array.h"
 #include "base/error.h"
-#include "binary/named_code.h"
+#include "base/span.h"
 
-// Passes on each load and move, in order, with its time on the monotonic clock; the time is 0 if
-// the runtime logged a processor's counter instead. The error gives the offset of a damaged record,
-// and what came before it still holds.
-SC_MUST_USE sc_error *sc_jitdump_parse(sc_span bytes, sc_named_code_sink sink);
+// A piece of code at one address. The spans point into the file, and all but the name may be empty.
+typedef struct sc_jit_code {
+    uint64_t address;
+    uint64_t size;
+    uint64_t time_ns; // On the monotonic clock; 0 if the runtime logged a processor's counter.
+    sc_span name;
+    sc_span instructions;
+    uint32_t machine; // EM_...
+    // The entries that describe this code alone, and the address that their pointers count from.
+    sc_span eh_frame;
+    uint64_t eh_frame_vaddr;
+    // The line record from its count on, and the address that it gives the first instruction.
+    sc_span lines;
+    uint64_t line_origin;
+} sc_jit_code;
+
+typedef SC_ARRAY(sc_jit_code) sc_jit_codes;
+
+// Fills an empty list with each load and move, in order. The error gives the offset of a damaged
+// record, and what came before it still holds.
+SC_MUST_USE sc_error *sc_jitdump_parse(sc_span bytes, sc_jit_codes *out);
+
+// False if the address has no line, as none has where any part of the line record is damaged.
+SC_MUST_USE bool sc_jit_code_line(const sc_jit_code *code, uint64_t address, sc_span *out_file,
+                                  uint32_t *out_line);
 
 #endif

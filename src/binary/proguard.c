@@ -1,9 +1,9 @@
 #include "binary/proguard.h"
 
-#include "base/file.h"
 #include "base/keys.h"
 #include "base/lines.h"
 #include "base/map.h"
+#include "base/text_file.h"
 
 enum { NO_CANDIDATE = INT32_MAX };
 
@@ -193,7 +193,7 @@ sc_error *sc_proguard_add_text(sc_proguard *proguard, sc_span text)
 sc_error *sc_proguard_add_file(sc_proguard *proguard, const char *path)
 {
     sc_buffer text = {0};
-    sc_error *error = sc_file_read(path, &text);
+    sc_error *error = sc_text_file_read(path, &text);
     if (!error)
         error = sc_error_wrap(sc_proguard_add_text(proguard, sc_buffer_span(&text)), "%s", path);
     sc_buffer_deinit(&text);

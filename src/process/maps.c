@@ -127,6 +127,11 @@ const sc_map_piece *sc_maps_find(const sc_maps *maps, uint64_t ip)
     return piece && piece->start <= ip ? piece : NULL;
 }
 
+const sc_map_piece *sc_maps_next(const sc_maps *maps, uint64_t address)
+{
+    return first_ending_after(maps->root, address);
+}
+
 // Every forked process could hide the same many pieces, so past a few the answer is just yes.
 static bool may_hold_lasting_mapping(const sc_maps *maps, uint64_t start, uint64_t end)
 {

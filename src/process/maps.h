@@ -55,6 +55,9 @@ sc_maps sc_maps_create(sc_map_store *store);
 // The piece that holds `ip`, or NULL. Valid while this version is held.
 const sc_map_piece *sc_maps_find(const sc_maps *maps, uint64_t ip);
 
+// The first piece that ends after `address`, or NULL.
+const sc_map_piece *sc_maps_next(const sc_maps *maps, uint64_t address);
+
 // Moves `maps` on to a version in which a copy of `mapping` hides whatever it overlaps.
 void sc_maps_add(sc_map_store *store, sc_maps *maps, sc_mapping mapping);
 // Moves `maps` on to a version with nothing between `start` and `end`.

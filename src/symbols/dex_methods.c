@@ -100,12 +100,11 @@ sc_hit sc_dex_method_at(sc_module *module, uint64_t offset)
     sc_hit recorded = sc_hit_in_recording(module, offset);
     if (recorded.name)
         return recorded;
-    sc_own_symbols *own = &module->own[SC_OWN_FILE];
-    if (sc_once_begin(&own->once)) {
-        load_container(module, &own->table);
-        sc_once_end(&own->once);
+    if (sc_once_begin(&module->names_once)) {
+        load_container(module, &module->perf_map);
+        sc_once_end(&module->names_once);
     }
-    return sc_hit_in_table(own->table, offset);
+    return sc_hit_in_table(module->perf_map, offset);
 }
 
 static void index_names(sc_dex_methods *methods)

@@ -35,6 +35,13 @@ enum {
     SC_FRAME_PICKED = 1 << 7,      // Unnamed, and keeps its vaddr because a pattern names that.
 };
 
+// The table, other than DWARF, that describes a frame's code. The kind of the binary tells which.
+typedef union {
+    const struct sc_jit_code *jit;
+    const struct sc_placed_dex *dex;
+    const struct sc_go_table *go;
+} sc_code_table;
+
 // Fields finer than the detail asked for (samples/rules.h) are zero.
 typedef struct {
     const sc_binary *binary;

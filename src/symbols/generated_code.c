@@ -1,132 +1,125 @@
 #include "symbols/generated_code.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #include "base/file.h"
+#include "base/text_file.h"
 #include "binary/jitdump.h"
 #include "binary/perf_map.h"
+#include "binary/range_table.h"
 #include "recording/format.h"
 #include "symbols/host.h"
+#include "symbols/modules.h"
 #include "symbols/paths.h"
 
 #define PERF_MAP_FORMAT "/tmp/perf-%u.map"
 
-typedef sc_error *parser(sc_span bytes, sc_named_code_sink sink);
+enum { MONOTONIC_CLOCK = 1 }; // As Linux numbers it.
 
-// The entries of a jitdump. A mapping made from one has its index for a file offset.
+// A jitdump. A mapping made from one of its entries has the index for a file offset.
 struct sc_code_log {
-    SC_ARRAY(sc_named_code) entries;
-    size_t mapped_count;
-    sc_arena names;
+    sc_span bytes;
+    sc_jit_codes entries;
+    sc_outcome outcome;
+    sc_range_table newest; // Filled only where the entries are not followed through time.
 };
 
-// Takes the path. Returns whether there is a file, whatever it holds.
-static bool try_path(sc_module *module, char *path, parser *parse, sc_named_code_sink sink)
+// Takes the path, and returns it if there is a file.
+static char *if_present(sc_module *module, char *path)
 {
-    sc_outcome outcome = SC_TRIED_MISSING;
-    if (sc_file_is_regular(path)) {
-        sc_buffer bytes = {0};
-        sc_error *error = sc_file_read_regular(path, &bytes);
-        outcome = error ? SC_TRIED_UNREADABLE : SC_TRIED_SERVES;
-        if (!error)
-            error = sc_error_wrap(parse(sc_buffer_span(&bytes), sink), "%s", path);
-        if (error)
-            sc_log_message(module->owner->finder->log, SC_LOG_WARNING, "%s", error->message);
-        sc_error_destroy(error);
-        sc_buffer_deinit(&bytes);
-    }
-    sc_binary_note(sc_module_binary(module), path, outcome, NULL);
+    if (sc_file_is_regular(path))
+        return path;
+    sc_binary_note(sc_module_binary(module), path, SC_TRIED_MISSING, NULL);
     free(path);
-    return outcome != SC_TRIED_MISSING;
+    return NULL;
 }
 
-// `inner_path` is the path as the process itself would give it.
-static void read_names(sc_module *module, const char *path, const char *inner_path, parser *parse,
-                       sc_named_code_sink sink)
+// `inner_path` is the path as the process itself would give it. The result is to be freed.
+static char *find_file(sc_module *module, const char *path, const char *inner_path)
 {
     const sc_modules *modules = module->owner;
     const char *name = sc_span_base_name(sc_span_of(path)).data;
-    if (try_path(module, sc_path_beside(modules->info->path, name), parse, sink))
-        return;
-    if (modules->root && try_path(module, sc_path_below(modules->root->path, path), parse, sink))
-        return;
+    char *found = if_present(module, sc_path_beside(modules->info->path, name));
+    if (!found && modules->root)
+        found = if_present(module, sc_path_below(modules->root->path, path));
+    if (found)
+        return found;
     // A container's own file comes first: this machine's could be that of an earlier process.
     char *contained = sc_format("/proc/%u/root%s", module->pid, inner_path);
-    bool is_contained = modules->is_from_host && sc_file_is_regular(contained);
-    (void)try_path(module, sc_format("%s", is_contained ? contained : path), parse, sink);
+    if (modules->is_from_host && sc_file_is_regular(contained))
+        return contained;
     free(contained);
+    return if_present(module, sc_format("%s", path));
 }
 
-static sc_symbol_table *read_table(sc_module *module, const char *path, const char *inner_path,
-                                   parser *parse)
+// Takes the error.
+static void warn(const sc_finder *finder, sc_error *error)
+{
+    if (error)
+        sc_log_message(finder->log, SC_LOG_WARNING, "%s", error->message);
+    sc_error_destroy(error);
+}
+
+static sc_symbol_table *read_perf_map(sc_module *module, const char *path)
 {
     sc_symbol_table *table = sc_symbol_table_create(SC_PREFER_NEWEST);
-    read_names(module, path, inner_path, parse, sc_symbol_table_sink(table));
+    sc_buffer text = {0};
+    sc_error *error = sc_text_file_read_regular(path, &text);
+    sc_binary_note(sc_module_binary(module), path, error ? SC_TRIED_UNREADABLE : SC_TRIED_SERVES,
+                   NULL);
+    if (!error)
+        error = sc_error_wrap(sc_perf_map_parse(sc_buffer_span(&text), sc_symbol_table_sink(table)),
+                              "%s", path);
+    warn(module->owner->finder, error);
+    sc_buffer_deinit(&text);
     return sc_symbol_table_finish(table);
 }
 
 static sc_hit find_in_perf_map(sc_module *module, uint64_t ip)
 {
-    sc_own_symbols *own = &module->own[SC_OWN_FILE];
-    if (sc_once_begin(&own->once)) {
+    if (sc_once_begin(&module->names_once)) {
         char *inner_path = sc_format(PERF_MAP_FORMAT, sc_host_inner_pid(module->pid));
-        own->table = read_table(module, module->key.path.data, inner_path, sc_perf_map_parse);
+        char *path = find_file(module, module->key.path.data, inner_path);
+        module->perf_map = path ? read_perf_map(module, path) : NULL;
+        free(path);
         free(inner_path);
-        sc_once_end(&own->once);
+        sc_once_end(&module->names_once);
     }
-    return sc_hit_in_table(own->table, ip);
+    return sc_hit_in_table(module->perf_map, ip);
 }
 
-static sc_hit find_in_jitdump(sc_module *module, uint64_t ip)
+typedef struct {
+    const sc_finder *finder;
+    const char *path;
+    bool is_followed;
+} log_request;
+
+static void fill_log(void *item, const void *context)
 {
-    const char *path = module->jitdump_path;
-    sc_own_symbols *own = &module->own[SC_OWN_JITDUMP];
-    if (!path)
-        return (sc_hit){0};
-    if (sc_once_begin(&own->once)) {
-        own->table = read_table(module, path, path, sc_jitdump_parse);
-        sc_once_end(&own->once);
+    sc_code_log *log = item;
+    const log_request *request = context;
+    sc_error *error = sc_file_map(request->path, &log->bytes);
+    log->outcome = error ? SC_TRIED_UNREADABLE : SC_TRIED_SERVES;
+    if (!error)
+        error = sc_error_wrap(sc_jitdump_parse(log->bytes, &log->entries), "%s", request->path);
+    warn(request->finder, error);
+    if (request->is_followed && log->entries.count && log->entries.items[0].time_ns)
+        return;
+    sc_range_entries ranges = {0};
+    for (size_t i = 0; i < log->entries.count; i++) {
+        const sc_jit_code *code = &log->entries.items[i];
+        SC_PUSH(&ranges, (sc_range_entry){code->address, code->address + code->size, (uint32_t)i});
     }
-    return sc_hit_in_table(own->table, ip);
+    sc_range_table_fill(&log->newest, &ranges);
+    SC_ARRAY_DEINIT(&ranges);
 }
 
-sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip)
+static void deinit_log(void *item)
 {
-    sc_module *module = mapping->module;
-    if (module->owner->recorder->symbols.are_stored)
-        return sc_hit_in_recording(module, ip);
-    if (module->code_log) {
-        const sc_named_code *code = &module->code_log->entries.items[mapping->file_offset];
-        return sc_hit_of(code->address, code->size, code->name);
-    }
-    sc_hit hit = find_in_perf_map(module, ip);
-    return hit.name ? hit : find_in_jitdump(module, ip);
-}
-
-static sc_module *module_with_log(const sc_modules *modules, uint32_t pid)
-{
-    const uint32_t *number = sc_map_find(&modules->logged_of_pid, pid);
-    return number ? modules->logged.items[*number] : NULL;
-}
-
-sc_module *sc_generated_code_module(sc_modules *modules, uint32_t pid)
-{
-    if (module_with_log(modules, pid))
-        return NULL;
-    char path[sizeof PERF_MAP_FORMAT + sizeof "4294967295"];
-    (void)snprintf(path, sizeof path, PERF_MAP_FORMAT, pid);
-    sc_module_key key = {.path = sc_span_of(path), .kind = SC_BINARY_SYMBOL_MAP};
-    return sc_modules_get(modules, key, pid, NULL);
-}
-
-static void add_entry(void *context, const sc_named_code *code)
-{
-    sc_code_log *log = context;
-    sc_named_code entry = *code;
-    entry.name = sc_arena_copy_span(&log->names, code->name);
-    if (entry.time_ns && entry.size)
-        SC_PUSH(&log->entries, entry);
+    sc_code_log *log = item;
+    sc_range_table_deinit(&log->newest);
+    SC_ARRAY_DEINIT(&log->entries);
+    sc_file_unmap(log->bytes);
 }
 
 // What comes through a pipe is still being recorded, and its jitdump still being written.
@@ -134,49 +127,123 @@ static bool can_follow_jitdumps(const sc_modules *modules)
 {
     const sc_attr *attr = modules->info->attrs.items;
     return modules->recorded_ns && modules->info->attrs.count &&
-           attr->flags & SC_ATTR_USE_CLOCK_ID && attr->clock_id == CLOCK_MONOTONIC;
+           attr->flags & SC_ATTR_USE_CLOCK_ID && attr->clock_id == MONOTONIC_CLOCK;
 }
 
-void sc_generated_code_add_jitdump(sc_modules *modules, uint32_t pid, sc_span path)
+// NULL if the module has no jitdump, or it is not found.
+static const sc_code_log *log_of(sc_module *module)
 {
-    sc_module_key key = {.path = path, .kind = SC_BINARY_SYMBOL_MAP, .instance = pid};
+    static const sc_shelf_kind kind = {sizeof(sc_code_log), fill_log, deinit_log};
+    if (module->jitdump_path && sc_once_begin(&module->code_once)) {
+        sc_finder *finder = module->owner->finder;
+        char *path = find_file(module, module->jitdump_path, module->jitdump_path);
+        if (path) {
+            log_request request = {finder, path, can_follow_jitdumps(module->owner)};
+            sc_shelf_key key = {&kind, sc_name_of_text(finder->names, path), {request.is_followed}};
+            module->code_log = sc_shelf_get(&module->owner->shelf, key, &request);
+            sc_binary_note(sc_module_binary(module), path, module->code_log->outcome, NULL);
+        }
+        free(path);
+        sc_once_end(&module->code_once);
+    }
+    return module->code_log;
+}
+
+const sc_jit_code *sc_mapping_jit_code(const sc_mapping *mapping, uint64_t ip)
+{
+    const sc_code_log *log = mapping->module->jitdump_path ? log_of(mapping->module) : NULL;
+    if (!log)
+        return NULL;
+    if (mapping->module->is_followed)
+        return &log->entries.items[mapping->file_offset];
+    uint32_t index = sc_range_table_find(&log->newest, ip);
+    return index == SC_NO_RANGE ? NULL : &log->entries.items[index];
+}
+
+sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip)
+{
+    sc_module *module = mapping->module;
+    if (module->owner->recorder->symbols.are_stored)
+        return sc_hit_in_recording(module, ip);
+    sc_hit hit = module->is_followed ? (sc_hit){0} : find_in_perf_map(module, ip);
+    const sc_jit_code *code = sc_mapping_jit_code(mapping, ip);
+    if (code && !hit.name)
+        hit = sc_hit_of(code->address, code->size, code->name);
+    if (code && hit.vaddr == code->address && hit.size == code->size)
+        hit.code.jit = code;
+    return hit;
+}
+
+static sc_logged_process *logged_process(const sc_modules *modules, uint32_t pid)
+{
+    const uint32_t *number = sc_map_find(&modules->logged_of_pid, pid);
+    return number ? &modules->logged.items[*number] : NULL;
+}
+
+// A module never changes once it is mapped, so each jitdump of a process makes a new instance.
+static sc_module *anonymous_module(sc_modules *modules, uint32_t pid, uint64_t instance)
+{
+    char path[sizeof PERF_MAP_FORMAT + sizeof "4294967295"];
+    (void)snprintf(path, sizeof path, PERF_MAP_FORMAT, pid);
+    sc_module_key key = {sc_span_of(path), .kind = SC_BINARY_SYMBOL_MAP, .instance = instance};
+    return sc_modules_get(modules, key, pid, NULL);
+}
+
+sc_module *sc_generated_code_module(sc_modules *modules, uint32_t pid)
+{
+    const sc_logged_process *process = logged_process(modules, pid);
+    if (process)
+        return process->module->is_followed ? NULL : process->module;
+    return anonymous_module(modules, pid, 0);
+}
+
+static void hand_over(sc_map_store *store, sc_maps *maps, const sc_module *from, sc_module *to)
+{
+    for (const sc_map_piece *piece = sc_maps_next(maps, 0); piece;) {
+        sc_map_piece old = *piece;
+        uint64_t offset = old.mapping->file_offset + (old.start - old.mapping->start);
+        if (old.mapping->module == from)
+            sc_maps_add(store, maps, sc_module_mapping(to, old.start, old.end - old.start, offset));
+        piece = sc_maps_next(maps, old.end);
+    }
+}
+
+void sc_generated_code_add_jitdump(sc_modules *modules, const sc_mmap *record, sc_map_store *store,
+                                   sc_maps *maps)
+{
+    uint32_t pid = record->pid;
+    sc_module_key key = {.path = record->path, .kind = SC_BINARY_SYMBOL_MAP, .instance = pid};
     bool is_new;
-    sc_module *dump = sc_modules_get(modules, key, pid, &is_new);
-    sc_module *anonymous = sc_generated_code_module(modules, pid);
+    sc_module *module = sc_modules_get(modules, key, pid, &is_new);
+    const sc_module *anonymous = sc_generated_code_module(modules, pid);
     if (!is_new || !anonymous)
         return;
-    const char *kept_path = dump->key.path.data;
-    if (can_follow_jitdumps(modules)) {
-        dump->code_log = SC_NEW(sc_code_log);
-        read_names(dump, kept_path, kept_path, sc_jitdump_parse,
-                   (sc_named_code_sink){add_entry, dump->code_log});
+    const char *path = module->key.path.data;
+    module->jitdump_path = path;
+    const sc_code_log *log = can_follow_jitdumps(modules) ? log_of(module) : NULL;
+    module->is_followed = log && log->entries.count && log->entries.items[0].time_ns;
+    if (!module->is_followed) {
+        module = anonymous_module(modules, pid, anonymous->key.instance + 1);
+        module->jitdump_path = path;
+        hand_over(store, maps, anonymous, module);
     }
-    if (dump->code_log && dump->code_log->entries.count) {
-        sc_map_insert(&modules->logged_of_pid, pid, (uint32_t)modules->logged.count);
-        SC_PUSH(&modules->logged, dump);
-    } else {
-        anonymous->jitdump_path = kept_path;
-    }
+    uint32_t number = sc_map_number(&modules->logged_of_pid, pid);
+    SC_EXTEND(&modules->logged, number + 1);
+    modules->logged.items[number] = (sc_logged_process){module};
 }
 
 void sc_generated_code_map(sc_modules *modules, uint32_t pid, uint64_t time_ns,
                            sc_mapping_list *out)
 {
-    sc_module *module = module_with_log(modules, pid);
-    sc_code_log *log = module ? module->code_log : NULL;
-    for (; log && log->mapped_count < log->entries.count; log->mapped_count++) {
-        const sc_named_code *code = &log->entries.items[log->mapped_count];
+    sc_logged_process *process = logged_process(modules, pid);
+    if (!process || !process->module->is_followed)
+        return;
+    const sc_jit_codes *entries = &process->module->code_log->entries;
+    for (; process->mapped_count < entries->count; process->mapped_count++) {
+        const sc_jit_code *code = &entries->items[process->mapped_count];
         if (code->time_ns > time_ns)
             break;
-        SC_PUSH(out, sc_module_mapping(module, code->address, code->size, log->mapped_count));
+        SC_PUSH(out, sc_module_mapping(process->module, code->address, code->size,
+                                       process->mapped_count));
     }
-}
-
-void sc_code_log_destroy(sc_code_log *log)
-{
-    if (!log)
-        return;
-    SC_ARRAY_DEINIT(&log->entries);
-    sc_arena_deinit(&log->names);
-    free(log);
 }

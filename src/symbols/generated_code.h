@@ -1,4 +1,4 @@
-// Names for the code that a runtime generates, from its perf map or its jitdump.
+// The code that a runtime generates, from its perf map or its jitdump.
 //
 // A process's anonymous code is one module, in which the last name logged for an address holds.
 // Where the samples and a jitdump share a clock, each piece of code is instead mapped at its own
@@ -8,15 +8,15 @@
 
 #include "symbols/module.h"
 
-// These four belong to the thread that replays.
+// These three belong to the thread that replays.
 // The module for a process's anonymous code, or NULL if its jitdump maps that code instead.
 sc_module *sc_generated_code_module(sc_modules *modules, uint32_t pid);
-// A runtime maps its jitdump only so that the recording names it.
-void sc_generated_code_add_jitdump(sc_modules *modules, uint32_t pid, sc_span path);
+// A runtime maps its jitdump only so that the recording names it. It serves the later samples.
+void sc_generated_code_add_jitdump(sc_modules *modules, const sc_mmap *record, sc_map_store *store,
+                                   sc_maps *maps);
 // As `sc_modules_map_generated_code`.
 void sc_generated_code_map(sc_modules *modules, uint32_t pid, uint64_t time_ns,
                            sc_mapping_list *out);
-void sc_code_log_destroy(sc_code_log *log);
 
 sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip);
 

@@ -42,8 +42,6 @@ const sc_binary *sc_module_binary(sc_module *module)
         if (module->file)
             module->recorded_names =
                 sc_alloc_zeroed(module->file->symbol_count, sizeof(sc_name_cache));
-        if (module->key.kind == SC_BINARY_DEX || module->key.kind == SC_BINARY_SYMBOL_MAP)
-            module->own = sc_alloc_zeroed(SC_OWN_SOURCES, sizeof(sc_own_symbols));
         sc_once_end(&module->once);
     }
     return module->binary;

@@ -5,8 +5,10 @@
 #include "base/map.h"
 #include "binary/elf/layout.h"
 #include "recording/info.h"
+#include "recording/mmap.h"
 #include "symbols/address.h"
 #include "symbols/finder_state.h"
+#include "symbols/shelf.h"
 
 #define SC_KERNEL_NAME "[kernel.kallsyms]"
 
@@ -15,12 +17,6 @@ typedef struct sc_kernel sc_kernel;
 typedef struct sc_kernel_map sc_kernel_map;
 typedef struct sc_dex_methods sc_dex_methods;
 typedef struct sc_code_log sc_code_log;
-
-// Symbols that are read for one recording alone: those of a dex file or of generated code.
-typedef struct {
-    sc_once once;
-    sc_symbol_table *table;
-} sc_own_symbols;
 
 // What tells one module from another.
 typedef struct {
@@ -31,6 +27,9 @@ typedef struct {
 } sc_module_key;
 
 // Whatever is costly waits until an address in the module is resolved: most never are.
+//
+// The replay sets no field once the module has been mapped. Workers run behind it by any distance,
+// so what they saw would depend on timing: a change takes a new module, and new mappings.
 struct sc_module {
     sc_module_key key;
     sc_modules *owner;
@@ -39,18 +38,28 @@ struct sc_module {
     bool is_generated;            // Holds code that was compiled at run time.
     bool is_volatile;
     bool may_be_on_host;
-    bool is_one_function;               // Each of its mappings is the function that its path names.
-    sc_kernel_map *kernel_map;          // For the kernel and its modules.
-    sc_code_log *code_log;              // For a jitdump that is followed through time.
-    _Atomic(const char *) jitdump_path; // For anonymous code, if there is one that is not.
+    bool is_one_function;      // Each of its mappings is the function that its path names.
+    bool is_followed;          // Each of its mappings is an entry of its jitdump.
+    bool has_text;             // Has been mapped as a file's code. For the replay alone.
+    sc_kernel_map *kernel_map; // For the kernel and its modules.
+    const char *jitdump_path;  // May be NULL.
 
-    sc_once once; // Guards the three below.
+    sc_once once; // Guards the two below.
     const sc_binary *binary;
     sc_name_cache *recorded_names; // One for each symbol of `file`.
-    sc_own_symbols *own;           // SC_OWN_SOURCES of them, for the kinds that have any.
+
+    sc_once names_once;
+    sc_symbol_table *perf_map;
+
+    sc_once code_once; // Guards those below, of which a module has one at most.
+    const sc_code_log *code_log;
 };
 
-enum { SC_OWN_FILE, SC_OWN_JITDUMP, SC_OWN_SOURCES };
+// A process that has mapped a jitdump.
+typedef struct {
+    sc_module *module;   // That of its generated code from then on.
+    size_t mapped_count; // Of the entries, if they are followed.
+} sc_logged_process;
 
 // The build ids that the recording lists for a path.
 typedef struct {
@@ -67,6 +76,7 @@ struct sc_modules {
     bool is_from_host;
     bool has_symbol_maps;
     sc_index files_by_path; // Of `info->files`.
+    sc_shelf shelf;
     sc_kernel *kernel;
     sc_dex_methods *dex_methods;
 
@@ -75,7 +85,7 @@ struct sc_modules {
     SC_ARRAY(sc_path_ids) ids; // By the number of the path.
     SC_ARRAY(sc_module *) list;
     sc_index index;
-    SC_ARRAY(sc_module *) logged; // Those with a code log.
+    SC_ARRAY(sc_logged_process) logged;
     sc_map logged_of_pid;
     sc_arena arena;
 };
@@ -109,6 +119,7 @@ typedef struct {
     const char *name;
     size_t name_size;     // 0 for a terminated name, whose bytes most lookups need not read.
     sc_name_cache *cache; // May be NULL.
+    sc_code_table code;
 } sc_hit;
 
 static inline sc_hit sc_hit_of(uint64_t vaddr, uint64_t size, sc_span name)

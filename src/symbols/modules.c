@@ -8,6 +8,7 @@
 #include "symbols/generated_code.h"
 #include "symbols/host.h"
 #include "symbols/kernel.h"
+#include "symbols/moved_text.h"
 #include "symbols/paths.h"
 
 enum { SYMBOL_MAP_PAGE = 4096 };
@@ -95,13 +96,11 @@ void sc_modules_destroy(sc_modules *modules)
     if (!modules)
         return;
     sc_dex_methods_destroy(modules->dex_methods);
+    sc_shelf_deinit(&modules->shelf);
     sc_kernel_destroy(modules->kernel);
     for (size_t i = 0; i < modules->list.count; i++) {
         sc_module *module = modules->list.items[i];
-        for (size_t j = 0; module->own && j < SC_OWN_SOURCES; j++)
-            sc_symbol_table_destroy(module->own[j].table);
-        free(module->own);
-        sc_code_log_destroy(module->code_log);
+        sc_symbol_table_destroy(module->perf_map);
         free(module->recorded_names);
     }
     SC_ARRAY_DEINIT(&modules->list);
@@ -215,8 +214,6 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record,
         sc_modules_key(modules, path, is_jit_cache ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF);
     if (sc_build_id_is_set(&record->build_id))
         key.build_id = record->build_id;
-    if (modules->recorder->symbols.reads_code_logs && sc_path_has_base_name(path, "jit-", ".dump"))
-        sc_generated_code_add_jitdump(modules, record->pid, path);
     if (modules->recorder->symbols.reads_code_logs && !sc_build_id_is_set(&key.build_id)) {
         if (record->is_executable && sc_path_is_anonymous(path))
             return sc_generated_code_module(modules, record->pid);
@@ -229,10 +226,11 @@ static sc_module *user_module(sc_modules *modules, const sc_mmap *record,
     sc_module *module = sc_modules_get(modules, key, record->pid, &is_new);
     if (is_new)
         module->may_be_on_host = may_be_on_host(modules, record) && !is_32_bit_vdso(record);
+    module->has_text |= record->is_executable && key.kind == SC_BINARY_ELF && !module->is_volatile;
     return module;
 }
 
-sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
+static sc_mapping mapping_of(sc_modules *modules, const sc_mmap *record)
 {
     const sc_recorded_file *jit_range = NULL;
     sc_module *module = record->in_kernel ? sc_kernel_module(modules->kernel, record)
@@ -248,6 +246,22 @@ sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record)
     mapping.is_jit = record->is_jit;
     mapping.is_volatile |= record->is_jit;
     return mapping;
+}
+
+void sc_modules_map(sc_modules *modules, const sc_mmap *record, sc_map_store *store, sc_maps *maps)
+{
+    // A mapping that starts at the very end is empty, and would share a key with a kernel symbol.
+    if (record->start == UINT64_MAX)
+        return;
+    bool may_generate = modules->recorder->symbols.reads_code_logs && !record->in_kernel;
+    if (may_generate && sc_moved_text_take(record, store, maps))
+        return;
+    if (may_generate && sc_path_has_base_name(record->path, "jit-", ".dump"))
+        sc_generated_code_add_jitdump(modules, record, store, maps);
+    sc_mapping mapping = mapping_of(modules, record);
+    if (may_generate && mapping.module)
+        sc_moved_text_join(maps, &mapping);
+    sc_maps_add(store, maps, mapping);
 }
 
 sc_mapping sc_modules_map_kernel_symbol(sc_modules *modules, uint64_t start, uint64_t size,

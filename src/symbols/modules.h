@@ -16,8 +16,8 @@ typedef struct sc_modules sc_modules;
 SC_NEVER_NULL sc_modules *sc_modules_create(sc_finder *finder, const sc_recording_info *info);
 void sc_modules_destroy(sc_modules *modules);
 
-// The mapping that a record describes. An empty one is to be ignored.
-sc_mapping sc_modules_map(sc_modules *modules, const sc_mmap *record);
+// Moves `maps` on to the version that follows the record.
+void sc_modules_map(sc_modules *modules, const sc_mmap *record, sc_map_store *store, sc_maps *maps);
 // The mapping for a KSYMBOL record: a BPF program or a trampoline.
 sc_mapping sc_modules_map_kernel_symbol(sc_modules *modules, uint64_t start, uint64_t size,
                                         sc_span name);
@@ -39,6 +39,10 @@ SC_NEVER_NULL const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_
 // The binary of a user mapping and the vaddr of `ip` in it. Loads no symbols.
 SC_NEVER_NULL const sc_binary *sc_mapping_locate(const sc_mapping *mapping, uint64_t ip,
                                                  uint64_t *out_vaddr);
+
+// What a jitdump logs about the code at `ip` (binary/jitdump.h), or NULL. It lasts as long as the
+// finder, and tells apart the pieces of code that one address has held.
+const struct sc_jit_code *sc_mapping_jit_code(const sc_mapping *mapping, uint64_t ip);
 
 // If a dex file has a method called `name`, gives `frame` its binary, names, extent and vaddr.
 bool sc_modules_find_dex_method(sc_modules *modules, sc_span name, sc_frame *frame);

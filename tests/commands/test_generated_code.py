@@ -121,3 +121,19 @@ def test_replaced_code_keeps_its_name_on_the_monotonic_clock(scorch, clock, expe
     recording.sample([CODE + 8], time=400, period=2)
     recording.write()
     assert scorch.folded() == expected
+
+
+@pytest.mark.parametrize("clock", [1, None])
+@pytest.mark.parametrize("jobs", [1, 2, 8])
+def test_a_jitdump_names_only_the_samples_after_its_mapping(scorch, clock, jobs):
+    Path(f"jit-{PID}.dump").write_bytes(jitdump((1, CODE, 0x20, "compiled")))
+    recording = LinuxPerf(Event(clock_id=clock))
+    recording.comm(PID, "vm", time=1)
+    recording.mmap("//anon", CODE, 0x1000, time=2)
+    for time in range(10, 3010):
+        recording.sample([CODE + 8], time=time)
+    recording.mmap(f"/gone/jit-{PID}.dump", 0x1000, 0x1000, time=4000)
+    for time in range(5000, 5007):
+        recording.sample([CODE + 8], time=time)
+    recording.write()
+    assert scorch.folded("--jobs", jobs) == {"vm;unknown": 3000, "vm;compiled": 7}

@@ -4,5 +4,19 @@
 
 FUZZ_TARGET(input)
 {
-    succeeded(sc_jitdump_parse(input, (sc_named_code_sink){touch_code}));
+    sc_jit_codes codes = {0};
+    succeeded(sc_jitdump_parse(input, &codes));
+    for (size_t i = 0; i < codes.count; i++) {
+        const sc_jit_code *code = &codes.items[i];
+        touch(code->name);
+        touch(code->instructions);
+        touch(code->eh_frame);
+        sc_span file;
+        uint32_t line;
+        if (sc_jit_code_line(code, code->address + code->size / 2, &file, &line)) {
+            require(file.size && line, "a position has a file and a line");
+            touch(file);
+        }
+    }
+    SC_ARRAY_DEINIT(&codes);
 }

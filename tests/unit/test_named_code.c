@@ -83,24 +83,36 @@ static sc_buffer make_jitdump(uint64_t flags)
     return dump;
 }
 
+static sc_error *parse_jitdump(sc_span bytes, sc_named_code_sink sink)
+{
+    sc_jit_codes codes = {0};
+    sc_error *error = sc_jitdump_parse(bytes, &codes);
+    for (size_t i = 0; i < codes.count; i++) {
+        const sc_jit_code *code = &codes.items[i];
+        sink.add(sink.context,
+                 &(sc_named_code){code->address, code->size, code->time_ns, code->name});
+    }
+    SC_ARRAY_DEINIT(&codes);
+    return error;
+}
+
 TEST(moved_code_keeps_its_name)
 {
     const char *expected = "100+8@5 f\n200+8@6 f\n";
     sc_buffer dump = make_jitdump(0);
-    assert_ok(parse_expecting(sc_jitdump_parse, sc_buffer_span(&dump), expected));
-    assert_cuts_invent_nothing(sc_jitdump_parse, sc_buffer_span(&dump), expected);
+    assert_ok(parse_expecting(parse_jitdump, sc_buffer_span(&dump), expected));
+    assert_cuts_invent_nothing(parse_jitdump, sc_buffer_span(&dump), expected);
     dump.count--;
-    assert_error(parse_expecting(sc_jitdump_parse, sc_buffer_span(&dump), "100+8@5 f\n"),
-                 "at 0x90");
+    assert_error(parse_expecting(parse_jitdump, sc_buffer_span(&dump), "100+8@5 f\n"), "at 0x90");
     dump.items[0] = 'x';
-    assert_error(parse_expecting(sc_jitdump_parse, sc_buffer_span(&dump), ""), "not a");
+    assert_error(parse_expecting(parse_jitdump, sc_buffer_span(&dump), ""), "not a");
     sc_buffer_deinit(&dump);
 }
 
 TEST(a_processor_counter_is_no_time)
 {
     sc_buffer dump = make_jitdump(1);
-    assert_ok(parse_expecting(sc_jitdump_parse, sc_buffer_span(&dump), "100+8@0 f\n200+8@0 f\n"));
+    assert_ok(parse_expecting(parse_jitdump, sc_buffer_span(&dump), "100+8@0 f\n200+8@0 f\n"));
     sc_buffer_deinit(&dump);
 }
 

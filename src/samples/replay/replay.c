@@ -156,7 +156,7 @@ static sc_error *apply_mmap(sc_replay *replay, const sc_record *record)
     sc_maps *maps = mmap.in_kernel
                         ? &replay->tasks.kernel_maps
                         : &sc_tasks_get(&replay->tasks, mmap.pid, mmap.tid)->process->maps;
-    sc_maps_add(&replay->tasks.store, maps, sc_modules_map(replay->modules, &mmap));
+    sc_modules_map(replay->modules, &mmap, &replay->tasks.store, maps);
     return NULL;
 }
 
