@@ -4,14 +4,7 @@
 
 #include "analysis/profile.h"
 #include "base/writer.h"
-
-typedef struct {
-    bool shows_pid;
-    bool shows_tid; // With the pid.
-    bool marks_kernel;
-    bool marks_jit;
-    bool omits_leaf;
-} sc_folded_style;
+#include "output/folded_style.h"
 
 // The lines come in byte order of their stacks.
 SC_MUST_USE sc_error *sc_folded_write(const sc_profile *profile, uint32_t event,

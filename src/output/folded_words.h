@@ -5,9 +5,11 @@
 #ifndef SC_OUTPUT_FOLDED_WORDS_H
 #define SC_OUTPUT_FOLDED_WORDS_H
 
+#include "analysis/profile.h"
+#include "base/buffer.h"
 #include "base/keys.h"
 #include "base/map.h"
-#include "output/folded.h"
+#include "output/folded_style.h"
 
 typedef struct {
     uint32_t inner; // Followed by ';'.

@@ -80,4 +80,11 @@ typedef struct {
     size_t offset;            // Of the table's own struct, if that is a part of the settings.
 } sc_option_group;
 
+bool sc_option_is_same_name(sc_span declared, sc_span typed);
+bool sc_option_has_name(const sc_option *option, sc_span name);
+// Whether `name` is the --no- form of a switch.
+bool sc_option_is_negation(const sc_option *option, sc_span name);
+// Whether it takes a run of words.
+bool sc_option_takes_many(const sc_option *option);
+
 #endif

@@ -23,10 +23,4 @@ void sc_option_set_deinit(sc_option_set *set);
 // NULL if no option has this name.
 const sc_option_entry *sc_option_set_find(const sc_option_set *set, sc_span name);
 
-bool sc_option_has_name(const sc_option *option, sc_span name);
-// Whether `name` is the --no- form of a switch.
-bool sc_option_is_negation(const sc_option *option, sc_span name);
-// Whether it takes a run of words.
-bool sc_option_takes_many(const sc_option *option);
-
 #endif
