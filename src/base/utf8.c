@@ -54,3 +54,15 @@ void sc_utf8_add_printable(sc_buffer *out, sc_span text)
             sc_buffer_add_char(out, text.data[i]);
     }
 }
+
+void sc_utf8_add_printable_lines(sc_buffer *out, sc_span text)
+{
+    while (text.size) {
+        size_t size = 0;
+        while (size < text.size && text.data[size] != '\n' && text.data[size] != '\t')
+            size++;
+        sc_utf8_add_printable(out, sc_span_head(text, size));
+        sc_buffer_add(out, sc_span_head(sc_span_skip(text, size), 1));
+        text = sc_span_skip(text, size + 1);
+    }
+}

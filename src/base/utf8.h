@@ -13,5 +13,7 @@ void sc_utf8_add(sc_buffer *out, sc_span text);
 // Appends `text` with each control character spelled out, as \n or \x1b, so that it stays on one
 // line and cannot steer a terminal.
 void sc_utf8_add_printable(sc_buffer *out, sc_span text);
+// The same, but newlines and tabs stay.
+void sc_utf8_add_printable_lines(sc_buffer *out, sc_span text);
 
 #endif

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
+
 enum { DRAIN_SIZE = 128 << 10, NAMES_TO_TRY = 100, MOST_NAME_BYTES = 200 };
 
 // Returns the descriptor, or -1 with errno set.
@@ -77,7 +79,7 @@ sc_error *sc_writer_open(sc_writer *writer, const char *path)
     return error;
 }
 
-static void write_all(sc_writer *writer, sc_span bytes)
+static void write_bytes(sc_writer *writer, sc_span bytes)
 {
     while (bytes.size && !writer->failure) {
         ssize_t written = write(writer->fd, bytes.data, bytes.size);
@@ -88,6 +90,17 @@ static void write_all(sc_writer *writer, sc_span bytes)
         else if (errno != EINTR)
             writer->failure = errno;
     }
+}
+
+static void write_all(sc_writer *writer, sc_span bytes)
+{
+    sc_buffer spelled = {0};
+    if (writer->spells_controls) {
+        sc_utf8_add_printable_lines(&spelled, bytes);
+        bytes = sc_buffer_span(&spelled);
+    }
+    write_bytes(writer, bytes);
+    sc_buffer_deinit(&spelled);
 }
 
 static void flush(sc_writer *writer)

@@ -13,6 +13,9 @@ typedef struct {
     char *temporary_path; // What to remove if the process is cut short, or NULL.
     int fd;
     int failure; // An errno.
+    // Control characters, but for newlines and tabs, are spelled out, so that none steers a
+    // terminal.
+    bool spells_controls;
 } sc_writer;
 
 // NULL, "" and "-" are standard output. A device or a FIFO is written in place.

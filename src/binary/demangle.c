@@ -11,6 +11,8 @@
 // told to stop, so the functions that they call for memory and output jump out of them.
 enum { MOST_BYTES_PER_NAME = 2 << 20 };
 
+enum { RUST_HASH_SIZE = 17 };
+
 typedef struct {
     sc_buffer *out;
     sc_arena arena;
@@ -94,26 +96,59 @@ static bool binds_too_many_lifetimes(attempt *work, sc_span path)
     return is_spoiled && !rust_demangle_callback(copy, 0, skip_rust_text, work);
 }
 
-// libiberty drops every suffix, but only that of link-time optimisation says nothing.
-static bool demangle_rust(attempt *work, sc_span mangled)
+bool sc_is_rust_hash(sc_span segment)
 {
-    sc_span hash;
-    sc_span_split(mangled, ".llvm.", &mangled, &hash);
-    sc_span rest = mangled;
-    sc_span path = sc_span_next_field(&rest, '.');
+    uint64_t hash;
+    return segment.size == RUST_HASH_SIZE && segment.data[0] == 'h' &&
+           sc_span_parse_hex(sc_span_skip(segment, 1), &hash);
+}
+
+// rustc's legacy names pass for C++, but end in a hash. Returns such a name without its suffix, or
+// else nothing. Dots occur inside it too.
+static sc_span legacy_rust_path(sc_span mangled)
+{
+    const size_t tail_size = strlen("17") + RUST_HASH_SIZE + strlen("E");
+    for (sc_span suffix; mangled.size > tail_size;) {
+        sc_span tail = sc_span_skip(mangled, mangled.size - tail_size);
+        if (sc_span_starts_with(tail, "17") && sc_span_ends_with(tail, "E") &&
+            sc_is_rust_hash(sc_span_head(sc_span_skip(tail, 2), RUST_HASH_SIZE)))
+            return mangled;
+        if (!memchr(mangled.data, '.', mangled.size) ||
+            !sc_span_split_last(mangled, '.', &mangled, &suffix))
+            break;
+    }
+    return (sc_span){0};
+}
+
+// libiberty drops every suffix, but only that of link-time optimisation says nothing.
+static bool demangle_rust(attempt *work, sc_span mangled, sc_span path)
+{
     const char *terminated = sc_arena_copy_span(&work->arena, path).data;
-    if (binds_too_many_lifetimes(work, path) ||
-        !rust_demangle_callback(terminated, 0, add_rust_text, work))
+    if (!rust_demangle_callback(terminated, 0, add_rust_text, work))
         return false;
-    sc_buffer_add(work->out, sc_span_skip(mangled, path.size));
+    sc_span suffix = sc_span_skip(mangled, path.size);
+    sc_span hash;
+    sc_span_split(suffix, ".llvm.", &suffix, &hash);
+    sc_buffer_add(work->out, suffix);
     return true;
+}
+
+static bool demangle_any(attempt *work, sc_span mangled)
+{
+    if (mangled.data[1] == 'R') {
+        sc_span rest = mangled;
+        sc_span path = sc_span_next_field(&rest, '.');
+        return !binds_too_many_lifetimes(work, path) && demangle_rust(work, mangled, path);
+    }
+    sc_span path = legacy_rust_path(mangled);
+    return (path.size && demangle_rust(work, mangled, path)) || demangle_cxx(work, mangled);
 }
 
 static bool demangle_within_budget(attempt *work, sc_span mangled)
 {
     if (setjmp(work->give_up))
         return false;
-    return mangled.data[1] == 'Z' ? demangle_cxx(work, mangled) : demangle_rust(work, mangled);
+    return demangle_any(work, mangled);
 }
 
 static bool demangle_symbol(sc_span raw, sc_buffer *out)

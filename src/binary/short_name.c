@@ -171,15 +171,11 @@ static bool take_angle_brackets(shortener *name)
     return true;
 }
 
-// Rust's "::<T>", unless it is Python's "py::<module>:file".
+// Rust's "::<T>".
 static bool take_generic_arguments(shortener *name)
 {
     size_t size = angle_group_size(sc_span_skip(name->rest, 2));
-    sc_span after = sc_span_skip(name->rest, 2 + size);
-    if (sc_span_starts_with(after, ":") && !sc_span_starts_with(after, "::"))
-        keep(name, 2 + size);
-    else
-        drop(name, 2 + size);
+    drop(name, 2 + size);
     return size;
 }
 
@@ -238,6 +234,26 @@ static sc_span add_self_type(sc_span text, sc_buffer *out)
     return sc_span_skip(text, size);
 }
 
+// A path may hold any bracket. Runtimes mark a script's function in front, as "JS:" or "py::", or
+// by a line number at the end.
+static bool is_from_script(sc_span text)
+{
+    size_t size = 0;
+    while (is_word_character(character_at(text, size)))
+        size++;
+    sc_span before;
+    sc_span after;
+    uint64_t number;
+    if (size && character_at(text, size) == ':' && character_at(text, size + 1) != ':')
+        return true;
+    if (!sc_span_split_last(text, ':', &before, &after))
+        return false;
+    // "py" may also be a namespace of C++, but there no colon stands alone.
+    return sc_span_parse_u64(after, &number) ||
+           (sc_span_starts_with(text, "py::") &&
+            (sc_span_contains(text, ":/") || !sc_span_ends_with(before, ":")));
+}
+
 static void add_label(sc_span text, sc_buffer *out)
 {
     static const char *const prefixes[] = {"[linker]", "non-virtual thunk to ", "virtual thunk to ",
@@ -246,41 +262,33 @@ static void add_label(sc_span text, sc_buffer *out)
     sc_span rest = text;
     for (size_t size; (size = match_prefix(rest, prefixes)); rest = sc_span_skip(rest, size))
         sc_buffer_add(out, sc_span_head(rest, size));
-    if (!add_outside_brackets(add_self_type(rest, out), out) || out->count == start) {
+    if (is_from_script(text) || !add_outside_brackets(add_self_type(rest, out), out) ||
+        out->count == start) {
         out->count = start;
         sc_buffer_add(out, text);
     }
 }
 
-// Rust's older names pass for C++, with escapes inside and a hash at the end.
+// Other tools save Rust's legacy names as if they were C++, with escapes inside and a hash at the
+// end. Putting the lengths back gives the demangler what it knows.
 static bool decode_legacy_rust(sc_span text, sc_buffer *out)
 {
-    static const struct {
-        const char *escape;
-        const char *meaning;
-    } escapes[] = {
-        {"_$LT$", "<"},  {"$LT$", "<"},  {"$GT$", ">"},  {"$LP$", "("},  {"$RP$", ")"},
-        {"$RF$", "&"},   {"$BP$", "*"},  {"$C$", ","},   {"$u20$", " "}, {"$u27$", "'"},
-        {"$u2b$", "+"},  {"$u3b$", ";"}, {"$u3d$", "="}, {"$u5b$", "["}, {"$u5d$", "]"},
-        {"_$u7b$", "{"}, {"$u7b$", "{"}, {"$u7d$", "}"}, {"..", "::"},
-    };
     sc_span path;
     sc_span last;
-    uint64_t hash;
-    if (!sc_span_split_last(text, ':', &path, &last) || !sc_span_ends_with(path, ":"))
+    if (!sc_span_split_last(text, ':', &path, &last))
         return false;
     last = sc_span_next_word(&last);
-    if (last.size != 17 || last.data[0] != 'h' || !sc_span_parse_hex(sc_span_skip(last, 1), &hash))
+    if (!sc_is_rust_hash(last))
         return false;
-    for (path.size--; path.size;) {
-        size_t i = 0;
-        while (i < SC_COUNT(escapes) && !sc_span_starts_with(path, escapes[i].escape))
-            i++;
-        bool escaped = i < SC_COUNT(escapes);
-        sc_buffer_add(out, escaped ? sc_span_of(escapes[i].meaning) : sc_span_head(path, 1));
-        path = sc_span_skip(path, escaped ? strlen(escapes[i].escape) : 1);
-    }
-    return true;
+    sc_buffer mangled = {0};
+    sc_buffer_add_text(&mangled, "_ZN");
+    path.size++;
+    for (sc_span segment; sc_span_split(path, "::", &segment, &path);)
+        sc_buffer_printf(&mangled, "%zu%.*s", segment.size, SC_SPAN_ARGS(segment));
+    sc_buffer_printf(&mangled, "%zu%.*sE", last.size, SC_SPAN_ARGS(last));
+    bool decoded = !path.size && sc_demangle(sc_buffer_span(&mangled), out);
+    sc_buffer_deinit(&mangled);
+    return decoded;
 }
 
 // Compilers tell local functions apart by a suffix, such as "$09bf97eb", that no demangler knows.

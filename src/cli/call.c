@@ -1,9 +1,8 @@
 #include "cli/call.h"
 
-#include "analysis/load.h"
 #include <unistd.h>
 
-#include "cli/options/option_set.h"
+#include "analysis/load.h"
 #include "cli/paths.h"
 
 bool sc_call_given(const sc_call *call, const char *name)
@@ -89,7 +88,8 @@ sc_error *sc_call_open_output(sc_call *call, const char *path, sc_writer **out)
     SC_TRY(sc_call_check_output(call, path));
     SC_TRY(sc_writer_open(&call->writer, path));
     call->is_writing = true;
-    if (isatty(call->writer.fd))
+    call->writer.spells_controls = isatty(call->writer.fd);
+    if (call->writer.spells_controls)
         sc_console_end_progress(&call->console);
     *out = &call->writer;
     return NULL;

@@ -60,6 +60,7 @@ bool sc_call_saw_damage(const sc_call *call);
 
 // Opens `path`, which is usually `call->output`; NULL is standard output. It refuses a file that
 // the call reads. The temporary file is removed if the process is cut short. One output at a time.
+// For a terminal, the writer `spells_controls`.
 SC_MUST_USE sc_error *sc_call_open_output(sc_call *call, const char *path, sc_writer **out);
 // Needed only to write another file, or to use this one. The file takes its place unless `outcome`,
 // a write, a regular expression or --strict says otherwise. Returns `outcome`, or else that error.

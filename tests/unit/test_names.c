@@ -27,7 +27,12 @@ TEST(names_are_spelled_as_simpleperf_spells_them)
         {"_RINvC1a1bFG0_EuE", "a::b::<for<'a, 'b> fn()>"},
         {"_RNvCs1234_7mycrate3foo.cold", "mycrate::foo.cold"},
         {"_RNvCs1234_7mycrate3foo [module]", "mycrate::foo [module]"},
-        {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write::h0123456789abcdef"},
+        {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
+        {"_ZN4core3fmt5write17h0123456789abcdefE.llvm.12", "core::fmt::write"},
+        {"_ZN4core3fmt5write17h0123456789abcdefE.cold.1", "core::fmt::write.cold.1"},
+        {"_ZN29_$LT$a..B$u20$as$u20$c..D$GT$3fmt17h0123456789abcdefE@plt",
+         "<a::B as c::D>::fmt@plt"},
+        {"_ZN1a17h0123456789abcdefEv", "a::h0123456789abcdef()"},
     };
     for (size_t i = 0; i < SC_COUNT(examples); i++) {
         sc_buffer out = {0};
@@ -111,6 +116,7 @@ TEST(labels_lose_types_and_arguments)
         {"void (*choose<int>(int))(char)", "choose"},
         {"std::vector<int, std::allocator<int> >::~vector()", "std::vector::~vector"},
         {"max<int>", "max"},
+        {"py::cast<a::B>(a::B)", "py::cast"},
         {"A::operator()(int) const &", "A::operator()"},
         {"A::operator[](int)", "A::operator[]"},
         {"A::operator->() const", "A::operator->"},
@@ -161,6 +167,11 @@ TEST(what_has_nothing_to_lose_is_its_own_label)
         "-[View draw:]",
         "py::<module>:/a/b.py",
         "JS:*run /a/b (1).js:3:9",
+        "JS:*next /app/lib(old)/a.js:3:4",
+        "LazyCompile:~f /app/<x>/b(2).js",
+        "py::run:/a/b(old)/c.py",
+        "py::<lambda>:<string>",
+        "main /srv/lib(old)/a.lua:12",
         "cut(short",
         "a<b",
         "(x)",

@@ -2,6 +2,8 @@
 // with the mistake that fails.
 #include "api/simpleperf/handle.h"
 
+#include "base/regex.h"
+
 #define OFF_CPU_MODES "mixed-on-off-cpu,on-off-cpu,on-cpu,off-cpu"
 #define TEXT(field)                                                                                \
     {                                                                                              \
@@ -109,9 +111,19 @@ int SetKallsymsFile(sc_report_lib *lib, const char *path)
     return sc_report_lib_run(lib, set_option, &(assignment){TEXT(kallsyms), path});
 }
 
+// Upstream refuses what is no regular expression, where libscorch would take it for a name.
+static sc_error *remove_method(sc_report_lib *lib, const void *argument)
+{
+    const char *pattern = argument;
+    sc_regex_list tried = {0};
+    sc_error *error = sc_regex_list_add(&tried, &(sc_text_list){&pattern, 1, 1}, SC_MATCH_ANYWHERE);
+    sc_regex_list_deinit(&tried);
+    return error ? error : set_option(lib, &(assignment){LIST(remove_methods), pattern});
+}
+
 int RemoveMethod(sc_report_lib *lib, const char *pattern)
 {
-    return sc_report_lib_run(lib, set_option, &(assignment){LIST(remove_methods), pattern});
+    return sc_report_lib_run(lib, remove_method, pattern);
 }
 
 int AddProguardMappingFile(sc_report_lib *lib, const char *path)

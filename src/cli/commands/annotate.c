@@ -206,6 +206,8 @@ static sc_error *annotate(job *work)
         SC_TRY(sc_disassembler_find(chosen->ndk, &work->disassembler));
     SC_TRY(load_profile(work));
     SC_TRY(sc_call_open_output(work->call, NULL, &work->out));
+    if (sc_call_terminal(work->call).has_color) // The screen spells out all but its own colours.
+        work->out->spells_controls = false;
     if (chosen->folder || !shows_listings(chosen))
         SC_TRY(annotate_files(work));
     return shows_listings(chosen) ? print_listings(work) : NULL;

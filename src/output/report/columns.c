@@ -1,5 +1,8 @@
 #include "output/report/columns.h"
 
+#include <ctype.h>
+
+#include "output/csv.h"
 #include "output/percent.h"
 
 typedef enum { SHARE, WEIGHT, SAMPLES, COUNTER, KEY, EVENT_NAME } column_kind;
@@ -106,20 +109,22 @@ void sc_report_columns_fit(sc_report_columns *columns, uint32_t event, size_t co
     sc_buffer_deinit(&cell);
 }
 
-// As RFC 4180 has it, for the cell that `out` ends with.
-static void quote_if_needed(sc_buffer *out, size_t start, const char *separator)
+// For the cell that `out` ends with. An id of -1 and the symbol "@plt" can run nothing, and stay as
+// upstream has them.
+static void encode_csv(sc_buffer *out, size_t start, const char *separator)
 {
     sc_span cell = sc_span_skip(sc_buffer_span(out), start);
-    if (*separator && !sc_span_contains(cell, separator) && !sc_span_contains(cell, "\"") &&
-        !sc_span_contains(cell, "\n") && !sc_span_contains(cell, "\r"))
+    bool needs_quotes = !*separator || sc_span_contains(cell, separator) ||
+                        sc_span_contains(cell, "\"") || sc_span_contains(cell, "\n") ||
+                        sc_span_contains(cell, "\r");
+    if (!needs_quotes && (!cell.size || isalnum((unsigned char)cell.data[0]) ||
+                          sc_span_is(cell, "-1") || sc_span_is(cell, "@plt")))
         return;
-    char *plain = sc_span_copy(cell);
+    sc_buffer plain = {0};
+    sc_buffer_add(&plain, cell);
     out->count = start;
-    sc_buffer_add_char(out, '"');
-    for (size_t i = 0; i < cell.size; i++)
-        sc_buffer_repeat(out, plain[i], plain[i] == '"' ? 2 : 1);
-    sc_buffer_add_char(out, '"');
-    free(plain);
+    sc_csv_add_text(out, sc_buffer_span(&plain), needs_quotes);
+    sc_buffer_deinit(&plain);
 }
 
 static void end_cell(const sc_report_columns *columns, size_t index, size_t start, bool is_title,
@@ -127,7 +132,7 @@ static void end_cell(const sc_report_columns *columns, size_t index, size_t star
 {
     const char *separator = columns->report->style.csv_separator;
     if (separator && (*separator || !is_title))
-        quote_if_needed(out, start, separator);
+        encode_csv(out, start, separator);
     if (index + 1 == columns->list.count)
         sc_buffer_add_char(out, '\n');
     else if (separator)

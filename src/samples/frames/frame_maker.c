@@ -93,8 +93,8 @@ static sc_traits deobfuscate(sc_frame_maker *maker, sc_frame *frame, sc_traits t
                        sc_span_ends_with(path, ".dex") || frame->binary->kind == SC_BINARY_UNKNOWN;
     bool is_synthesized = false;
     if (!session->proguard || !may_be_java ||
-        !sc_proguard_rename(session->proguard, method_name(frame),
-                            session->rules.frames.all_overloads, &maker->text, &is_synthesized))
+        !sc_proguard_rename(session->proguard, method_name(frame), true, &maker->text,
+                            &is_synthesized))
         return 0;
     if (!sc_span_equal(sc_buffer_span(&maker->text), method_name(frame)))
         session->has_deobfuscated = true;

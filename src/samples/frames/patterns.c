@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/regex.h"
+#include "base/utf8.h"
 #include "binary/short_name.h"
 
 struct sc_pattern {
@@ -91,9 +92,35 @@ typedef struct {
     sc_span shortened;
 } spellings;
 
+static bool is_folded_form(sc_span text, sc_span name)
+{
+    size_t at = 0;
+    while (at < SC_MIN(text.size, name.size) &&
+           (text.data[at] == name.data[at] || (text.data[at] == ':' && name.data[at] == ';')))
+        at++;
+    return at == text.size && at == name.size;
+}
+
+// Folded stacks have ':' for ';' and may end a name with a mark, and a terminal gets control
+// characters spelled out.
 static bool is_text_of(const sc_pattern *pattern, sc_span name)
 {
-    return name.data && sc_span_is(name, pattern->text);
+    sc_span text = sc_span_of(pattern->text);
+    if (!name.data || text.size < name.size)
+        return false;
+    if (pattern->is_exact)
+        return sc_span_equal(text, name);
+    if (is_folded_form(text, name))
+        return true;
+    if (sc_span_ends_with(text, "_[k]") || sc_span_ends_with(text, "_[j]"))
+        return is_folded_form(sc_span_head(text, text.size - strlen("_[k]")), name);
+    if (!strchr(pattern->text, '\\'))
+        return false;
+    sc_buffer printable = {0};
+    sc_utf8_add_printable(&printable, name);
+    bool is_equal = sc_span_equal(text, sc_buffer_span(&printable));
+    sc_buffer_deinit(&printable);
+    return is_equal;
 }
 
 static bool matches(const sc_pattern *pattern, const spellings *names)
@@ -104,9 +131,7 @@ static bool matches(const sc_pattern *pattern, const spellings *names)
             (name.data && sc_regex_list_match(&pattern->expression, name)))
             return true;
     }
-    if (pattern->is_exact)
-        return false;
-    if (!names->shortened.data)
+    if (pattern->is_exact || !names->shortened.data)
         return false;
     sc_buffer label = {0};
     sc_short_name(names->shortened, &label);
