@@ -267,3 +267,37 @@ sc_error *sc_profile_builder_merge(sc_profile_builder *builder, const sc_profile
     SC_ARRAY_DEINIT(&events);
     return fits ? NULL : sc_error_wrap(sc_weight_overflow(), "%s", input->info.path);
 }
+
+sc_profile *sc_profile_rewritten(const sc_profile *profile,
+                                 void (*rewrite)(void *context, sc_stack *stack), void *context)
+{
+    sc_profile_builder builder;
+    sc_profile_builder_init(&builder, profile->session, (sc_profile_request){0});
+    sc_profile *copy = builder.profile;
+    copy->counter_count = profile->counter_count;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        add_input(copy, &profile->inputs.items[i].info, &profile->inputs.items[i].totals);
+    for (size_t i = 0; i < profile->events.count; i++) {
+        SC_PUSH(&copy->events, profile->events.items[i]);
+        copy->events.items[i].samples = copy->events.items[i].weight = 0;
+    }
+    uint32_t *places = sc_alloc(profile->stacks.count, sizeof *places);
+    for (size_t i = 0; i < profile->stacks.count; i++) {
+        sc_stack stack = profile->stacks.items[i];
+        rewrite(context, &stack);
+        places[i] = stack.depth ? add_stack(&builder, &stack, digest_of(&stack)) : UINT32_MAX;
+        for (size_t j = 0; stack.depth && j < copy->counter_count; j++)
+            copy->counters.items[places[i] * copy->counter_count + j] +=
+                profile->counters.items[i * copy->counter_count + j];
+    }
+    for (size_t i = 0; i < profile->timeline.count; i++) {
+        sc_moment moment = profile->timeline.items[i];
+        moment.stack = places[moment.stack];
+        if (moment.stack != UINT32_MAX)
+            SC_PUSH(&copy->timeline, moment);
+    }
+    free(places);
+    builder.profile = NULL;
+    sc_profile_builder_deinit(&builder);
+    return copy;
+}

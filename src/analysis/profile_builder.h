@@ -32,4 +32,10 @@ SC_MUST_USE sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_st
 SC_MUST_USE sc_error *sc_profile_builder_merge(sc_profile_builder *builder,
                                                const sc_profile *other);
 
+// A new profile of the stacks as `rewrite` leaves them. It may change a stack's frames, which need
+// last only until its next call, and drops the stack by leaving it no depth.
+SC_NEVER_NULL sc_profile *sc_profile_rewritten(const sc_profile *profile,
+                                               void (*rewrite)(void *context, sc_stack *stack),
+                                               void *context);
+
 #endif
