@@ -19,6 +19,7 @@ typedef struct {
     bool is_hidden;
     bool is_added_counter;
     bool has_call_chains;
+    bool lacks_sample_counts; // Folded stacks that do not tell how many samples they sum.
 } sc_event;
 
 typedef struct {
@@ -69,6 +70,17 @@ void sc_profile_destroy(sc_profile *profile);
 
 // What a message about the profile should start with: the path of its one input, or words for all.
 const char *sc_profile_subject(const sc_profile *profile);
+
+// From the first recorded sample to the last, summed over the inputs.
+static inline uint64_t sc_profile_duration_ns(const sc_profile *profile)
+{
+    uint64_t duration_ns = 0;
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        const sc_stream_totals *totals = &profile->inputs.items[i].totals;
+        duration_ns += totals->last_time_ns - totals->first_time_ns;
+    }
+    return duration_ns;
+}
 
 static inline const sc_frame *sc_stack_frame(const sc_profile *profile, const sc_stack *stack,
                                              size_t level)

@@ -1,16 +1,18 @@
 #include "analysis/unfold.h"
 
-#include "analysis/tally.h"
+#include "analysis/model/tally.h"
 
 enum {
     LEAST_MEAN_OF_PERIODS = 100000, // Lines that hold more than this do not count samples.
     LEAST_FIXED_PERIOD = 1000,      // A smaller common divisor is chance.
 };
 
-static bool is_folded(const sc_profile *profile)
+bool sc_profile_is_folded(const sc_profile *profile)
 {
-    return profile->events.count == 1 && profile->inputs.count &&
-           profile->inputs.items[0].info.recorder->sums_samples;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        if (profile->inputs.items[i].info.recorder->sums_samples)
+            return true;
+    return false;
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
@@ -37,7 +39,12 @@ static uint64_t folded_period(const sc_profile *profile)
 
 void sc_profile_unfold(sc_profile *profile)
 {
-    uint64_t period = is_folded(profile) ? folded_period(profile) : 0;
+    if (profile->events.count != 1 || !sc_profile_is_folded(profile))
+        return;
+    sc_event *event = &profile->events.items[0];
+    uint64_t period = folded_period(profile);
+    event->lacks_sample_counts = !period;
+    event->samples = period ? event->weight / period : event->samples;
     for (size_t i = 0; period && i < profile->stacks.count; i++) {
         sc_stack *stack = &profile->stacks.items[i];
         stack->samples = stack->weight / period;

@@ -4,6 +4,9 @@
 
 #include "analysis/profile.h"
 
+// Whether any input is folded stacks, which have no times and no single samples.
+bool sc_profile_is_folded(const sc_profile *profile);
+
 // A line of folded stacks is read as one sample, but stands for many. Where the counts tell how
 // many, this corrects the profile's stacks. It leaves other inputs alone.
 void sc_profile_unfold(sc_profile *profile);

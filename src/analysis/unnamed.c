@@ -1,12 +1,12 @@
 #include "analysis/unnamed.h"
 
+#include "analysis/model/tally.h"
 #include "base/keys.h"
 #include "base/map.h"
 
-// The last stack that was counted in a binary's sums, from 1.
 typedef struct {
-    size_t in_weight;
-    size_t in_affected;
+    sc_visit in_weight;
+    sc_visit in_affected;
 } last_counted;
 
 typedef struct {
@@ -34,23 +34,22 @@ static uint32_t row_of(counter *sums, const sc_binary *binary)
 
 static void add_stack(counter *sums, const sc_profile *profile, size_t number)
 {
-    const sc_stack *stack = &profile->stacks.items[number - 1];
+    const sc_stack *stack = &profile->stacks.items[number];
     bool is_affected = false;
     for (size_t level = 0; level < stack->depth; level++) {
         const sc_frame *frame = sc_stack_frame(profile, stack, level);
         uint32_t row = row_of(sums, frame->binary);
         sc_unnamed_row *sum = &sums->unnamed.binaries.items[row];
         last_counted *counted = &sums->counted.items[row];
-        sum->weight += counted->in_weight == number ? 0 : stack->weight;
-        counted->in_weight = number;
+        sum->weight += sc_is_first_visit(&counted->in_weight, number) ? stack->weight : 0;
         if (frame->raw_name)
             continue;
         if (sum->cause == SC_CAUSE_NONE) {
             sum->binary = frame->binary;
             sum->cause = sc_cause_of(frame->binary);
         }
-        sum->affected_weight += counted->in_affected == number ? 0 : stack->weight;
-        counted->in_affected = number;
+        sum->affected_weight +=
+            sc_is_first_visit(&counted->in_affected, number) ? stack->weight : 0;
         is_affected = true;
         if (level == 0) {
             sum->self_weight += stack->weight;
@@ -80,7 +79,7 @@ sc_unnamed sc_unnamed_of(const sc_profile *profile, uint32_t event)
     counter sums = {0};
     for (size_t i = 0; i < profile->stacks.count; i++) {
         if (profile->stacks.items[i].event == event)
-            add_stack(&sums, profile, i + 1);
+            add_stack(&sums, profile, i);
     }
     SC_SORT(&sums.unnamed.binaries, compare_heaviest_first);
     sc_map_deinit(&sums.row_of_binary);

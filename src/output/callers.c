@@ -24,16 +24,15 @@ static void start_row(match_table *t, uint64_t weight, const char *role)
     sc_table_add(&t->table, "%s", role);
 }
 
-static void add_neighbors(match_table *t, const sc_neighbor_list *list, size_t rows,
-                          const char *role)
+static void add_neighbors(match_table *t, const sc_cost_list *list, size_t rows, const char *role)
 {
     size_t shown = list->count <= rows ? list->count : rows - 1;
     uint64_t others = 0;
     for (size_t i = shown; i < list->count; i++)
-        others += list->items[i].cost.weight;
+        others += list->items[i].total.weight;
     for (size_t i = 0; i < shown; i++) {
-        start_row(t, list->items[i].cost.weight, role);
-        sc_table_add_function(&t->table, INDENT, list->items[i].neighbor);
+        start_row(t, list->items[i].total.weight, role);
+        sc_table_add_function(&t->table, INDENT, list->items[i].function);
     }
     if (shown < list->count) {
         start_row(t, others, role);
@@ -56,17 +55,16 @@ static void add_match(match_table *t, const sc_neighborhood *match, size_t rows)
     add_neighbors(t, &match->callees, rows - SC_MIN(match->callers.count, caller_rows), "callee");
 }
 
-void sc_callers_add_text(const sc_neighbors *neighbors, size_t width, sc_buffer *out)
+void sc_callers_add_text(const sc_callers *callers, size_t width, sc_buffer *out)
 {
-    sc_tally all = neighbors->all;
-    sc_unit unit = sc_unit_for(neighbors->event, (double)all.weight);
-    size_t count = neighbors->matches.count;
+    sc_tally all = callers->all;
+    sc_unit unit = sc_unit_for(callers->event, (double)all.weight);
+    size_t count = callers->matches.count;
     size_t shown = SC_MIN(count, MOST_MATCHES);
     sc_buffer heading = {0};
-    sc_buffer_printf(&heading, "%s%s %s in %s sample%s.",
-                     sc_figure_of(unit, (double)all.weight).text, unit.suffix,
-                     neighbors->event->name->text, sc_figure_of_count(all.samples).text,
-                     sc_plural(all.samples));
+    sc_amount_add(&heading, unit, callers->event, all.weight);
+    sc_sample_count_add(&heading, callers->event, all);
+    sc_buffer_add_char(&heading, '.');
     if (shown < count)
         sc_buffer_printf(&heading, " These are the heaviest of %zu matches; --json has them all.",
                          count);
@@ -83,32 +81,32 @@ void sc_callers_add_text(const sc_neighbors *neighbors, size_t width, sc_buffer 
     };
     for (size_t i = 0; i < shown; i++) {
         match_table t = {SC_TABLE_OF(columns), unit, all.weight};
-        add_match(&t, &neighbors->matches.items[i], LINES_FOR_MATCHES / shown - FIXED_LINES);
+        add_match(&t, &callers->matches.items[i], LINES_FOR_MATCHES / shown - FIXED_LINES);
         sc_table_finish(&t.table, width, out);
     }
 }
 
-static void add_json_neighbors(sc_json *json, const char *key, const sc_neighbor_list *list)
+static void add_json_neighbors(sc_json *json, const char *key, const sc_cost_list *list)
 {
     sc_json_open(sc_json_key(json, key), '[');
     for (size_t i = 0; i < list->count; i++) {
         sc_json_open(json, '{');
-        sc_json_function_members(json, list->items[i].neighbor);
-        sc_json_tally_members(json, list->items[i].cost);
+        sc_json_function_members(json, list->items[i].function);
+        sc_json_tally_members(json, list->items[i].total);
         sc_json_close(json, '}');
     }
     sc_json_close(json, ']');
 }
 
-void sc_callers_add_json(const sc_neighbors *neighbors, sc_buffer *out)
+void sc_callers_add_json(const sc_callers *callers, sc_buffer *out)
 {
     sc_json json = {out};
     sc_json_open(&json, '{');
-    sc_json_event_members(&json, neighbors->event);
-    sc_json_tally_members(&json, neighbors->all);
+    sc_json_event_members(&json, callers->event);
+    sc_json_tally_members(&json, callers->all);
     sc_json_open(sc_json_key(&json, "functions"), '[');
-    for (size_t i = 0; i < neighbors->matches.count; i++) {
-        const sc_neighborhood *match = &neighbors->matches.items[i];
+    for (size_t i = 0; i < callers->matches.count; i++) {
+        const sc_neighborhood *match = &callers->matches.items[i];
         sc_json_open(&json, '{');
         sc_json_cost_members(&json, &match->cost);
         add_json_neighbors(&json, "callers", &match->callers);

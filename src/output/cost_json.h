@@ -2,7 +2,7 @@
 #ifndef SC_OUTPUT_COST_JSON_H
 #define SC_OUTPUT_COST_JSON_H
 
-#include "analysis/functions.h"
+#include "analysis/model/costs.h"
 #include "output/json.h"
 
 // "event" and "unit".

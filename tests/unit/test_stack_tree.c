@@ -1,4 +1,4 @@
-#include "analysis/stack_tree.h"
+#include "analysis/model/stack_tree.h"
 #include "unit.h"
 
 static uint32_t search_for_child(const sc_stack_tree *tree, uint32_t parent, uint32_t label)

@@ -2,7 +2,7 @@
 #ifndef SC_ANALYSIS_DIFF_CHANGE_H
 #define SC_ANALYSIS_DIFF_CHANGE_H
 
-#include "analysis/tally.h"
+#include "analysis/model/tally.h"
 
 // One cost over the runs of one side. A run without that cost need not be added.
 typedef struct {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/events.h"
-#include "analysis/unfold.h"
+#include "analysis/model/slice.h"
 #include "base/map.h"
 
 // Each is indexed by side: before, then after.
@@ -17,6 +17,7 @@ typedef struct {
     sc_series whole[2];
     sc_series_shape whole_shapes[2];
     sc_series_shape shapes[2];
+    sc_costs costs; // Of the run at hand.
 } measurements;
 
 static const char *path_of_run(const sc_profile *profile, size_t run)
@@ -77,40 +78,35 @@ static void add_cost(const sc_diff *diff, sc_series *series, sc_tally cost, sc_t
         sc_series_add_weight(series, cost);
 }
 
-static void add_run(const sc_diff *diff, const sc_stack_list *stacks, sc_tally run, int side,
-                    measurements *out)
+static void add_run(const sc_diff *diff, const sc_slice *run, int side, measurements *out)
 {
-    sc_function_cost *costs = sc_functions_costs(&diff->functions, stacks);
-    for (size_t i = 0; i < diff->functions.list.count; i++) {
-        add_cost(diff, &out->functions[i].self[side], costs[i].self, run);
-        add_cost(diff, &out->functions[i].total[side], costs[i].total, run);
+    sc_costs_count(&out->costs, &diff->functions, &run->stacks);
+    for (size_t i = 0; i < out->costs.present.count; i++) {
+        uint32_t number = out->costs.present.items[i];
+        add_cost(diff, &out->functions[number].self[side], out->costs.of[number].self, run->all);
+        add_cost(diff, &out->functions[number].total[side], out->costs.of[number].total, run->all);
     }
-    free(costs);
-    sc_series_add_weight(&out->whole[side], run);
+    sc_series_add_weight(&out->whole[side], run->all);
 }
 
 static sc_error *measure_side(sc_diff *diff, int index, measurements *out)
 {
     sc_diff_side *side = index ? &diff->after : &diff->before;
     uint32_t run_count = (uint32_t)side->profile->inputs.count;
-    struct {
-        sc_stack_list stacks;
-        sc_tally all;
-    } *runs = sc_alloc_zeroed(run_count, sizeof *runs);
+    sc_slice *runs = sc_alloc_zeroed(run_count, sizeof *runs);
     for (size_t i = 0; i < side->profile->stacks.count; i++) {
         const sc_stack *stack = &side->profile->stacks.items[i];
         if (stack->event != side->event)
             continue;
-        SC_PUSH(&runs[stack->input].stacks, stack);
-        sc_tally_add(&runs[stack->input].all, stack);
+        sc_slice_add(&runs[stack->input], stack);
         sc_tally_add(&side->all, stack);
     }
 
     sc_error *error = NULL;
     for (uint32_t i = 0; i < run_count; i++) {
         error = sc_error_first(error, check_run(diff, side, i, runs[i].all));
-        add_run(diff, &runs[i].stacks, runs[i].all, index, out);
-        SC_ARRAY_DEINIT(&runs[i].stacks);
+        add_run(diff, &runs[i], index, out);
+        sc_slice_deinit(&runs[i]);
     }
     free(runs);
 
@@ -231,6 +227,13 @@ static void warn_of_renamed_library(const sc_diff *diff)
     sc_map_deinit(&gone);
 }
 
+// Whether a method is interpreted or compiled, and so which file holds it, changes between runs.
+static void join_java(void *names, const sc_frame *frame SC_UNUSED, sc_function *function)
+{
+    if (sc_code_is_android_java(function->kind))
+        function->library = sc_name_of_text(names, "[Java]");
+}
+
 sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, bool normalize)
 {
     *diff = (sc_diff){.is_normalized = normalize};
@@ -239,9 +242,8 @@ sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, boo
             SC_ERROR_UNSUPPORTED,
             "neither side has a sample to compare; widen the filters, or record for longer");
     SC_TRY(match_events(before, after, diff));
-    sc_profile_unfold(before);
-    sc_profile_unfold(after);
-    sc_functions_init(&diff->functions, before->session, SC_JAVA_AS_ONE_LIBRARY);
+    sc_functions_init(&diff->functions, before->session,
+                      &(sc_renaming){join_java, before->session->names});
 
     measurements measured = {
         .functions = sc_alloc_zeroed(diff->functions.list.count, sizeof(function_series))};
@@ -256,6 +258,7 @@ sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, boo
         warn_of_renamed_library(diff);
     }
     free(measured.functions);
+    sc_costs_deinit(&measured.costs);
     return error;
 }
 

@@ -3,7 +3,7 @@
 #define SC_ANALYSIS_DIFF_DIFF_H
 
 #include "analysis/diff/change.h"
-#include "analysis/functions.h"
+#include "analysis/model/costs.h"
 
 // The probability that any function is reported as changed when none has.
 #define SC_DIFF_RISK 0.05

@@ -1,5 +1,6 @@
 #include "analysis/report/rows.h"
 
+#include "analysis/model/tally.h"
 #include "analysis/report/ranking.h"
 #include "base/map.h"
 
@@ -9,7 +10,7 @@
 typedef struct {
     uint32_t owner_plus_one; // For whom the rest holds.
     uint32_t row;
-    uint32_t last_stack; // The last to add to its total, plus one.
+    sc_visit visit;
 } class_state;
 
 typedef struct {
@@ -101,9 +102,8 @@ static void add_stack(builder *work, uint32_t owner, uint32_t index, bool thread
             *state = (class_state){owner + 1, add_row(work, stack, level)};
         if (steps)
             steps[level] = 2 * state->row + fails;
-        if (fails || state->last_stack == index + 1)
-            continue; // Recursion counts once.
-        state->last_stack = index + 1;
+        if (fails || !sc_is_first_visit(&state->visit, index))
+            continue;
         sc_row *row = &rows->rows.items[state->row];
         row->total += stack->weight;
         row->is_listed = true;

@@ -27,11 +27,13 @@ static void check_inputs(const sc_profile *profile, sc_caveat_list *out)
         SC_PUSH(out, (sc_caveat){SC_CAVEAT_LOST_SAMPLES, lost / (lost + kept)});
 }
 
-static uint64_t unnamed_weight(const sc_functions *functions, const sc_function_cost *costs)
+static uint64_t unnamed_weight(const sc_costs *costs)
 {
     uint64_t weight = 0;
-    for (size_t i = 0; i < functions->list.count; i++)
-        weight += costs[i].function->is_named ? 0 : costs[i].self.weight;
+    for (size_t i = 0; i < costs->present.count; i++) {
+        const sc_function_cost *cost = &costs->of[costs->present.items[i]];
+        weight += cost->function->is_named ? 0 : cost->self.weight;
+    }
     return weight;
 }
 
@@ -55,7 +57,7 @@ static uint64_t cut_off_weight(const sc_stack_list *stacks, const sc_functions *
         uint32_t number = outermost_function(functions, stack);
         const sc_function *start = costs[number].function;
         bool has_callers =
-            start->is_named && !start->in_kernel &&
+            start->is_named && start->kind != SC_CODE_KERNEL &&
             sc_share(starts[number], costs[number].total.samples) < 1 - NOTABLE_SHARE;
         if (has_callers || stack->depth == 1 || stack->flags & SC_SAMPLE_CUT_SHORT)
             weight += stack->weight;
@@ -82,25 +84,17 @@ static void check_precision(sc_tally all, sc_caveat_list *out)
         SC_PUSH(out, (sc_caveat){SC_CAVEAT_UNEVEN_WEIGHTS, worth});
 }
 
-sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_stack_list *stacks,
-                               const sc_functions *functions, const sc_function_cost *costs)
+sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_slice *work,
+                               const sc_functions *functions, const sc_costs *costs)
 {
-    sc_tally all = {0};
-    bool has_call_chains = false;
-    for (size_t i = 0; i < stacks->count; i++) {
-        const sc_stack *stack = stacks->items[i];
-        sc_tally_add(&all, stack);
-        has_call_chains |= stack->depth > 1;
-    }
-
+    sc_tally all = work->all;
     sc_caveat_list caveats = {0};
     check_inputs(profile, &caveats);
-    add_if_notable(&caveats, SC_CAVEAT_UNNAMED,
-                   sc_share(unnamed_weight(functions, costs), all.weight));
-    if (has_call_chains)
+    add_if_notable(&caveats, SC_CAVEAT_UNNAMED, sc_share(unnamed_weight(costs), all.weight));
+    if (work->has_call_chains)
         add_if_notable(&caveats, SC_CAVEAT_CUT_OFF_STACKS,
-                       sc_share(cut_off_weight(stacks, functions, costs), all.weight));
-    else if (stacks->count)
+                       sc_share(cut_off_weight(&work->stacks, functions, costs->of), all.weight));
+    else if (work->stacks.count)
         SC_PUSH(&caveats, (sc_caveat){SC_CAVEAT_NO_CALL_CHAINS, 1});
     check_precision(all, &caveats);
     return caveats;

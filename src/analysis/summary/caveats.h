@@ -2,7 +2,8 @@
 #ifndef SC_ANALYSIS_SUMMARY_CAVEATS_H
 #define SC_ANALYSIS_SUMMARY_CAVEATS_H
 
-#include "analysis/functions.h"
+#include "analysis/model/costs.h"
+#include "analysis/model/slice.h"
 
 // Each says what a caveat's `amount` is.
 typedef enum {
@@ -22,8 +23,8 @@ typedef struct {
 
 typedef SC_ARRAY(sc_caveat) sc_caveat_list;
 
-// Looks at `stacks`, of which `costs` are the result of `sc_functions_costs`.
-sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_stack_list *stacks,
-                               const sc_functions *functions, const sc_function_cost *costs);
+// Looks at `work`, whose `costs` have been counted.
+sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_slice *work,
+                               const sc_functions *functions, const sc_costs *costs);
 
 #endif

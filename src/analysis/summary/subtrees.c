@@ -1,31 +1,20 @@
-// No tree is built. Groups of stacks are split, and only those that may still be shown.
+// Only the nodes that may still be shown are split.
 #include "analysis/summary/subtrees.h"
 
 #include <math.h>
 
-#include "base/map.h"
-
 #define NEARLY_ALL 0.85
 #define NONE UINT32_MAX
 
-// The part of a stack that lies below the function of its group.
 typedef struct {
-    const sc_frame_id *frames;
-    uint64_t weight;
-    uint32_t depth;
-} stack_tail;
-
-typedef struct {
-    SC_ARRAY(stack_tail) tails;
-    uint64_t weight;
-    uint32_t function; // What they all came through, or NONE.
+    sc_call_node node; // Its function is what all its stacks came through, or NULL.
     const sc_function *entry;
 } group;
 
 typedef SC_ARRAY(group) group_list;
 
 typedef struct {
-    group stacks; // Its tails are given up when it is chosen.
+    sc_call_node node; // Its tails are given up when it is chosen.
     sc_subtree subtree;
     uint32_t parent; // A candidate's index, or NONE.
 } candidate;
@@ -34,7 +23,7 @@ typedef struct {
 typedef struct {
     uint64_t weight;
     uint64_t innermost_weight; // Of the tails in which no other common function is below it.
-    size_t last_tail;
+    sc_visit visit;
 } presence;
 
 typedef struct {
@@ -45,40 +34,23 @@ typedef struct {
     SC_ARRAY(candidate) candidates;
 } search;
 
-static void add_tail(group *stacks, stack_tail tail)
-{
-    SC_PUSH(&stacks->tails, tail);
-    stacks->weight += tail.weight;
-}
-
-// Stacks lie all over memory, and waiting for them would take most of the time.
-static stack_tail tail_at(const group *stacks, size_t index)
-{
-    if (index + SC_STACKS_AHEAD < stacks->tails.count) {
-        const stack_tail *later = &stacks->tails.items[index + SC_STACKS_AHEAD];
-        sc_frames_prefetch(later->frames, later->depth);
-    }
-    return stacks->tails.items[index];
-}
-
 // Returns the greatest weight that a function of the tail now has.
-static uint64_t count_tail(search *s, stack_tail tail, size_t position)
+static uint64_t count_tail(search *s, sc_tail tail, size_t position)
 {
     uint64_t most = 0;
     for (uint32_t level = 0; level < tail.depth; level++) {
         uint32_t function = sc_function_number(s->functions, tail.frames[level]);
         presence *seen = &s->presences[function];
-        if (!seen->last_tail)
+        if (!seen->visit.last_stack)
             SC_PUSH(&s->present, function);
-        seen->weight += seen->last_tail == position ? 0 : tail.weight;
-        seen->last_tail = position;
+        seen->weight += sc_is_first_visit(&seen->visit, position) ? tail.weight : 0;
         most = SC_MAX(most, seen->weight);
     }
     return most;
 }
 
 // Gives up, with false, as soon as no function can turn out to be common.
-static bool count_functions(search *s, const group *stacks)
+static bool count_functions(search *s, const sc_call_node *stacks)
 {
     for (size_t i = 0; i < s->present.count; i++)
         s->presences[s->present.items[i]] = (presence){0};
@@ -86,8 +58,8 @@ static bool count_functions(search *s, const group *stacks)
     uint64_t uncounted = stacks->weight;
     uint64_t most = 0;
     for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = tail_at(stacks, i);
-        uint64_t most_in_tail = count_tail(s, tail, i + 1);
+        sc_tail tail = sc_call_node_tail(stacks, i);
+        uint64_t most_in_tail = count_tail(s, tail, i);
         most = SC_MAX(most, most_in_tail);
         uncounted -= tail.weight;
         if (sc_share(most + uncounted, stacks->weight) < NEARLY_ALL)
@@ -113,7 +85,7 @@ static bool keep_common(search *s, uint64_t weight)
 }
 
 // The tail's depth if it has no common function.
-static uint32_t innermost_common_level(const search *s, stack_tail tail)
+static uint32_t innermost_common_level(const search *s, sc_tail tail)
 {
     uint32_t level = 0;
     while (level < tail.depth &&
@@ -123,14 +95,14 @@ static uint32_t innermost_common_level(const search *s, stack_tail tail)
 }
 
 // The common function that is innermost in most of the group, or NONE.
-static uint32_t deepest_common_function(search *s, const group *stacks)
+static uint32_t deepest_common_function(search *s, const sc_call_node *stacks)
 {
     if (!count_functions(s, stacks) || !keep_common(s, stacks->weight))
         return NONE;
     uint32_t deepest = NONE;
     uint64_t most = 0;
     for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = tail_at(stacks, i);
+        sc_tail tail = sc_call_node_tail(stacks, i);
         uint32_t level = innermost_common_level(s, tail);
         if (level == tail.depth)
             continue;
@@ -148,10 +120,10 @@ static uint32_t deepest_common_function(search *s, const group *stacks)
 // is cut at its innermost call, which leaves what it calls besides itself.
 static void split_at(const search *s, const group *stacks, uint32_t function, group_list *out)
 {
-    group through = {.function = function, .entry = stacks->entry};
-    group rest = {.function = NONE, .entry = stacks->entry};
-    for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = tail_at(stacks, i);
+    group through = {{&s->functions->list.items[function]}, stacks->entry};
+    group rest = {.entry = stacks->entry};
+    for (size_t i = 0; i < stacks->node.tails.count; i++) {
+        sc_tail tail = sc_call_node_tail(&stacks->node, i);
         uint32_t common_level = innermost_common_level(s, tail);
         uint32_t level = common_level;
         while (level < tail.depth &&
@@ -159,47 +131,44 @@ static void split_at(const search *s, const group *stacks, uint32_t function, gr
             level++;
         bool goes_through = level < tail.depth;
         tail.depth = goes_through ? level : common_level;
-        add_tail(goes_through ? &through : &rest, tail);
+        sc_call_node_add(goes_through ? &through.node : &rest.node, tail);
     }
     SC_PUSH(out, rest);
     SC_PUSH(out, through);
 }
 
 // Groups the stacks by the next function that has a name.
-static void split_by_callee(const search *s, const group *stacks, group_list *out)
+static void split_by_callee(const search *s, sc_call_node *node, const sc_function *entry,
+                            group_list *out)
 {
-    sc_map places = {0};
-    for (size_t i = 0; i < stacks->tails.count; i++) {
-        stack_tail tail = tail_at(stacks, i);
+    for (size_t i = 0; i < node->tails.count; i++) {
+        sc_tail tail = sc_call_node_tail(node, i);
         while (tail.depth && !sc_function_of(s->functions, tail.frames[tail.depth - 1])->is_named)
             tail.depth--;
-        if (!tail.depth)
-            continue;
-        uint32_t callee = sc_function_number(s->functions, tail.frames[--tail.depth]);
-        uint32_t place = *sc_map_get(&places, callee, (uint32_t)out->count);
-        if (place == out->count)
-            SC_PUSH(out, (group){.function = callee, .entry = stacks->entry});
-        add_tail(&out->items[place], tail);
+        node->tails.items[i] = tail;
     }
-    sc_map_deinit(&places);
+    sc_call_nodes callees = sc_call_node_split(node, s->functions, SC_TOP_DOWN);
+    for (size_t i = 0; i < callees.count; i++)
+        SC_PUSH(out, (group){callees.items[i], entry});
+    SC_ARRAY_DEINIT(&callees);
 }
 
 // Makes the group a candidate, or a part of the sibling that has the same function.
 static void offer(search *s, const group *stacks, const candidate *blank, size_t first_sibling)
 {
     size_t at = first_sibling;
-    while (at < s->candidates.count && s->candidates.items[at].stacks.function != stacks->function)
+    while (at < s->candidates.count &&
+           s->candidates.items[at].subtree.function != stacks->node.function)
         at++;
     if (at == s->candidates.count)
         SC_PUSH(&s->candidates, *blank);
     candidate *offered = &s->candidates.items[at];
-    if (stacks->weight > offered->stacks.weight)
+    if (stacks->node.weight > offered->node.weight)
         offered->subtree.entry = stacks->entry;
-    for (size_t i = 0; i < stacks->tails.count; i++)
-        add_tail(&offered->stacks, stacks->tails.items[i]);
-    offered->stacks.function = stacks->function;
-    offered->subtree.function = &s->functions->list.items[stacks->function];
-    offered->subtree.weight = offered->stacks.weight;
+    for (size_t i = 0; i < stacks->node.tails.count; i++)
+        sc_call_node_add(&offered->node, stacks->node.tails.items[i]);
+    offered->subtree.function = stacks->node.function;
+    offered->subtree.weight = offered->node.weight;
 }
 
 // Follows each group down to where it spreads out, and offers it there. Frees the groups.
@@ -208,30 +177,24 @@ static void follow_groups(search *s, group_list *groups, candidate blank)
     size_t first_sibling = s->candidates.count;
     while (groups->count) {
         group stacks = groups->items[--groups->count];
-        if (stacks.weight && stacks.weight >= s->request->least_weight) {
-            uint32_t function = deepest_common_function(s, &stacks);
+        if (stacks.node.weight && stacks.node.weight >= s->request->least_weight) {
+            uint32_t function = deepest_common_function(s, &stacks.node);
             if (function != NONE)
                 split_at(s, &stacks, function, groups);
-            else if (stacks.function == NONE)
-                split_by_callee(s, &stacks, groups);
+            else if (!stacks.node.function)
+                split_by_callee(s, &stacks.node, stacks.entry, groups);
             else
                 offer(s, &stacks, &blank, first_sibling);
         }
-        SC_ARRAY_DEINIT(&stacks.tails);
+        SC_ARRAY_DEINIT(&stacks.node.tails);
     }
     SC_ARRAY_DEINIT(groups);
 }
 
 static void offer_thread(search *s, uint32_t thread)
 {
-    const sc_stack_list *stacks = &s->request->threads[thread];
-    group whole = {.function = NONE};
-    for (size_t i = 0; i < stacks->count; i++) {
-        const sc_stack *stack = stacks->items[i];
-        add_tail(&whole, (stack_tail){stack->frames, stack->weight, stack->depth});
-    }
     group_list groups = {0};
-    SC_PUSH(&groups, whole);
+    SC_PUSH(&groups, (group){sc_call_tree_root(&s->request->threads[thread])});
     follow_groups(s, &groups,
                   (candidate){.subtree = {.thread = thread, .rank = NONE}, .parent = NONE});
 }
@@ -241,10 +204,9 @@ static void choose(search *s, uint32_t index, uint32_t rank)
     candidate *chosen = &s->candidates.items[index];
     chosen->subtree.rank = rank;
     group_list callees = {0};
-    split_by_callee(s, &chosen->stacks, &callees);
-    SC_ARRAY_DEINIT(&chosen->stacks.tails);
+    split_by_callee(s, &chosen->node, NULL, &callees);
     for (size_t i = 0; i < callees.count; i++)
-        callees.items[i].entry = &s->functions->list.items[callees.items[i].function];
+        callees.items[i].entry = callees.items[i].node.function;
     sc_subtree inside = {
         .thread = chosen->subtree.thread, .level = chosen->subtree.level + 1, .rank = NONE};
     follow_groups(s, &callees, (candidate){.subtree = inside, .parent = index});
@@ -310,7 +272,7 @@ sc_subtree_list sc_subtrees_find(const sc_subtree_request *request)
     }
 
     for (size_t i = 0; i < s.candidates.count; i++)
-        SC_ARRAY_DEINIT(&s.candidates.items[i].stacks.tails);
+        SC_ARRAY_DEINIT(&s.candidates.items[i].node.tails);
     SC_ARRAY_DEINIT(&s.candidates);
     SC_ARRAY_DEINIT(&s.present);
     free(s.presences);

@@ -6,7 +6,7 @@
 #ifndef SC_ANALYSIS_SUMMARY_SUBTREES_H
 #define SC_ANALYSIS_SUMMARY_SUBTREES_H
 
-#include "analysis/functions.h"
+#include "analysis/model/call_tree.h"
 
 typedef struct {
     const sc_function *function;

@@ -1,42 +1,13 @@
 #include "analysis/summary/summary.h"
 
-#include "analysis/duration.h"
 #include "base/map.h"
 #include "base/workers.h"
 
 enum { PARTS_OF_LEAST_SUBTREE = 50 }; // A subtree holds at least 2% of the work.
 
-static bool is_wait(const sc_stack *stack)
+const sc_slice *sc_summary_work_of(const sc_summary *summary, const sc_thread_group *thread)
 {
-    return stack->flags & SC_SAMPLE_OFF_CPU;
-}
-
-uint64_t sc_summary_work_of(const sc_summary *summary, const sc_thread_group *thread)
-{
-    return summary->on_cpu.samples ? thread->on_cpu.weight : thread->off_cpu.weight;
-}
-
-static void add_work(const sc_summary *summary, const sc_thread_group *thread, sc_stack_list *out)
-{
-    for (size_t i = 0; i < thread->stacks.count; i++)
-        if (!summary->on_cpu.samples || !is_wait(thread->stacks.items[i]))
-            SC_PUSH(out, thread->stacks.items[i]);
-}
-
-static void sum_up(sc_summary *summary, uint32_t event)
-{
-    const sc_profile *profile = summary->profile;
-    summary->duration_ns = sc_profile_duration_ns(profile);
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        summary->recorded_samples += profile->inputs.items[i].totals.recorded_samples;
-    for (size_t i = 0; i < profile->stacks.count; i++) {
-        const sc_stack *stack = &profile->stacks.items[i];
-        if (stack->event != event)
-            continue;
-        sc_tally_add(is_wait(stack) ? &summary->off_cpu : &summary->on_cpu, stack);
-        summary->has_call_chains |= stack->depth > 1;
-    }
-    summary->work_weight = (summary->on_cpu.samples ? summary->on_cpu : summary->off_cpu).weight;
+    return summary->on_cpu.all.samples ? &thread->on_cpu : &thread->off_cpu;
 }
 
 static int compare_waits(const void *left, const void *right)
@@ -52,11 +23,9 @@ static int compare_waits(const void *left, const void *right)
 
 static void add_waits_of(sc_summary *summary, uint32_t thread)
 {
-    const sc_stack_list *stacks = &summary->threads.items[thread].stacks;
+    const sc_stack_list *stacks = &summary->threads.items[thread].off_cpu.stacks;
     sc_map places = {0};
     for (size_t i = 0; i < stacks->count; i++) {
-        if (!is_wait(stacks->items[i]))
-            continue;
         sc_wait_site site = sc_wait_site_of(&summary->functions, stacks->items[i]);
         uint32_t place =
             *sc_map_get(&places, (uintptr_t)site.caller, (uint32_t)summary->waits.count);
@@ -71,14 +40,6 @@ static void add_waits_of(sc_summary *summary, uint32_t thread)
     sc_map_deinit(&places);
 }
 
-static int compare_hottest_first(const void *left, const void *right)
-{
-    const sc_function_cost *a = left;
-    const sc_function_cost *b = right;
-    int order = SC_COMPARE(b->self.weight, a->self.weight);
-    return order ? order : sc_function_compare(a->function, b->function);
-}
-
 static int compare_libraries(const void *left, const void *right)
 {
     const sc_library_cost *a = left;
@@ -87,49 +48,48 @@ static int compare_libraries(const void *left, const void *right)
     return order ? order : sc_name_compare(a->name, b->name);
 }
 
-static void rank_costs(sc_summary *summary, const sc_function_cost *costs)
+static void rank_costs(sc_summary *summary, const sc_costs *costs)
 {
     sc_map numbers = {0};
-    for (size_t i = 0; i < summary->functions.list.count; i++) {
-        if (!costs[i].self.samples)
+    for (size_t i = 0; i < costs->present.count; i++) {
+        sc_function_cost cost = costs->of[costs->present.items[i]];
+        if (!cost.self.samples)
             continue;
-        SC_PUSH(&summary->hottest, costs[i]);
-        const sc_name *library = costs[i].function->library;
+        SC_PUSH(&summary->hottest, cost);
+        const sc_name *library = cost.function->library;
         uint32_t number = sc_map_number(&numbers, library->index);
         if (number == summary->libraries.count)
             SC_PUSH(&summary->libraries, (sc_library_cost){library});
-        summary->libraries.items[number].weight += costs[i].self.weight;
+        summary->libraries.items[number].weight += cost.self.weight;
     }
     sc_map_deinit(&numbers);
-    SC_SORT(&summary->hottest, compare_hottest_first);
+    SC_SORT(&summary->hottest, sc_costs_compare_self);
     SC_SORT(&summary->libraries, compare_libraries);
 }
 
 static void weigh_functions(sc_summary *summary)
 {
-    sc_stack_list work = {0};
-    for (size_t i = 0; i < summary->threads.count; i++)
-        add_work(summary, &summary->threads.items[i], &work);
-    sc_function_cost *costs = sc_functions_costs(&summary->functions, &work);
-    rank_costs(summary, costs);
-    summary->caveats = sc_caveats_find(summary->profile, &work, &summary->functions, costs);
-    free(costs);
-    SC_ARRAY_DEINIT(&work);
+    sc_costs costs = {0};
+    sc_costs_count(&costs, &summary->functions, &summary->work->stacks);
+    rank_costs(summary, &costs);
+    summary->caveats =
+        sc_caveats_find(summary->profile, summary->work, &summary->functions, &costs);
+    sc_costs_deinit(&costs);
 }
 
 static void find_subtrees(sc_summary *summary)
 {
-    if (!summary->has_call_chains)
+    if (!summary->work->has_call_chains)
         return;
     sc_stack_list work[SC_SUMMARY_BUSY_THREADS] = {0};
     uint32_t count = (uint32_t)SC_MIN(summary->threads.count, SC_COUNT(work));
     for (uint32_t i = 0; i < count; i++)
-        add_work(summary, &summary->threads.items[i], &work[i]);
+        work[i] = sc_summary_work_of(summary, &summary->threads.items[i])->stacks;
     summary->subtrees = sc_subtrees_find(&(sc_subtree_request){
         .functions = &summary->functions,
         .threads = work,
         .thread_count = count,
-        .least_weight = summary->work_weight / PARTS_OF_LEAST_SUBTREE,
+        .least_weight = summary->work->all.weight / PARTS_OF_LEAST_SUBTREE,
         .most_subtrees = SC_SUMMARY_SUBTREES,
     });
     for (size_t i = 0; i < summary->subtrees.count; i++) {
@@ -138,8 +98,6 @@ static void find_subtrees(sc_summary *summary)
             subtree->entry =
                 sc_usual_caller_of(&summary->functions, &work[subtree->thread], subtree->function);
     }
-    for (uint32_t i = 0; i < count; i++)
-        SC_ARRAY_DEINIT(&work[i]);
 }
 
 // The two parts fill in different fields.
@@ -156,11 +114,18 @@ void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t ev
     *summary = (sc_summary){
         .profile = profile,
         .event = &profile->events.items[event],
-        .threads = sc_thread_groups_of(profile, event),
+        .duration_ns = sc_profile_duration_ns(profile),
+        .on_cpu = sc_slice_of(profile, (sc_slice_request){event, SC_ON_CPU}),
+        .off_cpu = sc_slice_of(profile, (sc_slice_request){event, SC_OFF_CPU}),
     };
-    sc_functions_init(&summary->functions, profile->session, SC_JAVA_BY_FILE);
-    sum_up(summary, event);
-    for (uint32_t i = 0; summary->off_cpu.samples && i < summary->threads.count; i++)
+    summary->work = summary->on_cpu.all.samples ? &summary->on_cpu : &summary->off_cpu;
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        summary->recorded_samples += profile->inputs.items[i].totals.recorded_samples;
+    sc_slice both = sc_slice_of(profile, (sc_slice_request){event});
+    summary->threads = sc_thread_groups_of(&both.stacks);
+    sc_slice_deinit(&both);
+    sc_functions_init(&summary->functions, profile->session, NULL);
+    for (uint32_t i = 0; i < summary->threads.count; i++)
         add_waits_of(summary, i);
     SC_SORT(&summary->waits, compare_waits);
     sc_parallel_for(profile->session->jobs, 2, study_work, summary);
@@ -168,6 +133,8 @@ void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t ev
 
 void sc_summary_deinit(sc_summary *summary)
 {
+    sc_slice_deinit(&summary->on_cpu);
+    sc_slice_deinit(&summary->off_cpu);
     sc_thread_groups_deinit(&summary->threads);
     SC_ARRAY_DEINIT(&summary->waits);
     SC_ARRAY_DEINIT(&summary->hottest);

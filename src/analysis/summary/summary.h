@@ -26,16 +26,15 @@ typedef struct {
     const sc_event *event;
     uint64_t duration_ns; // From the first recorded sample to the last, summed over the inputs.
     uint64_t recorded_samples; // Of all events, before any filter.
-    sc_tally on_cpu;           // Everything, unless the recording traces time off the CPU.
-    sc_tally off_cpu;
-    bool has_call_chains;
+    sc_slice on_cpu;           // Everything, unless the recording traces time off the CPU.
+    sc_slice off_cpu;
     sc_thread_groups threads;
     // Those of the busy threads come first: an idle thread waits longest, and matters least.
     SC_ARRAY(sc_wait) waits;
 
     // The rest is about the work: the on-CPU samples or, if there are none, the off-CPU ones.
-    uint64_t work_weight;
-    SC_ARRAY(sc_function_cost) hottest; // Every function that has a cost of its own.
+    const sc_slice *work;
+    sc_cost_list hottest; // Every function that has a cost of its own.
     SC_ARRAY(sc_library_cost) libraries;
     sc_subtree_list subtrees;
     sc_caveat_list caveats;
@@ -45,7 +44,7 @@ typedef struct {
 void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event);
 void sc_summary_deinit(sc_summary *summary);
 
-// A thread's part of `work_weight`.
-uint64_t sc_summary_work_of(const sc_summary *summary, const sc_thread_group *thread);
+// A thread's part of the work.
+const sc_slice *sc_summary_work_of(const sc_summary *summary, const sc_thread_group *thread);
 
 #endif

@@ -2,20 +2,20 @@
 #ifndef SC_ANALYSIS_SUMMARY_THREAD_GROUPS_H
 #define SC_ANALYSIS_SUMMARY_THREAD_GROUPS_H
 
-#include "analysis/tally.h"
+#include "analysis/model/slice.h"
 
 typedef struct {
     const sc_thread *first;
     uint32_t thread_count;
-    sc_tally on_cpu;
-    sc_tally off_cpu;
-    sc_stack_list stacks;
+    uint32_t seen_at;
+    sc_slice on_cpu;
+    sc_slice off_cpu;
 } sc_thread_group;
 
 // The busiest first.
 typedef SC_ARRAY(sc_thread_group) sc_thread_groups;
 
-sc_thread_groups sc_thread_groups_of(const sc_profile *profile, uint32_t event);
+sc_thread_groups sc_thread_groups_of(const sc_stack_list *stacks);
 void sc_thread_groups_deinit(sc_thread_groups *groups);
 
 #endif

@@ -31,7 +31,7 @@ static bool starts_with_any(const sc_name *name, const char *const *prefixes, si
 
 static bool is_system_call(const sc_function *function)
 {
-    return function->in_kernel || sc_span_is(sc_name_span(function->name), "syscall");
+    return function->kind == SC_CODE_KERNEL || sc_span_is(sc_name_span(function->name), "syscall");
 }
 
 static bool is_wrapper(const sc_function *function)
@@ -58,7 +58,7 @@ sc_wait_site sc_wait_site_of(const sc_functions *functions, const sc_stack *stac
         level = SC_MIN(skip(functions, stack, 0, is_system_call), stack->depth - 1);
     const sc_function *call = level ? sc_function_of(functions, stack->frames[level - 1]) : NULL;
     return (sc_wait_site){sc_function_of(functions, stack->frames[level]),
-                          call && !call->in_kernel ? call : NULL};
+                          call && call->kind != SC_CODE_KERNEL ? call : NULL};
 }
 
 // The number of the first function above `callee` that is no wrapper; false if there is none.

@@ -2,7 +2,8 @@
 #ifndef SC_ANALYSIS_SUMMARY_WAIT_SITE_H
 #define SC_ANALYSIS_SUMMARY_WAIT_SITE_H
 
-#include "analysis/functions.h"
+#include "analysis/model/functions.h"
+#include "analysis/model/tally.h"
 
 typedef struct {
     const sc_function *caller;

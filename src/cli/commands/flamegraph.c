@@ -9,7 +9,6 @@
 #include "cli/options/sources.h"
 #include "cli/record/record_first.h"
 #include "output/flame/page.h"
-#include "output/flame/sources.h"
 #include "output/flame/svg.h"
 
 typedef enum { STYLE_NEW, STYLE_OLD } inferno_style;
@@ -78,40 +77,28 @@ static sc_rules rules_for(const settings *chosen)
     return rules;
 }
 
-static void list_sources(const sc_flame *flame, const sc_profile *profile, sc_source_files *files,
-                         sc_buffer *out)
-{
-    sc_listings listings;
-    sc_listings_init(&listings, profile, flame->first_event, files,
-                     (sc_listing_request){.needs_source = true});
-    if (!sc_flame_sources_add(flame, &listings, out))
-        sc_log_message(
-            profile->session->log, SC_LOG_WARNING,
-            "--source: no hot function's source was found; "
-            "name binaries with debug information with --symdir, and their sources with -s");
-    sc_listings_deinit(&listings);
-}
-
 static void write_flame(const settings *chosen, const sc_profile *profile, sc_source_files *files,
                         sc_writer *out)
 {
     sc_flame_style style = chosen->style;
     style.main_thread_first = chosen->inferno_style == STYLE_OLD;
-    sc_flame flame;
-    sc_flame_init(&flame, profile->session->frames, (sc_flame_matcher){0});
-    sc_flame_add_profile(&flame, profile, chosen->inferno_style == STYLE_OLD);
+    sc_functions functions;
+    sc_functions_init(&functions, profile->session, NULL);
+    sc_flame flame = sc_flame_of_profile(profile, &functions, chosen->inferno_style == STYLE_OLD);
     sc_flame_heading heading = {0};
     sc_flame_heading_describe(&heading, &flame, profile);
-    sc_buffer sources = {0};
+    sc_listings sources = {0};
     if (chosen->embeds_source)
-        list_sources(&flame, profile, files, &sources);
+        sc_listings_init(&sources, profile, flame.first_event, files,
+                         (sc_listing_request){.needs_source = true});
     if (is_picture(chosen))
         sc_flame_svg_write(&flame, &heading, &style, out);
     else
-        sc_flame_page_write(&flame, &heading, &style, sc_buffer_span(&sources), out);
-    sc_buffer_deinit(&sources);
+        sc_flame_page_write(&flame, &heading, &style, chosen->embeds_source ? &sources : NULL, out);
+    sc_listings_deinit(&sources);
     sc_flame_heading_deinit(&heading);
     sc_flame_deinit(&flame);
+    sc_functions_deinit(&functions);
 }
 
 static void present(const sc_call *call)

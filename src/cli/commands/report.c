@@ -142,37 +142,28 @@ static sc_error *check_callers_usage(const sc_call *call)
     return NULL;
 }
 
-static sc_error *print_callers(sc_call *call, const sc_regex_list *patterns)
+static sc_error *run_callers(sc_call *call)
 {
+    SC_TRY(check_callers_usage(call));
     const settings *chosen = call->settings;
     sc_rules rules = sc_rules_of_report();
-    rules.chains.show_art_frames =
-        false; // Or the interpreter would be every Java method's only neighbour.
+    // Or the interpreter would be every Java method's only neighbour.
+    rules.chains.show_art_frames = false;
     rules.frames.merge_jit = rules.frames.all_overloads = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     sc_writer *writer;
     SC_TRY(sc_call_open_output(call, call->output, &writer));
 
-    sc_neighbors neighbors;
-    SC_TRY(sc_neighbors_init(&neighbors, profile, sc_events_choose(profile), patterns));
-    if (chosen->is_json)
-        sc_callers_add_json(&neighbors, &writer->buffer);
-    else
-        sc_callers_add_text(&neighbors, sc_screen_width(sc_call_terminal(call).width),
+    sc_callers callers;
+    sc_error *error =
+        sc_callers_init(&callers, profile, sc_events_choose(profile), &chosen->callers);
+    if (!error && chosen->is_json)
+        sc_callers_add_json(&callers, &writer->buffer);
+    else if (!error)
+        sc_callers_add_text(&callers, sc_screen_width(sc_call_terminal(call).width),
                             &writer->buffer);
-    sc_neighbors_deinit(&neighbors);
-    return NULL;
-}
-
-static sc_error *run_callers(sc_call *call, const sc_text_list *texts)
-{
-    SC_TRY(check_callers_usage(call));
-    sc_regex_list patterns = {0};
-    sc_error *error = sc_regex_list_add(&patterns, texts, SC_MATCH_ANYWHERE);
-    if (!error)
-        error = print_callers(call, &patterns);
-    sc_regex_list_deinit(&patterns);
+    sc_callers_deinit(&callers);
     return error;
 }
 
@@ -180,7 +171,7 @@ static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
     if (chosen->callers.count)
-        return run_callers(call, &chosen->callers);
+        return run_callers(call);
     sc_row_request request = {0};
     sc_error *error = make_request(call, &request);
     if (!error)

@@ -1,7 +1,6 @@
 // scorch summary: where the cost went, on one screen.
 #include "output/summary/summary.h"
 #include "analysis/events.h"
-#include "analysis/unfold.h"
 #include "cli/command.h"
 #include "output/screen/table.h"
 
@@ -21,7 +20,6 @@ static sc_error *run(sc_call *call)
     rules.frames.all_overloads = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
-    sc_profile_unfold(profile);
     uint32_t event = sc_events_choose(profile);
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, call->output, &out));

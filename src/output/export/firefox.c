@@ -2,11 +2,9 @@
 // the names that gecko_profile_generator.py gives them.
 //
 // That importer counts samples and takes no weights, so each wait is also an interval marker.
-#include "analysis/stack_tree.h"
-#include "base/map.h"
-#include "binary/dex.h"
+#include "analysis/model/functions.h"
+#include "analysis/model/stack_tree.h"
 #include "output/export/formats.h"
-#include "output/export/functions.h"
 #include "output/export/tracks.h"
 #include "output/json.h"
 #include "recording/date.h"
@@ -35,30 +33,31 @@ static const char *const frame_columns[] = {
     "location", "relevantForJS", "innerWindowID", "implementation", "optimizations",
     "line",     "column",        "category",      "subcategory",    NULL};
 
-// Each thread has tables of its own. A function's number is also that of its frame and its string.
+// Each thread has tables of its own. A function's place in `used` is that of its frame and its
+// string.
 typedef struct {
     const sc_profile *profile;
     const sc_track *track;
     sc_sink *sink;
     sc_json *json;
-    sc_function_table functions;
+    const sc_functions *functions;
+    uint32_t *node_of_stack; // Shared by the threads, since no two have a stack in common.
     sc_stack_tree tree;
-    sc_map node_by_stack;
+    SC_ARRAY(const sc_function *) used;
 } thread_exporter;
 
-static category category_of(const sc_frame *frame)
+static category category_of(const sc_function *function)
 {
-    sc_binary_kind kind = frame->binary->kind;
-    sc_span path = sc_name_span(frame->binary->shown);
-    if (kind == SC_BINARY_KERNEL || kind == SC_BINARY_KERNEL_MODULE)
-        return sc_span_is(sc_name_span(frame->name), "__schedule") ? OFF_CPU : KERNEL;
-    if (kind == SC_BINARY_DEX)
-        return DEX;
-    if (frame->flags & SC_FRAME_JIT)
-        return JIT;
-    if (sc_is_oat_path(path))
-        return OAT;
-    return sc_span_ends_with(path, ".so") || sc_span_contains(path, ".so.") ? NATIVE : USER;
+    static const category plain[] = {[SC_CODE_GENERATED] = JIT,
+                                     [SC_CODE_DEX] = DEX,
+                                     [SC_CODE_OAT] = OAT,
+                                     [SC_CODE_ART_JIT] = JIT};
+    sc_span path = sc_name_span(function->path);
+    if (function->kind == SC_CODE_KERNEL)
+        return sc_span_is(sc_name_span(function->name), "__schedule") ? OFF_CPU : KERNEL;
+    if (function->kind == SC_CODE_NATIVE)
+        return sc_span_ends_with(path, ".so") || sc_span_contains(path, ".so.") ? NATIVE : USER;
+    return plain[function->kind];
 }
 
 static void write_ms(sc_json *json, uint64_t time_ns)
@@ -96,13 +95,11 @@ static void write_node(sc_json *json, uint32_t node)
 // Opens the row of a sample, with its stack and its time.
 static void open_sample(thread_exporter *self, sc_moment moment)
 {
-    uint32_t *node = sc_map_get(&self->node_by_stack, moment.stack, SC_STACK_TREE_ROOT);
-    const sc_stack *stack = &self->profile->stacks.items[moment.stack];
-    for (size_t level = *node == SC_STACK_TREE_ROOT ? stack->depth : 0; level--;) {
-        const sc_frame *frame = sc_stack_frame(self->profile, stack, level);
-        uint32_t function = sc_function_table_number(&self->functions, frame);
-        *node = sc_stack_tree_child(&self->tree, *node, function);
-    }
+    uint32_t *node = &self->node_of_stack[moment.stack];
+    if (*node == SC_STACK_TREE_ROOT)
+        *node = sc_stack_tree_add(&self->tree, SC_STACK_TREE_ROOT,
+                                  &self->profile->stacks.items[moment.stack],
+                                  self->functions->of_frame);
     sc_json_open(self->json, '[');
     write_node(self->json, *node);
     write_ms(self->json, moment.time_ns);
@@ -126,7 +123,7 @@ static void write_wait(thread_exporter *self, sc_moment moment)
 {
     sc_json *json = self->json;
     sc_json_open(json, '[');
-    sc_json_unsigned(json, self->functions.list.count); // The string after the functions'.
+    sc_json_unsigned(json, self->used.count); // The string after the functions'.
     write_ms(json, moment.time_ns);
     write_ms(json, moment.time_ns + moment.weight);
     sc_json_unsigned(json, INTERVAL_MARKER);
@@ -158,24 +155,30 @@ static void write_markers(thread_exporter *self)
 
 static void write_stacks(thread_exporter *self)
 {
+    sc_map places = {0};
     open_table(self->json, "stackTable", stack_columns);
     for (size_t i = 1; i < self->tree.nodes.count && sc_sink_drain(self->sink); i++) {
+        uint32_t function = self->tree.nodes.items[i].label;
+        uint32_t place = sc_map_number(&places, function);
+        if (place == self->used.count)
+            SC_PUSH(&self->used, &self->functions->list.items[function]);
         sc_json_open(self->json, '[');
         write_node(self->json, self->tree.nodes.items[i].parent);
-        sc_json_unsigned(self->json, self->tree.nodes.items[i].label);
+        sc_json_unsigned(self->json, place);
         sc_json_close(self->json, ']');
     }
     close_table(self->json);
+    sc_map_deinit(&places);
 }
 
 static void write_frames(thread_exporter *self)
 {
     open_table(self->json, "frameTable", frame_columns);
-    for (size_t i = 0; i < self->functions.list.count && sc_sink_drain(self->sink); i++) {
+    for (size_t i = 0; i < self->used.count && sc_sink_drain(self->sink); i++) {
         sc_json_open(self->json, '[');
         sc_json_unsigned(self->json, i);
         sc_json_raw(self->json, sc_span_of("false,0,null,null,null,null"));
-        sc_json_unsigned(self->json, category_of(self->functions.list.items[i]));
+        sc_json_unsigned(self->json, category_of(self->used.items[i]));
         sc_json_unsigned(self->json, 0);
         sc_json_close(self->json, ']');
     }
@@ -186,10 +189,10 @@ static void write_strings(thread_exporter *self)
 {
     sc_buffer label = {0};
     sc_json_open(sc_json_key(self->json, "stringTable"), '[');
-    for (size_t i = 0; i < self->functions.list.count && sc_sink_drain(self->sink); i++) {
-        const sc_frame *frame = self->functions.list.items[i];
+    for (size_t i = 0; i < self->used.count && sc_sink_drain(self->sink); i++) {
+        const sc_function *function = self->used.items[i];
         label.count = 0;
-        sc_buffer_printf(&label, "%s (in %s)", frame->name->text, frame->binary->shown->text);
+        sc_buffer_printf(&label, "%s (in %s)", function->name->text, function->path->text);
         sc_json_string(self->json, sc_buffer_span(&label));
     }
     sc_json_text(self->json, categories[OFF_CPU].name);
@@ -197,12 +200,11 @@ static void write_strings(thread_exporter *self)
     sc_buffer_deinit(&label);
 }
 
-static void write_thread(const sc_profile *profile, const sc_track *track, sc_sink *sink,
-                         sc_json *json)
+static void write_thread(thread_exporter self)
 {
-    thread_exporter self = {.profile = profile, .track = track, .sink = sink, .json = json};
+    sc_json *json = self.json;
     sc_stack_tree_init(&self.tree);
-    const sc_thread *thread = track->latest->thread;
+    const sc_thread *thread = self.track->latest->thread;
     sc_json_open(json, '{');
     sc_json_string(sc_json_key(json, "name"), sc_name_span(thread->name));
     sc_json_unsigned(sc_json_key(json, "pid"), thread->pid);
@@ -211,14 +213,13 @@ static void write_thread(const sc_profile *profile, const sc_track *track, sc_si
     sc_json_unsigned(sc_json_key(json, "registerTime"), 0);
     sc_json_text(sc_json_key(json, "unregisterTime"), NULL);
     write_samples(&self); // Fills the tables that follow.
-    write_markers(&self);
     write_stacks(&self);
+    write_markers(&self);
     write_frames(&self);
     write_strings(&self);
     sc_json_close(json, '}');
-    sc_function_table_deinit(&self.functions);
+    SC_ARRAY_DEINIT(&self.used);
     sc_stack_tree_deinit(&self.tree);
-    sc_map_deinit(&self.node_by_stack);
 }
 
 // The mean period of the clock samples, by which the profiler turns counts into time.
@@ -306,12 +307,18 @@ void sc_export_firefox(const sc_profile *profile, sc_sink *sink)
     sc_json_raw(sc_json_key(&json, "processes"), sc_span_of("[]"));
     sc_json_raw(sc_json_key(&json, "pausedRanges"), sc_span_of("[]"));
 
+    sc_functions functions;
+    sc_functions_init(&functions, profile->session, NULL);
+    uint32_t *node_of_stack = sc_alloc_zeroed(profile->stacks.count, sizeof *node_of_stack);
     sc_track_list tracks = sc_tracks_of(profile, false);
     sc_json_open(sc_json_key(&json, "threads"), '[');
     for (size_t i = 0; i < tracks.count; i++)
-        write_thread(profile, &tracks.items[i], sink, &json);
+        write_thread(
+            (thread_exporter){profile, &tracks.items[i], sink, &json, &functions, node_of_stack});
     sc_json_close(&json, ']');
     sc_json_close(&json, '}');
     sc_json_end_line(&json);
     sc_tracks_deinit(&tracks);
+    free(node_of_stack);
+    sc_functions_deinit(&functions);
 }

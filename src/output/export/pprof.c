@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "analysis/duration.h"
 #include "analysis/events.h"
 #include "base/keys.h"
 #include "base/map.h"

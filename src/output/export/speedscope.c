@@ -2,8 +2,9 @@
 #include <inttypes.h>
 
 #include "analysis/events.h"
+#include "analysis/model/functions.h"
+#include "base/map.h"
 #include "output/export/formats.h"
-#include "output/export/functions.h"
 #include "output/export/tracks.h"
 #include "output/json.h"
 
@@ -11,7 +12,9 @@ typedef struct {
     const sc_profile *profile;
     sc_sink *sink;
     sc_json json;
-    sc_function_table functions;
+    sc_functions functions;
+    sc_u32_list used; // The functions' numbers, in the order of first use.
+    sc_map places;
 } exporter;
 
 // speedscope opens the first: the heaviest thread of the default event.
@@ -43,8 +46,11 @@ static void write_stack(exporter *self, const sc_stack *stack)
 {
     sc_json_open(&self->json, '[');
     for (size_t level = stack->depth; level--;) {
-        const sc_frame *frame = sc_stack_frame(self->profile, stack, level);
-        sc_json_unsigned(&self->json, sc_function_table_number(&self->functions, frame));
+        uint32_t function = sc_function_number(&self->functions, stack->frames[level]);
+        uint32_t place = sc_map_number(&self->places, function);
+        if (place == self->used.count)
+            SC_PUSH(&self->used, function);
+        sc_json_unsigned(&self->json, place);
     }
     sc_json_close(&self->json, ']');
 }
@@ -78,11 +84,11 @@ static void write_functions(exporter *self)
 {
     sc_json *json = &self->json;
     sc_json_open(json, '[');
-    for (size_t i = 0; i < self->functions.list.count && sc_sink_drain(self->sink); i++) {
-        const sc_frame *frame = self->functions.list.items[i];
+    for (size_t i = 0; i < self->used.count && sc_sink_drain(self->sink); i++) {
+        const sc_function *function = &self->functions.list.items[self->used.items[i]];
         sc_json_open(json, '{');
-        sc_json_string(sc_json_key(json, "name"), sc_name_span(frame->name));
-        sc_json_string(sc_json_key(json, "file"), sc_name_span(frame->binary->shown));
+        sc_json_string(sc_json_key(json, "name"), sc_name_span(function->name));
+        sc_json_string(sc_json_key(json, "file"), sc_name_span(function->path));
         sc_json_close(json, '}');
     }
     sc_json_close(json, ']');
@@ -95,6 +101,7 @@ void sc_export_speedscope(const sc_profile *profile, sc_sink *sink)
     sc_sort_with(tracks.items, tracks.count, sizeof *tracks.items, compare_tracks, &first_event);
 
     exporter self = {.profile = profile, .sink = sink, .json = {&sink->buffer}};
+    sc_functions_init(&self.functions, profile->session, NULL);
     sc_json *json = &self.json;
     sc_json_open(json, '{');
     sc_json_text(sc_json_key(json, "$schema"),
@@ -114,6 +121,8 @@ void sc_export_speedscope(const sc_profile *profile, sc_sink *sink)
     sc_json_close(json, '}');
     sc_json_end_line(json);
 
-    sc_function_table_deinit(&self.functions);
+    sc_functions_deinit(&self.functions);
+    SC_ARRAY_DEINIT(&self.used);
+    sc_map_deinit(&self.places);
     sc_tracks_deinit(&tracks);
 }

@@ -57,11 +57,12 @@ void sc_flame_add_kind_color(sc_buffer *out, sc_flame_kind kind)
     add_rgb(out, shade_of(kind, 0.5));
 }
 
-void sc_flame_add_color(sc_buffer *out, sc_flame_colors scheme, const sc_flame_function *function,
-                        sc_flame_kind kind, double share)
+void sc_flame_add_color(sc_buffer *out, sc_flame_colors scheme, const sc_function *function,
+                        double share)
 {
+    sc_flame_kind kind = sc_flame_kind_of(function->kind, function->is_inlined);
     tint name = tint_of(function->name);
-    tint library = tint_of(function->library);
+    tint library = tint_of(function->path);
     switch (scheme) {
     case SC_FLAME_COLORS_KIND:
         add_rgb(out, shade_of(kind, 0.6 * library.a + 0.4 * name.a));

@@ -12,12 +12,13 @@
 #ifndef SC_OUTPUT_FLAME_DATA_H
 #define SC_OUTPUT_FLAME_DATA_H
 
+#include "analysis/source/listings.h"
 #include "base/buffer.h"
-#include "output/flame/model.h"
+#include "output/flame/flame.h"
 #include "output/flame/style.h"
 
-// `sources` is JSON from output/flame/sources.h, or empty.
-void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style, sc_span sources,
-                       sc_buffer *out);
+// `sources` may be NULL.
+void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style,
+                       const sc_listings *sources, sc_buffer *out);
 
 #endif

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "analysis/duration.h"
+#include "base/map.h"
 #include "output/flame/markup.h"
 #include "output/screen/cells.h"
 #include "recording/date.h"
@@ -64,26 +64,20 @@ static void add_date(sc_flame_heading *heading, const sc_recording_info *info)
 
 static void add_totals(sc_flame_heading *heading, const sc_flame *flame)
 {
-    uint64_t samples = 0;
-    uint64_t weight = 0;
-    for (size_t i = 0; i < flame->samples.count; i++) {
-        if (flame->samples.items[i].event == flame->first_event) {
-            samples++;
-            weight += flame->samples.items[i].weight;
-        }
-    }
+    const sc_event *event = &flame->profile->events.items[flame->first_event];
     if (flame->has_real_samples)
         add_count(heading, "Threads", flame->threads.count);
-    add_count(heading, "Samples", flame->has_real_samples ? samples : weight);
-    if (!samples || !flame->has_real_samples)
+    if (!event->lacks_sample_counts)
+        add_count(heading, "Samples", event->samples);
+    if (!event->samples || !flame->has_real_samples)
         return;
 
-    const sc_flame_event *event = &flame->events.items[flame->first_event];
-    sc_buffer_add_text(sc_flame_heading_add(heading, "Event"), event->name);
-    if (event->unit == SC_FLAME_NANOSECONDS)
-        sc_markup_add_weight(sc_flame_heading_add(heading, "Total time"), weight, event->unit);
-    else if (event->unit == SC_FLAME_EVENTS)
-        add_count(heading, "Event count", weight);
+    sc_flame_unit unit = sc_flame_unit_of(flame, flame->first_event);
+    sc_buffer_add_text(sc_flame_heading_add(heading, "Event"), event->name->text);
+    if (unit == SC_FLAME_NANOSECONDS)
+        sc_markup_add_weight(sc_flame_heading_add(heading, "Total time"), event->weight, unit);
+    else if (unit == SC_FLAME_EVENTS)
+        add_count(heading, "Event count", event->weight);
 }
 
 static void add_duration_and_losses(sc_flame_heading *heading, const sc_profile *profile)

@@ -3,7 +3,7 @@
 #define SC_OUTPUT_FLAME_HEADING_H
 
 #include "base/buffer.h"
-#include "output/flame/model.h"
+#include "output/flame/flame.h"
 
 typedef struct {
     const char *label;

@@ -2,15 +2,15 @@
 #ifndef SC_OUTPUT_FLAME_LAYOUT_H
 #define SC_OUTPUT_FLAME_LAYOUT_H
 
-#include "output/flame/model.h"
+#include "output/flame/flame.h"
 #include "output/flame/style.h"
 
 typedef struct {
     uint64_t weight;
-    uint64_t start; // The weight to its left.
-    uint32_t level; // The graph's own box, which stands for its thread, is at 0.
-    uint32_t index; // Of its function, or at level 0 of its thread.
-    sc_flame_kind kind;
+    uint64_t start;              // The weight to its left.
+    uint32_t level;              // The graph's own box, which stands for its thread, is at 0.
+    const sc_thread *thread;     // At level 0.
+    const sc_function *function; // Above it.
 } sc_flame_box;
 
 // Graph after graph, each from level 0, a box before its callees.

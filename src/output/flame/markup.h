@@ -3,7 +3,7 @@
 #define SC_OUTPUT_FLAME_MARKUP_H
 
 #include "base/buffer.h"
-#include "output/flame/model.h"
+#include "output/flame/flame.h"
 
 // Appends any bytes as valid text, safe in an element or a quoted attribute of HTML and of XML.
 void sc_markup_add(sc_buffer *out, sc_span text);

@@ -32,7 +32,7 @@ static void add_embedded(sc_buffer *out, sc_span page)
 }
 
 void sc_flame_page_write(const sc_flame *flame, const sc_flame_heading *heading,
-                         const sc_flame_style *style, sc_span sources, sc_writer *out)
+                         const sc_flame_style *style, const sc_listings *sources, sc_writer *out)
 {
     sc_buffer page = {0};
     sc_span template = {(const char *)web_page, sizeof web_page};

@@ -2,13 +2,14 @@
 #ifndef SC_OUTPUT_FLAME_PAGE_H
 #define SC_OUTPUT_FLAME_PAGE_H
 
+#include "analysis/source/listings.h"
 #include "base/writer.h"
 #include "output/flame/heading.h"
 #include "output/flame/style.h"
 
-// `sources` is JSON from output/flame/sources.h, or empty. A failed write is reported when `out` is
+// `sources` are of the first event, or NULL. A failed write is reported when `out` is
 // closed.
 void sc_flame_page_write(const sc_flame *flame, const sc_flame_heading *heading,
-                         const sc_flame_style *style, sc_span sources, sc_writer *out);
+                         const sc_flame_style *style, const sc_listings *sources, sc_writer *out);
 
 #endif

@@ -1,7 +1,6 @@
 #include "output/flame/sources.h"
 
 #include "binary/short_name.h"
-#include "output/json.h"
 
 enum { HOT_ONE_IN = 1000 }; // A function is hot if this part of the weight passes through it.
 
@@ -41,23 +40,28 @@ static void add_listing(sc_json *json, uint32_t function, const sc_listing *list
     sc_json_close(json, '}');
 }
 
-size_t sc_flame_sources_add(const sc_flame *flame, const sc_listings *listings, sc_buffer *out)
+void sc_flame_sources_add(sc_json *json, const sc_flame *flame, const sc_map *places,
+                          const sc_listings *listings)
 {
-    size_t added = 0;
-    sc_json json = {out};
-    sc_json_open(&json, '{');
-    sc_json_unsigned(sc_json_key(&json, "weight"), listings->weight);
-    sc_json_open(sc_json_key(&json, "listings"), '[');
+    bool has_source = false;
+    sc_json_open(json, '{');
+    sc_json_unsigned(sc_json_key(json, "weight"), listings->weight);
+    sc_json_open(sc_json_key(json, "listings"), '[');
     for (size_t i = 0; i < listings->list.count; i++) {
         const sc_listing *listing = &listings->list.items[i];
-        uint32_t function;
-        if (listing->cost.total >= listings->weight / HOT_ONE_IN &&
-            sc_flame_find_function(flame, listing->name, listing->binary->shown, &function)) {
-            add_listing(&json, function, listing);
-            added++;
+        const uint32_t *number =
+            sc_functions_find(flame->functions, listing->name, listing->binary);
+        const uint32_t *place = number ? sc_map_find(places, *number) : NULL;
+        if (place && listing->cost.total >= listings->weight / HOT_ONE_IN) {
+            add_listing(json, *place, listing);
+            has_source = true;
         }
     }
-    sc_json_close(&json, ']');
-    sc_json_close(&json, '}');
-    return added;
+    sc_json_close(json, ']');
+    sc_json_close(json, '}');
+    if (!has_source)
+        sc_log_message(
+            flame->profile->session->log, SC_LOG_WARNING,
+            "--source: no hot function's source was found; "
+            "name binaries with debug information with --symdir, and their sources with -s");
 }

@@ -3,10 +3,12 @@
 #define SC_OUTPUT_FLAME_SOURCES_H
 
 #include "analysis/source/listings.h"
-#include "base/buffer.h"
-#include "output/flame/model.h"
+#include "base/map.h"
+#include "output/flame/flame.h"
+#include "output/json.h"
 
-// `listings` are of the flame's first event. Returns how many of them were hot enough to add.
-size_t sc_flame_sources_add(const sc_flame *flame, const sc_listings *listings, sc_buffer *out);
+// `listings` are of the flame's first event, and `places` has the page's number for each function.
+void sc_flame_sources_add(sc_json *json, const sc_flame *flame, const sc_map *places,
+                          const sc_listings *listings);
 
 #endif

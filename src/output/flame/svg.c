@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
-#include "binary/short_name.h"
 #include "output/flame/colors.h"
 #include "output/flame/layout.h"
 #include "output/flame/markup.h"
@@ -70,7 +69,9 @@ static void add_legend(drawing *picture, const sc_flame_boxes *boxes)
 {
     bool is_drawn[SC_FLAME_KINDS] = {0};
     for (size_t i = 0; i < boxes->count; i++)
-        is_drawn[boxes->items[i].kind] |= boxes->items[i].level > 0;
+        if (boxes->items[i].function)
+            is_drawn[sc_flame_kind_of(boxes->items[i].function->kind,
+                                      boxes->items[i].function->is_inlined)] = true;
     unsigned x = MARGIN;
     for (sc_flame_kind kind = 0; kind < SC_FLAME_KINDS; kind++) {
         if (!is_drawn[kind])
@@ -87,7 +88,7 @@ static void add_legend(drawing *picture, const sc_flame_boxes *boxes)
 // These two write a box's tooltip, and leave its label in `picture->label`.
 static void name_thread(drawing *picture, const sc_flame_box *box, sc_flame_unit unit)
 {
-    const sc_thread *thread = &picture->flame->threads.items[box->index];
+    const sc_thread *thread = box->thread;
     if (picture->style->one_graph || !picture->flame->has_real_samples)
         sc_buffer_add_text(&picture->label, "All threads: ");
     else
@@ -100,12 +101,12 @@ static void name_thread(drawing *picture, const sc_flame_box *box, sc_flame_unit
 static void name_function(drawing *picture, const sc_flame_box *box, sc_flame_unit unit,
                           double share)
 {
-    const sc_flame_function *function = &picture->flame->functions.items[box->index];
-    sc_short_name(sc_name_span(function->name), &picture->label);
+    const sc_function *function = box->function;
+    sc_buffer_add(&picture->label, sc_name_span(function->short_name));
     sc_markup_add(picture->out, sc_name_span(function->name));
-    if (function->library->size)
+    if (function->path->size)
         sc_buffer_add_text(picture->out, " | ");
-    sc_markup_add(picture->out, sc_name_span(function->library));
+    sc_markup_add(picture->out, sc_name_span(function->path));
     sc_buffer_add_text(picture->out, " (");
     sc_markup_add_weight(picture->out, box->weight, unit);
     sc_buffer_printf(picture->out, ": %.2f%%)", share * 100);
@@ -114,7 +115,7 @@ static void name_function(drawing *picture, const sc_flame_box *box, sc_flame_un
 static void add_box(drawing *picture, const sc_flame_box *box, double graph_weight, size_t y)
 {
     const sc_flame *flame = picture->flame;
-    sc_flame_unit unit = flame->events.items[flame->first_event].unit;
+    sc_flame_unit unit = sc_flame_unit_of(flame, flame->first_event);
     double share = (double)box->weight / graph_weight;
     double x = MARGIN + (double)box->start / graph_weight * picture->width;
     double width = share * picture->width;
@@ -129,8 +130,7 @@ static void add_box(drawing *picture, const sc_flame_box *box, double graph_weig
                      "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"", x,
                      y, width > 2 ? width - 1 : width, ROW_HEIGHT - 1);
     if (box->level)
-        sc_flame_add_color(picture->out, picture->style->colors,
-                           &flame->functions.items[box->index], box->kind, share);
+        sc_flame_add_color(picture->out, picture->style->colors, box->function, share);
     else
         sc_buffer_add_text(picture->out, "#e7e5e4");
     sc_buffer_add_text(picture->out, "\"/>");

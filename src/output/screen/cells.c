@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "binary/short_name.h"
-
 #define MILLION 1e6
 #define LARGEST_FIGURE 1e24
 
@@ -56,6 +54,19 @@ const char *sc_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+void sc_amount_add(sc_buffer *out, sc_unit unit, const sc_event *event, uint64_t weight)
+{
+    sc_buffer_printf(out, "%s%s %s", sc_figure_of(unit, (double)weight).text, unit.suffix,
+                     event->name->text);
+}
+
+void sc_sample_count_add(sc_buffer *out, const sc_event *event, sc_tally all)
+{
+    if (!event->lacks_sample_counts && (all.samples != all.weight || !all.samples))
+        sc_buffer_printf(out, " in %s sample%s", sc_figure_of_count(all.samples).text,
+                         sc_plural(all.samples));
+}
+
 char *sc_files_label(const sc_profile *profile)
 {
     const char *first = profile->inputs.items[0].info.path;
@@ -74,11 +85,7 @@ void sc_table_add_cost(sc_table *table, sc_unit unit, uint64_t weight, uint64_t 
 
 void sc_table_add_short_name(sc_table *table, int indent, const sc_function *function)
 {
-    sc_buffer name = {0};
-    if (function)
-        sc_short_name(sc_name_span(function->name), &name);
-    sc_table_add(table, "%*s%s", indent, "", sc_buffer_text(&name));
-    sc_buffer_deinit(&name);
+    sc_table_add(table, "%*s%s", indent, "", function ? function->short_name->text : "");
 }
 
 void sc_table_add_function(sc_table *table, int indent, const sc_function *function)

@@ -2,7 +2,7 @@
 #ifndef SC_OUTPUT_SCREEN_CELLS_H
 #define SC_OUTPUT_SCREEN_CELLS_H
 
-#include "analysis/functions.h"
+#include "analysis/model/costs.h"
 #include "output/screen/table.h"
 
 typedef struct {
@@ -27,6 +27,10 @@ sc_figure sc_figure_of_count(uint64_t count);
 
 // "" for one, and "s" otherwise.
 const char *sc_plural(uint64_t count);
+
+// "12.5 ms of cpu-clock", and " in 50 samples" if that is known and says more.
+void sc_amount_add(sc_buffer *out, sc_unit unit, const sc_event *event, uint64_t weight);
+void sc_sample_count_add(sc_buffer *out, const sc_event *event, sc_tally all);
 
 // The first input, and how many more there are. To be freed.
 SC_NEVER_NULL char *sc_files_label(const sc_profile *profile);

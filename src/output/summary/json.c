@@ -43,7 +43,7 @@ static void add_threads(sc_json *json, const sc_summary *summary)
         sc_json_signed(sc_json_key(json, "pid"), (int32_t)thread->first->pid);
         sc_json_signed(sc_json_key(json, "tid"), (int32_t)thread->first->tid);
         sc_json_unsigned(sc_json_key(json, "count"), thread->thread_count);
-        add_weights(json, thread->on_cpu, thread->off_cpu);
+        add_weights(json, thread->on_cpu.all, thread->off_cpu.all);
         add_subtrees(json, summary, i);
         sc_json_close(json, '}');
     }
@@ -120,7 +120,7 @@ void sc_summary_add_json(const sc_summary *summary, sc_buffer *out)
     sc_json_unsigned(sc_json_key(&json, "duration_ns"), summary->duration_ns);
     sc_json_unsigned(sc_json_key(&json, "recorded_samples"), summary->recorded_samples);
     sc_json_event_members(&json, summary->event);
-    add_weights(&json, summary->on_cpu, summary->off_cpu);
+    add_weights(&json, summary->on_cpu.all, summary->off_cpu.all);
     add_threads(&json, summary);
     add_waits(&json, summary);
     add_functions(&json, summary);

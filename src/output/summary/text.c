@@ -36,17 +36,14 @@ static void add_fact(const screen *s, const char *label, sc_buffer *fact)
 static void describe_cost(const screen *s, sc_buffer *out)
 {
     const sc_summary *summary = s->summary;
-    uint64_t samples = summary->on_cpu.samples + summary->off_cpu.samples;
-    uint64_t weight = summary->on_cpu.weight + summary->off_cpu.weight;
-    sc_buffer_printf(out, "%s%s %s", sc_figure_of(s->unit, (double)weight).text, s->unit.suffix,
-                     summary->event->name->text);
-    if (summary->off_cpu.samples)
+    uint64_t samples = summary->on_cpu.all.samples + summary->off_cpu.all.samples;
+    uint64_t weight = summary->on_cpu.all.weight + summary->off_cpu.all.weight;
+    sc_amount_add(out, s->unit, summary->event, weight);
+    if (summary->off_cpu.all.samples)
         sc_buffer_printf(out, " (%s on the CPU, %s off)",
-                         sc_figure_of(s->unit, (double)summary->on_cpu.weight).text,
-                         sc_figure_of(s->unit, (double)summary->off_cpu.weight).text);
-    if (samples != weight || !samples)
-        sc_buffer_printf(out, " in %s sample%s", sc_figure_of_count(samples).text,
-                         sc_plural(samples));
+                         sc_figure_of(s->unit, (double)summary->on_cpu.all.weight).text,
+                         sc_figure_of(s->unit, (double)summary->off_cpu.all.weight).text);
+    sc_sample_count_add(out, summary->event, (sc_tally){weight, samples});
     if (samples < summary->recorded_samples)
         sc_buffer_printf(out, ", of %s recorded",
                          sc_figure_of_count(summary->recorded_samples).text);
@@ -90,7 +87,7 @@ static void add_thread_name(sc_table *table, const sc_thread_group *thread)
 static void add_threads(const screen *s)
 {
     const sc_summary *summary = s->summary;
-    bool has_both = summary->on_cpu.samples && summary->off_cpu.samples;
+    bool has_both = summary->on_cpu.all.samples && summary->off_cpu.all.samples;
     char *title = s->rows[THREADS] < summary->threads.count
                       ? sc_format("Busiest threads, of %zu", summary->threads.count)
                       : sc_format("Threads");
@@ -99,10 +96,11 @@ static void add_threads(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[THREADS]; i++) {
         const sc_thread_group *thread = &summary->threads.items[i];
-        sc_table_add_cost(&table, s->unit, sc_summary_work_of(summary, thread),
-                          summary->work_weight);
+        sc_table_add_cost(&table, s->unit, sc_summary_work_of(summary, thread)->all.weight,
+                          summary->work->all.weight);
         sc_table_add(&table, "%s",
-                     has_both ? sc_figure_of(s->unit, (double)thread->off_cpu.weight).text : "");
+                     has_both ? sc_figure_of(s->unit, (double)thread->off_cpu.all.weight).text
+                              : "");
         add_thread_name(&table, thread);
     }
     sc_table_finish(&table, s->width, s->out);
@@ -140,7 +138,7 @@ static void add_subtrees(const screen *s)
             sc_table_add_blank(&table);
             named = thread;
         }
-        sc_table_add_cost(&table, s->unit, subtree->weight, summary->work_weight);
+        sc_table_add_cost(&table, s->unit, subtree->weight, summary->work->all.weight);
         sc_table_add_function(&table, INDENT * (int)(subtree->level + names_threads),
                               subtree->function);
         sc_table_add_short_name(&table, 0,
@@ -177,7 +175,7 @@ static void add_hottest(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[HOTTEST]; i++) {
         const sc_function_cost *cost = &s->summary->hottest.items[i];
-        sc_table_add_cost(&table, s->unit, cost->self.weight, s->summary->work_weight);
+        sc_table_add_cost(&table, s->unit, cost->self.weight, s->summary->work->all.weight);
         sc_table_add_function(&table, 0, cost->function);
     }
     sc_table_finish(&table, s->width, s->out);
@@ -189,7 +187,7 @@ static void add_libraries(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[LIBRARIES]; i++) {
         const sc_library_cost *library = &s->summary->libraries.items[i];
-        sc_table_add_cost(&table, s->unit, library->weight, s->summary->work_weight);
+        sc_table_add_cost(&table, s->unit, library->weight, s->summary->work->all.weight);
         sc_table_add(&table, "%s", library->name->text);
     }
     sc_table_finish(&table, s->width, s->out);
@@ -244,7 +242,7 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
     screen s = {
         .summary = summary,
         .info = &summary->profile->inputs.items[0].info,
-        .unit = sc_unit_for(summary->event, (double)summary->work_weight),
+        .unit = sc_unit_for(summary->event, (double)summary->work->all.weight),
         .width = width,
         .out = &text,
     };

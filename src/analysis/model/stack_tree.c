@@ -1,4 +1,4 @@
-#include "analysis/stack_tree.h"
+#include "analysis/model/stack_tree.h"
 
 void sc_stack_tree_init(sc_stack_tree *tree)
 {
@@ -29,4 +29,12 @@ uint32_t sc_stack_tree_child(sc_stack_tree *tree, uint32_t parent, uint32_t labe
         sc_abandon("there are too many distinct stacks; narrow the question with a filter");
     SC_PUSH(&tree->nodes, (sc_stack_node){parent, label});
     return added;
+}
+
+uint32_t sc_stack_tree_add(sc_stack_tree *tree, uint32_t parent, const sc_stack *stack,
+                           const uint32_t *labels)
+{
+    for (uint32_t level = stack->depth; level--;)
+        parent = sc_stack_tree_child(tree, parent, labels[stack->frames[level].index]);
+    return parent;
 }

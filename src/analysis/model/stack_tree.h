@@ -1,10 +1,9 @@
-// Stacks with their common prefixes shared: a tree of labels, numbered in first-seen order.
-//
-// A parent always comes before its children, so one pass backwards sums the tree.
-#ifndef SC_ANALYSIS_STACK_TREE_H
-#define SC_ANALYSIS_STACK_TREE_H
+// Stacks with their common prefixes shared, as file formats store them: labelled nodes, numbered in
+// first-seen order, so that a parent always comes before its children.
+#ifndef SC_ANALYSIS_MODEL_STACK_TREE_H
+#define SC_ANALYSIS_MODEL_STACK_TREE_H
 
-#include "base/array.h"
+#include "analysis/profile.h"
 #include "base/map.h"
 
 enum { SC_STACK_TREE_ROOT = 0 };
@@ -24,5 +23,8 @@ void sc_stack_tree_deinit(sc_stack_tree *tree);
 
 // The child of `parent` with this label, which is added if it is new.
 uint32_t sc_stack_tree_child(sc_stack_tree *tree, uint32_t parent, uint32_t label);
+// The node of the stack's innermost frame, below `parent`. `labels` are by frame.
+uint32_t sc_stack_tree_add(sc_stack_tree *tree, uint32_t parent, const sc_stack *stack,
+                           const uint32_t *labels);
 
 #endif

@@ -1,0 +1,119 @@
+#include "analysis/model/costs.h"
+
+#include "base/map.h"
+
+void sc_costs_count(sc_costs *costs, const sc_functions *functions, const sc_stack_list *stacks)
+{
+    if (!costs->of)
+        costs->of = sc_alloc_zeroed(functions->list.count, sizeof *costs->of);
+    while (costs->present.count)
+        costs->of[costs->present.items[--costs->present.count]] = (sc_function_cost){0};
+
+    for (size_t i = 0; i < stacks->count; i++) {
+        const sc_stack *later = stacks->items[SC_MIN(i + SC_STACKS_AHEAD, stacks->count - 1)];
+        sc_frames_prefetch(later->frames, later->depth);
+        const sc_stack *stack = stacks->items[i];
+        sc_tally_add(&costs->of[sc_function_number(functions, stack->frames[0])].self, stack);
+        for (uint32_t level = 0; level < stack->depth; level++) {
+            uint32_t number = sc_function_number(functions, stack->frames[level]);
+            sc_function_cost *cost = &costs->of[number];
+            if (SC_UNLIKELY(!cost->function)) {
+                cost->function = &functions->list.items[number];
+                SC_PUSH(&costs->present, number);
+            }
+            if (sc_is_first_visit(&cost->visit, i))
+                sc_tally_add(&cost->total, stack);
+        }
+    }
+}
+
+void sc_costs_deinit(sc_costs *costs)
+{
+    SC_ARRAY_DEINIT(&costs->present);
+    free(costs->of);
+}
+
+int sc_costs_compare_self(const void *left, const void *right)
+{
+    const sc_function_cost *a = left;
+    const sc_function_cost *b = right;
+    int order = SC_COMPARE(b->self.weight, a->self.weight);
+    return order ? order : sc_function_compare(a->function, b->function);
+}
+
+int sc_costs_compare_total(const void *left, const void *right)
+{
+    const sc_function_cost *a = left;
+    const sc_function_cost *b = right;
+    int order = SC_COMPARE(b->total.weight, a->total.weight);
+    return order ? order : sc_function_compare(a->function, b->function);
+}
+
+static void add_call(sc_cost_list *neighbors, uint32_t *place, const sc_function *neighbor,
+                     const sc_stack_list *stacks, size_t stack)
+{
+    if (!*place) {
+        SC_PUSH(neighbors, (sc_function_cost){neighbor});
+        *place = (uint32_t)neighbors->count;
+    }
+    sc_function_cost *cost = &neighbors->items[*place - 1];
+    if (sc_is_first_visit(&cost->visit, stack))
+        sc_tally_add(&cost->total, stacks->items[stack]);
+}
+
+// `homes` has the neighborhood of each function, or NULL.
+static void add_calls(const sc_functions *functions, const sc_stack_list *stacks,
+                      sc_neighborhood **homes)
+{
+    sc_map caller_places = {0};
+    sc_map callee_places = {0};
+    for (size_t i = 0; i < stacks->count; i++) {
+        const sc_stack *stack = stacks->items[i];
+        for (uint32_t level = 1; level < stack->depth; level++) {
+            uint32_t caller = sc_function_number(functions, stack->frames[level]);
+            uint32_t callee = sc_function_number(functions, stack->frames[level - 1]);
+            uint64_t call = sc_map_key(caller, callee);
+            if (homes[callee] && caller != callee)
+                add_call(&homes[callee]->callers, sc_map_get(&caller_places, call, 0),
+                         &functions->list.items[caller], stacks, i);
+            if (homes[caller] && caller != callee)
+                add_call(&homes[caller]->callees, sc_map_get(&callee_places, call, 0),
+                         &functions->list.items[callee], stacks, i);
+        }
+    }
+    sc_map_deinit(&caller_places);
+    sc_map_deinit(&callee_places);
+}
+
+sc_neighborhoods sc_neighborhoods_of(const sc_functions *functions, const sc_stack_list *stacks,
+                                     const bool *is_wanted)
+{
+    sc_neighborhoods found = {0};
+    sc_costs costs = {0};
+    sc_costs_count(&costs, functions, stacks);
+    for (size_t i = 0; i < costs.present.count; i++)
+        if (is_wanted[costs.present.items[i]])
+            SC_PUSH(&found, (sc_neighborhood){costs.of[costs.present.items[i]]});
+    sc_costs_deinit(&costs);
+    SC_SORT(&found, sc_costs_compare_total);
+
+    sc_neighborhood **homes = sc_alloc_zeroed(functions->list.count, sizeof *homes);
+    for (size_t i = 0; i < found.count; i++)
+        homes[found.items[i].cost.function - functions->list.items] = &found.items[i];
+    add_calls(functions, stacks, homes);
+    free((void *)homes);
+    for (size_t i = 0; i < found.count; i++) {
+        SC_SORT(&found.items[i].callers, sc_costs_compare_total);
+        SC_SORT(&found.items[i].callees, sc_costs_compare_total);
+    }
+    return found;
+}
+
+void sc_neighborhoods_deinit(sc_neighborhoods *neighborhoods)
+{
+    for (size_t i = 0; i < neighborhoods->count; i++) {
+        SC_ARRAY_DEINIT(&neighborhoods->items[i].callers);
+        SC_ARRAY_DEINIT(&neighborhoods->items[i].callees);
+    }
+    SC_ARRAY_DEINIT(neighborhoods);
+}

@@ -1,0 +1,35 @@
+// The part of a profile that a view is about.
+#ifndef SC_ANALYSIS_MODEL_SLICE_H
+#define SC_ANALYSIS_MODEL_SLICE_H
+
+#include "analysis/model/tally.h"
+
+typedef enum { SC_ON_AND_OFF_CPU, SC_ON_CPU, SC_OFF_CPU } sc_cpu_state;
+
+// What is zero or NULL does not narrow, but for the event.
+typedef struct {
+    uint32_t event;
+    sc_cpu_state state;
+    const sc_thread *process; // Any of its threads.
+    const sc_thread *thread;  // Under any of its names.
+    const sc_range *times;    // The profile needs a timeline.
+} sc_slice_request;
+
+typedef struct {
+    sc_stack_list stacks;
+    sc_tally all;
+    bool has_call_chains;
+    sc_stack *in_range; // With `times`: the profile's stacks, weighed by those samples alone.
+} sc_slice;
+
+sc_slice sc_slice_of(const sc_profile *profile, sc_slice_request request);
+void sc_slice_deinit(sc_slice *slice);
+
+static inline void sc_slice_add(sc_slice *slice, const sc_stack *stack)
+{
+    SC_PUSH(&slice->stacks, stack);
+    sc_tally_add(&slice->all, stack);
+    slice->has_call_chains |= stack->depth > 1;
+}
+
+#endif

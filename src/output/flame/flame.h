@@ -1,0 +1,40 @@
+// What a flame graph is drawn from, be it a page or a picture.
+#ifndef SC_OUTPUT_FLAME_FLAME_H
+#define SC_OUTPUT_FLAME_FLAME_H
+
+#include "analysis/diff/diff.h"
+#include "base/keys.h"
+
+// What a box is coloured as. web/src/colors.js lists the kinds in this order.
+typedef enum {
+    SC_FLAME_NATIVE,
+    SC_FLAME_KERNEL,
+    SC_FLAME_JAVA,
+    SC_FLAME_JIT,
+    SC_FLAME_INLINED,
+    SC_FLAME_KINDS,
+} sc_flame_kind;
+
+typedef enum { SC_FLAME_EVENTS, SC_FLAME_SAMPLES, SC_FLAME_NANOSECONDS } sc_flame_unit;
+
+typedef struct {
+    const sc_profile *profile; // With a timeline; in a comparison, the later side.
+    const sc_functions *functions;
+    const sc_diff *diff;         // NULL unless it is a comparison.
+    uint32_t first_event;        // The one to show first.
+    bool counts_samples;         // Each sample weighs 1.
+    bool has_real_samples;       // Each moment is one sample, not the sum of a stack's.
+    SC_ARRAY(sc_thread) threads; // In first-seen order, each under its last name.
+    sc_u32_list thread_of_stack; // In a comparison, the earlier side's stacks come first.
+    sc_keys thread_numbers;
+} sc_flame;
+
+sc_flame sc_flame_of_profile(const sc_profile *profile, const sc_functions *functions,
+                             bool counts_samples);
+sc_flame sc_flame_of_diff(const sc_diff *diff);
+void sc_flame_deinit(sc_flame *flame);
+
+sc_flame_unit sc_flame_unit_of(const sc_flame *flame, uint32_t event);
+sc_flame_kind sc_flame_kind_of(sc_code_kind kind, bool is_inlined);
+
+#endif
