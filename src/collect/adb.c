@@ -180,22 +180,52 @@ bool sc_adb_shell(sc_adb *adb, const char *const *argv)
     return run_script(adb, &script);
 }
 
-bool sc_adb_write(sc_adb *adb, const char *path, sc_adb_write_mode mode, const char *line)
+static sc_buffer through_su(const sc_adb *adb, const char *script)
 {
-    sc_buffer script = {0};
-    sc_words_quote(&script, SC_ARGV("echo", line));
-    sc_buffer_add_text(&script, mode == SC_ADB_APPEND ? " >> " : " > ");
-    sc_words_quote(&script, SC_ARGV(path));
-    return run_script(adb, &script);
+    sc_buffer wrapped = {0};
+    if (adb->su == SC_SU_DASH_C)
+        sc_words_quote(&wrapped, SC_ARGV("su", "-c", script));
+    else if (adb->su == SC_SU_AOSP)
+        sc_words_quote(&wrapped, SC_ARGV("su", "0", "sh", "-c", script));
+    else
+        sc_buffer_add_text(&wrapped, script);
+    return wrapped;
 }
 
-sc_error *sc_adb_start(const sc_adb *adb, const char *const *argv, sc_subprocess *out)
+static bool run_script_as_root(sc_adb *adb, sc_buffer *script)
+{
+    sc_buffer wrapped = through_su(adb, sc_buffer_text(script));
+    sc_buffer_deinit(script);
+    return run_script(adb, &wrapped);
+}
+
+bool sc_adb_shell_as_root(sc_adb *adb, const char *const *argv)
 {
     sc_buffer script = {0};
-    sc_buffer_add_text(&script, "echo $$; exec ");
     sc_words_quote(&script, argv);
-    sc_error *error = start(adb, SC_ARGV("shell", sc_buffer_text(&script)), out);
-    sc_buffer_deinit(&script);
+    return run_script_as_root(adb, &script);
+}
+
+bool sc_adb_write_as_root(sc_adb *adb, const char *path, const char *text)
+{
+    sc_buffer script = {0};
+    sc_words_quote(&script, SC_ARGV("echo", text));
+    sc_buffer_add_text(&script, " > ");
+    sc_words_quote(&script, SC_ARGV(path));
+    return run_script_as_root(adb, &script);
+}
+
+bool sc_adb_hand_over(sc_adb *adb, const char *path)
+{
+    return adb->su <= SC_SU_NONE ||
+           sc_adb_shell_as_root(adb, SC_ARGV("chown", "shell:shell", path));
+}
+
+sc_error *sc_adb_start_as_root(const sc_adb *adb, const char *script, sc_subprocess *out)
+{
+    sc_buffer wrapped = through_su(adb, script);
+    sc_error *error = start(adb, SC_ARGV("shell", sc_buffer_text(&wrapped)), out);
+    sc_buffer_deinit(&wrapped);
     return error;
 }
 

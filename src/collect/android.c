@@ -1,11 +1,8 @@
 #include "collect/android.h"
 
-#include "base/lines.h"
+#include "collect/android_run.h"
 #include "collect/app.h"
-#include "collect/sampling.h"
 #include "collect/simpleperf.h"
-
-enum { POLL_MS = 100 };
 
 // simpleperf sets these for itself, and leaves them set.
 static const char *const recorder_properties[] = {
@@ -15,199 +12,171 @@ static const char *const recorder_properties[] = {
     "debug.perf_event_mlock_kb",
 };
 
-static const struct {
-    const char *symptom;
-    const char *remedy;
-} known_failures[] = {
-    {"debuggable", "the app is not debuggable or profileable; add <profileable "
-                   "android:shell=\"true\"/> to its manifest, or use a rooted device"},
-    {"perf_harden", "profiling is turned off; run 'adb shell setprop security.perf_harden 0'"},
-    {"needs root", "this needs a rooted device; without one, record a debuggable app with -p"},
-    {"Permission denied", "without root, only a debuggable or profileable app can be recorded; "
-                          "name one with -p"},
-};
+// What is learnt about the device and the target before the recorder starts.
+typedef struct {
+    sc_device *device;
+    sc_simpleperf simpleperf;
+    const char *package; // The target, if it is an installed app.
+    uint64_t version_code;
+    sc_words pids; // Of the process that is named as the target, if it runs.
+    sc_android_run run;
+} plan;
 
-static bool add_processes(sc_device *device, const char *name, sc_words *line)
+static sc_error *find_target(plan *p)
 {
-    sc_words pids = {0};
-    bool found = sc_app_find_processes(device, name, &pids);
-    sc_words_add_list(line, "-p", &pids.list);
-    sc_words_deinit(&pids);
-    return found;
-}
-
-static sc_error *await_processes(sc_device *device, const char *name, sc_words *line)
-{
-    for (bool is_first = true; !add_processes(device, name, line); is_first = false) {
-        if (!sc_adb_shell(&device->adb, SC_ARGV("whoami")))
-            return sc_adb_error(&device->adb, "device %s: has gone", device->adb.serial);
-        if (is_first)
-            sc_log_message(device->request->log, SC_LOG_NOTE,
-                           "waiting for %s to start; Ctrl-C gives up", name);
-        SC_TRY(sc_device_pause(device));
+    const sc_collect_request *request = p->device->request;
+    const char *name = request->target.app;
+    if (request->target.process_name)
+        sc_app_find_processes(p->device, request->target.process_name, &p->pids);
+    if (!name)
+        return NULL;
+    if (sc_app_find(p->device, name, &p->version_code)) {
+        p->package = name;
+        return NULL;
     }
-    return NULL;
-}
-
-static sc_error *add_app(sc_device *device, const char *name, sc_words *line)
-{
-    uint64_t version;
-    if (sc_app_find(device, name, &version)) {
-        sc_words_add(line, SC_ARGV("--app", name));
-        if (version) {
-            sc_words_printf(line, "--add-meta-info");
-            sc_words_printf(line, "app_versioncode=%ju", (uintmax_t)version);
-        }
-        return sc_app_prepare(device);
-    }
-    const sc_app_start *start = &device->request->app_start;
+    const sc_app_start *start = &request->app_start;
     bool needs_package = sc_app_is_launched(start) || start->compile_java_code;
-    if (!needs_package && add_processes(device, name, line))
+    if (!needs_package && sc_app_find_processes(p->device, name, &p->pids))
         return NULL;
     return sc_error_create(SC_ERROR_SYSTEM,
                            "%s: not an installed package%s; see 'adb shell pm list packages'", name,
                            needs_package ? "" : " or a running process");
 }
 
-static sc_error *add_target(sc_device *device, sc_words *line)
+// The shell may record just those processes that it may signal: its own.
+static bool are_all_ours(sc_device *device, const sc_text_list *ids)
 {
+    sc_words line = {0};
+    sc_words_add(&line, SC_ARGV("kill", "-0"));
+    for (size_t i = 0; i < ids->count; i++)
+        for (sc_span rest = sc_span_of(ids->items[i]); rest.size;) {
+            sc_span id = sc_span_next_field(&rest, ',');
+            sc_words_printf(&line, "%.*s", SC_SPAN_ARGS(id));
+        }
+    bool are_ours = !ids->count || sc_adb_shell(&device->adb, sc_words_argv(&line));
+    sc_words_deinit(&line);
+    return are_ours;
+}
+
+static bool needs_root(plan *p)
+{
+    sc_device *device = p->device;
     const sc_target *target = &device->request->target;
-    if (target->app)
-        return add_app(device, target->app, line);
-    if (target->process_name)
-        return await_processes(device, target->process_name, line);
+    if (device->request->device.wants_root || target->system_wide)
+        return true;
+    if (p->package)
+        return p->simpleperf.release < SC_ANDROID_8_1 || !sc_app_allows_profiling(device);
+    // Whose a process will be is not known before it starts.
+    if (target->process_name && !p->pids.list.count)
+        return true;
+    return !are_all_ours(device, &p->pids.list) || !are_all_ours(device, &target->pids) ||
+           !are_all_ours(device, &target->tids);
+}
+
+static sc_error *choose_user(plan *p)
+{
+    sc_device *device = p->device;
+    if (sc_adb_has_root(&device->adb) || (needs_root(p) && sc_device_get_root(device))) {
+        // As root, simpleperf lifts this limit for everyone.
+        sc_device_preserve_setting(device, "/proc/sys/kernel/perf_event_paranoid");
+        return NULL;
+    }
+    if (device->request->device.wants_root)
+        return sc_error_create(SC_ERROR_SYSTEM,
+                               "device %s: gives no root, by su or 'adb root'; leave out --as-root",
+                               device->adb.serial);
+    if (p->package && p->simpleperf.release < SC_ANDROID_8_1)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "device %s: its simpleperf needs root to record an app; name an "
+                               "NDK's with --ndk-path",
+                               device->adb.serial);
+    // A pushed simpleperf may hand an app over to the device's own, with all the options.
+    if (p->package && device->release >= SC_ANDROID_10 && device->release < p->simpleperf.release)
+        p->simpleperf.release = device->release;
+    return NULL;
+}
+
+static sc_error *add_symbols(plan *p, const sc_libraries *libraries)
+{
+    if (p->simpleperf.release < SC_ANDROID_8)
+        return NULL;
+    const char *symfs;
+    SC_TRY(sc_libraries_push(libraries, p->device, &symfs));
+    if (symfs)
+        sc_words_add(&p->run.line, SC_ARGV("--symfs", symfs));
+    return NULL;
+}
+
+static sc_error *add_package(plan *p)
+{
+    sc_words *line = &p->run.line;
+    if (p->simpleperf.release < SC_ANDROID_8_1)
+        p->run.awaited = p->package;
+    else
+        sc_words_add(line, SC_ARGV("--app", p->package));
+    if (p->version_code && p->simpleperf.release >= SC_ANDROID_12) {
+        sc_words_printf(line, "--add-meta-info");
+        sc_words_printf(line, "app_versioncode=%ju", (uintmax_t)p->version_code);
+    }
+    return sc_app_prepare(p->device);
+}
+
+static sc_error *add_target(plan *p)
+{
+    const sc_collect_request *request = p->device->request;
+    const sc_target *target = &request->target;
+    sc_words *line = &p->run.line;
+    if (p->package)
+        return add_package(p);
     if (target->command)
         return sc_words_add_line(line, target->command);
+    if (target->process_name && !p->pids.list.count) {
+        p->run.awaited = target->process_name;
+        p->run.holds_awaited = true;
+    }
     if (target->system_wide)
         sc_words_add(line, SC_ARGV("-a"));
-    sc_words_add_list(line, "-p", &target->pids);
+    sc_words_add_list(line, "-p", p->pids.list.count ? &p->pids.list : &target->pids);
     sc_words_add_list(line, "-t", &target->tids);
     return NULL;
 }
 
-static sc_error *prepare(sc_device *device, const sc_libraries *libraries, const char *recording,
-                         sc_words *line)
+static sc_error *prepare(plan *p, const sc_libraries *libraries)
 {
+    sc_device *device = p->device;
     const sc_collect_request *request = device->request;
-    const char *simpleperf;
-    SC_TRY(sc_simpleperf_provide(device, &simpleperf));
-    sc_words_add(line, SC_ARGV(simpleperf, "record", "-o", recording));
-    SC_TRY(sc_sampling_add_options(line, &request->sampling));
-    sc_sampling_add_events(line, &request->sampling, "-f");
-    sc_sampling_add_call_graph(line, &request->sampling, SC_ARGV("-g"));
-    if (request->sampling.off_cpu)
-        sc_words_add(line, SC_ARGV("--trace-offcpu"));
-    if (request->sampling.duration_s > 0) {
-        sc_words_printf(line, "--duration");
-        sc_words_printf(line, "%.9g", request->sampling.duration_s);
-    }
-    const char *symfs;
-    SC_TRY(sc_libraries_push(libraries, device, &symfs));
-    if (symfs)
-        sc_words_add(line, SC_ARGV("--symfs", symfs));
-    sc_words_add(line, SC_ARGV("--log", request->log_level));
+    // Even `simpleperf help` sets the first of them.
     for (size_t i = 0; i < SC_COUNT(recorder_properties); i++)
         sc_device_preserve(device, recorder_properties[i]);
-    SC_TRY(add_target(device, line));
+    SC_TRY(sc_simpleperf_provide(device, &p->simpleperf));
+    SC_TRY(find_target(p));
+    SC_TRY(choose_user(p));
+    sc_words_add(&p->run.line, SC_ARGV(p->simpleperf.program, "record", "-o", p->run.recording));
+    SC_TRY(sc_simpleperf_add_sampling(&p->run.line, p->simpleperf, request));
+    if (p->simpleperf.release < SC_ANDROID_8)
+        p->run.limit_s = request->sampling.duration_s;
+    SC_TRY(add_symbols(p, libraries));
+    SC_TRY(add_target(p));
     return sc_device_check_interruption(device);
 }
 
-// Takes the recorder's pid on the device off its output. NULL if it ended without giving one.
-static char *await_pid(sc_subprocess *recorder)
+static sc_error *pull(sc_device *device, const char *recording, const char *path)
 {
-    sc_span line;
-    sc_span rest;
-    for (bool ended = false; !sc_span_split(sc_buffer_span(&recorder->output), "\n", &line, &rest);
-         ended = sc_subprocess_poll(recorder, POLL_MS))
-        if (ended)
-            return NULL;
-    uint64_t pid;
-    if (!sc_span_parse_u64(sc_span_trim(line), &pid) || pid <= 1)
+    if (sc_adb_hand_over(&device->adb, recording) &&
+        sc_adb_run(&device->adb, SC_ARGV("pull", recording, path)))
         return NULL;
-    memmove(recorder->output.items, rest.data, rest.size);
-    recorder->output.count = rest.size;
-    return sc_format("%ju", (uintmax_t)pid);
-}
-
-// Returns once the recorder has ended. Only that one is ever signalled.
-static sc_error *supervise(sc_device *device, sc_subprocess *recorder)
-{
-    char *pid = await_pid(recorder);
-    sc_error *error = pid ? sc_app_launch(device) : NULL;
-    if (pid && !error)
-        sc_log_message(device->request->log, SC_LOG_NOTE, "recording on %s; Ctrl-C stops",
-                       device->adb.serial);
-    while (!error && !*device->request->interrupted && !sc_subprocess_poll(recorder, POLL_MS)) {
-    }
-    if (pid && !sc_subprocess_poll(recorder, 0))
-        sc_adb_shell(&device->adb, SC_ARGV("kill", "-INT", pid));
-    sc_subprocess_wait(recorder);
-    free(pid);
-    return error;
-}
-
-static sc_error *explain_failure(sc_device *device, const sc_subprocess *recorder)
-{
-    sc_adb *adb = &device->adb;
-    if (!sc_adb_shell(adb, SC_ARGV("whoami"))) {
-        device->keeps_folder = true;
-        return sc_error_create(SC_ERROR_SYSTEM,
-                               "device %s: the connection was lost; what was recorded is in %s",
-                               adb->serial, device->folder);
-    }
-    const char *remedy = "check the recording options";
-    for (size_t i = SC_COUNT(known_failures); i-- > 0;)
-        if (sc_span_contains(sc_buffer_span(&recorder->errors), known_failures[i].symptom))
-            remedy = known_failures[i].remedy;
-    char *complaint = sc_subprocess_complaint(recorder);
-    sc_error *error =
-        sc_error_create(SC_ERROR_SYSTEM, "simpleperf failed (%s): %s", complaint, remedy);
-    free(complaint);
-    return error;
-}
-
-// What simpleperf or the recorded command printed, such as the count of lost samples.
-static void relay(const sc_log *log, const sc_buffer *printed)
-{
-    sc_lines lines = sc_lines_of(sc_buffer_span(printed));
-    for (sc_span line; sc_lines_next(&lines, &line);)
-        sc_log_message(log, SC_LOG_NOTE, "%.*s", SC_SPAN_ARGS(line));
-}
-
-static sc_error *judge(sc_device *device, const sc_subprocess *recorder, const char *recording)
-{
-    if (recorder->status && !*device->request->interrupted)
-        return explain_failure(device, recorder);
-    relay(device->request->log, &recorder->output);
-    relay(device->request->log, &recorder->errors);
-    // Until its target appears, simpleperf is simply killed by a SIGINT.
-    if (recorder->status && !sc_adb_shell(&device->adb, SC_ARGV("test", "-s", recording)))
-        return sc_device_check_interruption(device);
-    return NULL;
-}
-
-static sc_error *run_recorder(sc_device *device, sc_words *line, const char *recording)
-{
-    sc_subprocess recorder;
-    SC_TRY(sc_adb_start(&device->adb, sc_words_argv(line), &recorder));
-    sc_error *error = supervise(device, &recorder);
-    if (!error)
-        error = judge(device, &recorder, recording);
-    sc_subprocess_deinit(&recorder);
-    return error;
+    device->keeps_folder = true;
+    return sc_adb_error(&device->adb, "cannot pull the recording, which stays in %s on the device",
+                        recording);
 }
 
 sc_error *sc_android_record(sc_device *device, const sc_libraries *libraries, const char *path)
 {
-    const char *recording = sc_device_path(device, "perf.data");
-    sc_words line = {0};
-    sc_error *error = prepare(device, libraries, recording, &line);
+    plan p = {device, .run.recording = sc_device_path(device, "perf.data")};
+    sc_error *error = prepare(&p, libraries);
     if (!error)
-        error = run_recorder(device, &line, recording);
-    sc_words_deinit(&line);
-    if (error || sc_adb_run(&device->adb, SC_ARGV("pull", recording, path)))
-        return error;
-    device->keeps_folder = true;
-    return sc_adb_error(&device->adb, "cannot pull the recording, which stays in %s on the device",
-                        recording);
+        error = sc_android_run_recorder(device, &p.run);
+    sc_words_deinit(&p.run.line);
+    sc_words_deinit(&p.pids);
+    return error ? error : pull(device, p.run.recording, path);
 }

@@ -37,6 +37,33 @@ bool sc_app_find_processes(sc_device *device, const char *name, sc_words *out_pi
     return out_pids->list.count > 0;
 }
 
+bool sc_app_allows_profiling(sc_device *device)
+{
+    sc_adb *adb = &device->adb;
+    const char *package = device->request->target.app;
+    if (sc_adb_shell(adb, SC_ARGV("run-as", package, "true")))
+        return true;
+    if (device->release >= SC_ANDROID_12)
+        return sc_span_ends_with(sc_span_of(sc_adb_ask(adb, SC_ARGV("simpleperf_app_runner",
+                                                                    package, "--show-app-type"))),
+                                 "able");
+    if (device->release < SC_ANDROID_10)
+        return false;
+    // This runner cannot be asked, but if it lets simpleperf start, that finds nothing to count.
+    sc_adb_shell(adb, SC_ARGV("simpleperf_app_runner", package, "stat"));
+    return sc_span_contains(sc_buffer_span(&adb->last.errors), "No threads to monitor");
+}
+
+void sc_app_find_apks(sc_device *device, const char *package, sc_words *out_paths)
+{
+    sc_lines lines =
+        sc_lines_of(sc_span_of(sc_adb_ask(&device->adb, SC_ARGV("pm", "path", package))));
+    for (sc_span line; sc_lines_next(&lines, &line);)
+        if (sc_span_is(sc_span_next_field(&line, ':'), "package") &&
+            !sc_span_contains(sc_span_base_name(line), "config."))
+            sc_words_printf(out_paths, "%.*s", SC_SPAN_ARGS(line));
+}
+
 // The processes of Android's user N run as "uN_...".
 static bool belongs_to_other_user(sc_device *device, const char *pid)
 {
@@ -74,9 +101,9 @@ static sc_error *stop(sc_device *device)
         if (!pid)
             return NULL;
         if (check == CHECKS_BEFORE_KILLING)
-            sc_adb_shell(&device->adb, device->is_root
-                                           ? SC_ARGV("kill", "-9", pid)
-                                           : SC_ARGV("run-as", package, "kill", "-9", pid));
+            sc_adb_shell_as_root(&device->adb, sc_adb_has_root(&device->adb)
+                                                   ? SC_ARGV("kill", "-9", pid)
+                                                   : SC_ARGV("run-as", package, "kill", "-9", pid));
         free(pid);
         SC_TRY(sc_device_pause(device));
     }

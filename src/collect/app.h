@@ -9,6 +9,11 @@ bool sc_app_find(sc_device *device, const char *package, uint64_t *out_version);
 // Adds the pids of the processes with this name, and tells whether there are any.
 bool sc_app_find_processes(sc_device *device, const char *name, sc_words *out_pids);
 
+// Whether the request's app can be recorded without root: it is debuggable or profileable.
+bool sc_app_allows_profiling(sc_device *device);
+// Adds the paths of the package's APKs, less those that hold only resources or libraries.
+void sc_app_find_apks(sc_device *device, const char *package, sc_words *out_paths);
+
 bool sc_app_is_launched(const sc_app_start *start);
 // Before the recorder starts: stops the request's app and compiles it, if the request says so.
 SC_MUST_USE sc_error *sc_app_prepare(sc_device *device);

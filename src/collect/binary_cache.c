@@ -1,10 +1,10 @@
 #include "collect/binary_cache.h"
 
-#include <sys/stat.h>
-
 #include "base/file.h"
-#include "base/folder.h"
-#include "base/writer.h"
+#include "base/keys.h"
+#include "collect/app.h"
+#include "collect/cache_folder.h"
+#include "collect/checksums.h"
 #include "collect/wanted.h"
 #include "symbols/paths.h"
 
@@ -13,41 +13,32 @@ typedef struct {
     const sc_libraries *libraries;
     sc_device *device;
     const sc_log *log;
-    sc_span last_archive; // The files come in order, so those of one archive are neighbours.
+    sc_buffer checksums;
+    sc_keys visited; // The paths without a build id that have been seen to.
 } cache;
 
-// A file appears in the cache whole or not at all.
-static sc_error *open_entry(const char *path, sc_writer *out)
-{
-    SC_TRY(sc_folder_create_parents(path));
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return sc_error_create(SC_ERROR_SYSTEM, "%s: not a regular file; move it away", path);
-    return sc_writer_open(out, path);
-}
-
-static sc_error *copy(const char *source, const char *entry)
-{
-    sc_span bytes;
-    SC_TRY(sc_file_map(source, &bytes));
-    sc_writer writer;
-    sc_error *error = open_entry(entry, &writer);
-    if (!error) {
-        sc_writer_write(&writer, bytes);
-        error = sc_writer_close(&writer, NULL);
-    }
-    sc_file_unmap(bytes);
-    return error;
-}
-
-// The shell may read files that adbd may not.
-static bool fetch(sc_device *device, const char *source, const char *destination)
+static bool fetch_by_shell(sc_device *device, const char *source, const char *destination)
 {
     sc_adb *adb = &device->adb;
     const char *staged = sc_device_path(device, "staged");
-    return sc_adb_run(adb, SC_ARGV("pull", source, destination)) ||
-           (sc_adb_shell(adb, SC_ARGV("cp", "-f", source, staged)) &&
-            sc_adb_run(adb, SC_ARGV("pull", staged, destination)));
+    return sc_adb_shell_as_root(adb, SC_ARGV("cp", "-f", source, staged)) &&
+           sc_adb_hand_over(adb, staged) && sc_adb_run(adb, SC_ARGV("pull", staged, destination));
+}
+
+// The shell may read files that adbd may not, and su any. No file is worth restarting adbd for.
+static bool fetch(sc_device *device, const char *source, const char *destination)
+{
+    sc_adb *adb = &device->adb;
+    // Without root, /proc/kallsyms can be read but holds only zeros.
+    bool needs_su = !adb->is_root && sc_span_starts_with(sc_span_of(source), "/proc/");
+    if ((!needs_su && sc_adb_run(adb, SC_ARGV("pull", source, destination))) ||
+        fetch_by_shell(device, source, destination))
+        return true;
+    if (adb->su != SC_SU_UNTRIED ||
+        !sc_span_contains(sc_buffer_span(&adb->last.errors), "Permission denied"))
+        return false;
+    sc_device_try_su(device);
+    return fetch_by_shell(device, source, destination);
 }
 
 static bool has_other_id(const char *path, const sc_build_id *id)
@@ -57,10 +48,11 @@ static bool has_other_id(const char *path, const sc_build_id *id)
            !(sc_library_inspect(path, &found) && sc_build_id_equal(&found.id, id));
 }
 
-static sc_error *pull(cache *c, const sc_wanted_file *file, const char *entry)
+// A file that cannot be had is a warning, and leaves `entry` as it was.
+static sc_error *pull(cache *c, const sc_wanted_file *file, const char *entry, bool *out_pulled)
 {
     sc_writer writer;
-    SC_TRY(open_entry(entry, &writer));
+    SC_TRY(sc_cache_open_entry(entry, &writer));
     sc_error *miss = NULL;
     if (!fetch(c->device, file->path, writer.temporary_path))
         miss = sc_adb_error(&c->device->adb, "%s: cannot pull it", file->path);
@@ -68,6 +60,7 @@ static sc_error *pull(cache *c, const sc_wanted_file *file, const char *entry)
         miss =
             sc_error_create(SC_ERROR_SYSTEM, "%s: has changed since it was recorded", file->path);
     sc_error *error = sc_writer_close(&writer, miss);
+    *out_pulled = !error;
     if (!miss)
         return error;
     sc_log_message(c->log, SC_LOG_WARNING, "%s; if you have a copy, name its folder with -lib",
@@ -76,16 +69,36 @@ static sc_error *pull(cache *c, const sc_wanted_file *file, const char *entry)
     return NULL;
 }
 
-// For "base.apk!/lib/arm64-v8a/libapp.so". An archive has no id to show that a cached one is
-// current.
+// To be freed. Empty if the device cannot tell.
+static char *checksum_on_device(sc_adb *adb, const char *path)
+{
+    sc_span reply =
+        sc_span_of(sc_adb_shell_as_root(adb, SC_ARGV("md5sum", path)) ? sc_adb_reply(adb) : "");
+    return sc_span_copy(sc_span_next_word(&reply));
+}
+
+// For a file without a build id.
+static sc_error *pull_if_changed(cache *c, const char *path, const char *entry)
+{
+    size_t known = c->visited.list.count;
+    if (sc_keys_number(&c->visited, path, strlen(path)) < known)
+        return NULL;
+    char *sum = checksum_on_device(&c->device->adb, path);
+    sc_span cached_sum = sc_checksums_find(&c->checksums, path);
+    bool is_current = sc_file_is_regular(entry) && (!*sum || sc_span_is(cached_sum, sum));
+    bool was_pulled = false;
+    sc_error *error = is_current ? NULL : pull(c, &(sc_wanted_file){path}, entry, &was_pulled);
+    if (was_pulled)
+        sc_checksums_set(&c->checksums, path, sum);
+    free(sum);
+    return error;
+}
+
 static sc_error *pull_archive(cache *c, sc_span path)
 {
-    if (sc_span_equal(path, c->last_archive))
-        return NULL;
-    c->last_archive = path;
     char *archive = sc_span_copy(path);
-    char *entry = sc_format("%s%s", c->folder, archive + 1);
-    sc_error *error = pull(c, &(sc_wanted_file){archive}, entry);
+    char *entry = sc_cache_entry(c->folder, archive, &(sc_build_id){0});
+    sc_error *error = pull_if_changed(c, archive, entry);
     free(entry);
     free(archive);
     return error;
@@ -94,71 +107,56 @@ static sc_error *pull_archive(cache *c, sc_span path)
 static sc_error *provide(cache *c, const sc_wanted_file *file, const char *entry)
 {
     sc_span path = sc_span_of(file->path);
+    bool has_id = sc_build_id_is_set(&file->id);
     sc_library cached = {0};
     bool is_cached = sc_file_is_regular(entry) && !has_other_id(entry, &file->id);
     sc_library_inspect(entry, &cached);
     const sc_library *own = sc_libraries_find(c->libraries, path, &file->id);
     // Without a build id, a cached copy may well be of an older build.
-    if (own && (!is_cached || !sc_build_id_is_set(&file->id) || own->richness > cached.richness))
-        return copy(own->path, entry);
-    if (is_cached || !c->device || file->path[0] != '/')
+    if (own && (!is_cached || !has_id || own->richness > cached.richness))
+        return sc_cache_copy(own->path, entry);
+    // One that was not pulled is the user's own choice.
+    bool is_settled = is_cached && (has_id || !sc_checksums_find(&c->checksums, file->path).size);
+    if (is_settled || !c->device || file->path[0] != '/')
         return NULL;
     sc_span archive;
     sc_span member;
-    return sc_span_split(path, "!/", &archive, &member) ? pull_archive(c, archive)
-                                                        : pull(c, file, entry);
+    if (sc_span_split(path, "!/", &archive, &member))
+        return pull_archive(c, archive);
+    bool was_pulled;
+    return has_id ? pull(c, file, entry, &was_pulled) : pull_if_changed(c, file->path, entry);
 }
 
-static char *entry_for(const cache *c, const sc_wanted_file *file)
+// Java's lines are in the APKs, though the samples may all lie in what ART made of them.
+static sc_error *pull_apks(cache *c, const char *package)
 {
-    if (!sc_build_id_is_set(&file->id))
-        return sc_format("%s%s", c->folder, file->path + (file->path[0] == '/'));
-    return sc_format("%s%s/%.*s", c->folder, sc_build_id_format(&file->id).hex,
-                     SC_SPAN_ARGS(sc_span_base_name(sc_span_of(file->path))));
+    sc_words paths = {0};
+    sc_app_find_apks(c->device, package, &paths);
+    sc_error *error = NULL;
+    for (size_t i = 0; i < paths.list.count && !error; i++)
+        if (sc_wanted_is_file(sc_span_of(paths.list.items[i])))
+            error = pull_archive(c, sc_span_of(paths.list.items[i]));
+    sc_words_deinit(&paths);
+    return error;
 }
 
 static sc_error *pull_kernel_symbols(cache *c)
 {
     static const char restriction[] = "/proc/sys/kernel/kptr_restrict";
-    sc_adb *adb = &c->device->adb;
-    char *before = sc_format("%s", sc_adb_ask(adb, SC_ARGV("cat", restriction)));
-    bool is_lifted =
-        *before && strcmp(before, "0") != 0 && sc_adb_write(adb, restriction, SC_ADB_REPLACE, "0");
+    sc_device_preserve_setting(c->device, restriction);
+    sc_adb_write_as_root(&c->device->adb, restriction, "0");
     char *entry = sc_format("%skallsyms", c->folder);
-    sc_error *error = pull(c, &(sc_wanted_file){"/proc/kallsyms"}, entry);
-    if (is_lifted && !sc_adb_write(adb, restriction, SC_ADB_REPLACE, before))
-        sc_log_message(c->log, SC_LOG_WARNING, "device %s: could not set %s back to %s",
-                       adb->serial, restriction, before);
+    sc_error *error = pull_if_changed(c, "/proc/kallsyms", entry);
     free(entry);
-    free(before);
     return error;
 }
 
-static void add_index_lines(const cache *c, const sc_text_list *paths, sc_buffer *out)
+static sc_error *pull_extras(cache *c, const sc_wanted *wanted)
 {
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *relative = paths->items[i] + strlen(c->folder);
-        sc_library library;
-        if (!strchr(relative, '\n') && sc_library_inspect(paths->items[i], &library) &&
-            sc_build_id_is_set(&library.id))
-            sc_buffer_printf(out, "0x%s=%s\n", sc_build_id_format(&library.id).hex, relative);
-    }
-}
-
-static sc_error *write_index(const cache *c)
-{
-    char *entry = sc_format("%sbuild_id_list", c->folder);
-    sc_writer writer;
-    sc_error *error = open_entry(entry, &writer);
-    free(entry);
-    SC_TRY(error);
-    sc_arena arena = {0};
-    sc_text_list paths = {0};
-    error = sc_folder_list_files(c->folder, &arena, &paths);
-    add_index_lines(c, &paths, &writer.buffer);
-    SC_ARRAY_DEINIT(&paths);
-    sc_arena_deinit(&arena);
-    return sc_writer_close(&writer, error);
+    const char *package = wanted->package ? wanted->package : c->device->request->target.app;
+    if (package)
+        SC_TRY(pull_apks(c, package));
+    return sc_adb_has_root(&c->device->adb) ? pull_kernel_symbols(c) : NULL;
 }
 
 static sc_error *fill(cache *c, const sc_wanted *wanted)
@@ -170,17 +168,16 @@ static sc_error *fill(cache *c, const sc_wanted *wanted)
         if (interrupted && *interrupted != interruptions) {
             sc_log_message(c->log, SC_LOG_WARNING,
                            "%s is incomplete; finish it with --binaries-only", c->folder);
-            break;
+            return NULL;
         }
         sc_log_progress(c->log, c->folder, i, wanted->list.count);
-        char *entry = entry_for(c, &wanted->list.items[i]);
+        char *entry =
+            sc_cache_entry(c->folder, wanted->list.items[i].path, &wanted->list.items[i].id);
         sc_error *error = provide(c, &wanted->list.items[i], entry);
         free(entry);
         SC_TRY(error);
     }
-    if (c->device && c->device->is_root)
-        SC_TRY(pull_kernel_symbols(c));
-    return write_index(c);
+    return c->device ? pull_extras(c, wanted) : NULL;
 }
 
 sc_error *sc_binary_cache_fill(const char *recording, const sc_libraries *libraries,
@@ -189,8 +186,14 @@ sc_error *sc_binary_cache_fill(const char *recording, const sc_libraries *librar
     cache c = {sc_path_beside(recording, "binary_cache/"), libraries, device, log};
     sc_wanted wanted = {0};
     sc_error *error = sc_wanted_read(&wanted, recording, log);
-    if (!error)
+    if (!error) {
+        sc_checksums_read(c.folder, &c.checksums);
         error = fill(&c, &wanted);
+        error = sc_error_first(error, sc_checksums_write(c.folder, &c.checksums));
+        error = sc_error_first(error, sc_cache_write_index(c.folder));
+    }
+    sc_buffer_deinit(&c.checksums);
+    sc_keys_deinit(&c.visited);
     sc_wanted_deinit(&wanted);
     free(c.folder);
     return error;

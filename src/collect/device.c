@@ -5,8 +5,9 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "collect/root.h"
 
-enum { PAUSE_MS = 250, RESTART_CHECKS = 20, OLDEST_ANDROID = 7 };
+enum { PAUSE_MS = 250 };
 
 sc_error *sc_device_check_interruption(const sc_device *device)
 {
@@ -21,61 +22,61 @@ sc_error *sc_device_pause(const sc_device *device)
     return sc_device_check_interruption(device);
 }
 
-static bool read_user(sc_device *device)
-{
-    if (!sc_adb_shell(&device->adb, SC_ARGV("whoami")))
-        return false;
-    device->is_root = strcmp(sc_adb_reply(&device->adb), "root") == 0;
-    return true;
-}
-
-// adb's status says nothing of the result, and the old adbd may still answer for a moment.
-static void restart_adbd(sc_device *device, bool as_root)
-{
-    sc_adb *adb = &device->adb;
-    if (!sc_adb_run(adb, SC_ARGV(as_root ? "root" : "unroot")) ||
-        strstr(sc_adb_reply(adb), "cannot"))
-        return;
-    for (int check = 0; check < RESTART_CHECKS && sc_adb_reconnect(adb); check++) {
-        if (read_user(device) && device->is_root == as_root)
-            return;
-        poll(NULL, 0, PAUSE_MS);
-    }
-}
-
 static const char *property_of(sc_device *device, const char *name)
 {
     return sc_adb_ask(&device->adb, SC_ARGV("getprop", name));
 }
 
+static sc_android_release parse_release(sc_span text)
+{
+    uint64_t major;
+    // A preview has letters instead.
+    if (!sc_span_parse_u64(sc_span_next_field(&text, '.'), &major) || major > SC_ANDROID_16 / 10)
+        return SC_ANDROID_16;
+    return (sc_android_release)(10 * major + sc_span_starts_with(text, "1"));
+}
+
 static sc_error *identify(sc_device *device)
 {
     sc_adb *adb = &device->adb;
-    if (!read_user(device))
+    if (!sc_root_read_user(adb))
         return sc_adb_error(adb, "device %s: its shell does not answer", adb->serial);
-    device->was_root = device->is_root;
-    sc_span release = sc_span_of(property_of(device, "ro.build.version.release"));
-    uint64_t version; // A preview has letters instead.
-    if (sc_span_parse_u64(sc_span_next_field(&release, '.'), &version) && version < OLDEST_ANDROID)
+    device->was_root = adb->is_root;
+    const char *release = property_of(device, "ro.build.version.release");
+    device->release = parse_release(sc_span_of(release));
+    if (device->release < SC_ANDROID_7)
         return sc_error_create(SC_ERROR_UNSUPPORTED,
-                               "device %s: runs Android %" PRIu64 "; simpleperf needs %d or later",
-                               adb->serial, version, OLDEST_ANDROID);
+                               "device %s: runs Android %s; recording needs 7 or later",
+                               adb->serial, release);
     device->arch = sc_arch_of_machine(sc_span_of(sc_adb_ask(adb, SC_ARGV("uname", "-m"))));
     return NULL;
 }
 
-static void choose_user(sc_device *device)
+static void restart_adbd(sc_device *device, bool as_root)
 {
-    bool as_root = !device->request->device.disable_root;
-    if (device->is_root != as_root &&
-        (!as_root || strcmp(property_of(device, "ro.build.type"), "user") != 0))
-        restart_adbd(device, as_root);
+    sc_root_restart_adbd(&device->adb, as_root);
+    if (device->adb.is_root == as_root)
+        sc_log_message(device->request->log, SC_LOG_NOTE,
+                       "restarted adbd %s root, which drops debuggers and port forwards",
+                       as_root ? "as" : "without");
+}
+
+bool sc_device_try_su(sc_device *device)
+{
+    return !device->request->device.disable_root && sc_root_try_su(&device->adb);
+}
+
+bool sc_device_get_root(sc_device *device)
+{
+    if (!sc_device_try_su(device) && !device->request->device.disable_root &&
+        strcmp(property_of(device, "ro.build.type"), "user") != 0)
+        restart_adbd(device, true);
+    return sc_adb_has_root(&device->adb);
 }
 
 static sc_error *create_folder(sc_device *device)
 {
     char *folder = sc_format(SC_DEVICE_TMP "/scorch-%ld-%" PRIu64, (long)getpid(), sc_clock_ms());
-    // An app has to reach the simpleperf and the libraries that go there.
     if (!sc_adb_shell(&device->adb, SC_ARGV("mkdir", "-m", "755", folder))) {
         free(folder);
         return sc_adb_error(&device->adb, "device %s: cannot write to " SC_DEVICE_TMP,
@@ -89,7 +90,8 @@ static sc_error *borrow(sc_device *device)
 {
     SC_TRY(sc_adb_init(&device->adb, device->request->device.serial));
     SC_TRY(identify(device));
-    choose_user(device);
+    if (device->adb.is_root && device->request->device.disable_root)
+        restart_adbd(device, false);
     return create_folder(device);
 }
 
@@ -117,9 +119,22 @@ void sc_device_preserve(sc_device *device, const char *property)
         sc_words_add(&device->properties, SC_ARGV(property, sc_adb_reply(&device->adb)));
 }
 
+static const char *setting_of(sc_device *device, const char *path)
+{
+    return sc_adb_shell_as_root(&device->adb, SC_ARGV("cat", path)) ? sc_adb_reply(&device->adb)
+                                                                    : "";
+}
+
+void sc_device_preserve_setting(sc_device *device, const char *path)
+{
+    const char *value = setting_of(device, path);
+    if (*value)
+        sc_words_add(&device->settings, SC_ARGV(path, value));
+}
+
 static void undo(sc_device *device, const char *const *argv)
 {
-    if (sc_adb_shell(&device->adb, argv))
+    if (sc_adb_shell_as_root(&device->adb, argv))
         return;
     sc_buffer command = {0};
     sc_words_quote(&command, argv);
@@ -129,20 +144,33 @@ static void undo(sc_device *device, const char *const *argv)
     sc_buffer_deinit(&command);
 }
 
-static void put_back(sc_device *device)
+static void put_back_values(sc_device *device)
 {
     const sc_text_list *saved = &device->properties.list;
     for (size_t i = 0; i < saved->count; i += 2)
         if (strcmp(property_of(device, saved->items[i]), saved->items[i + 1]) != 0)
             undo(device, SC_ARGV("setprop", saved->items[i], saved->items[i + 1]));
+    saved = &device->settings.list;
+    for (size_t i = 0; i < saved->count; i += 2)
+        if (strcmp(setting_of(device, saved->items[i]), saved->items[i + 1]) != 0 &&
+            !sc_adb_write_as_root(&device->adb, saved->items[i], saved->items[i + 1]))
+            sc_log_message(device->request->log, SC_LOG_WARNING,
+                           "device %s: could not set %s back to %s", device->adb.serial,
+                           saved->items[i], saved->items[i + 1]);
+}
+
+static void put_back(sc_device *device)
+{
+    sc_adb *adb = &device->adb;
+    put_back_values(device);
     if (device->folder && !device->keeps_folder)
         undo(device, SC_ARGV("rm", "-rf", device->folder));
-    if (device->is_root != device->was_root)
-        restart_adbd(device, device->was_root);
-    if (device->is_root != device->was_root)
+    if (adb->is_root != device->was_root)
+        sc_root_restart_adbd(adb, device->was_root);
+    if (adb->is_root != device->was_root)
         sc_log_message(device->request->log, SC_LOG_WARNING,
-                       "device %s: could not restart adbd as it was; run 'adb %s'",
-                       device->adb.serial, device->was_root ? "root" : "unroot");
+                       "device %s: could not restart adbd as it was; run 'adb %s'", adb->serial,
+                       device->was_root ? "root" : "unroot");
 }
 
 void sc_device_close(sc_device *device)
@@ -152,6 +180,7 @@ void sc_device_close(sc_device *device)
     put_back(device);
     sc_adb_deinit(&device->adb);
     sc_words_deinit(&device->properties);
+    sc_words_deinit(&device->settings);
     sc_words_deinit(&device->paths);
     free(device->folder);
     free(device);

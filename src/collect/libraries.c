@@ -3,6 +3,9 @@
 #include "base/folder.h"
 #include "base/keys.h"
 #include "binary/elf/elf.h"
+#include "collect/shelf.h"
+
+#define LIBRARY_SHELF SC_SHELF "/libs"
 
 static sc_richness richness_of(const sc_elf *elf)
 {
@@ -99,29 +102,38 @@ static const char *claim_name(sc_keys *taken, const sc_library *library)
     return taken->list.items[known].data;
 }
 
-static sc_error *push(sc_device *device, const sc_library *library, const char *name)
+// The app reads it, whatever the umask of su.
+static bool write_index(sc_adb *adb, sc_buffer *lines)
 {
-    SC_TRY(sc_device_check_interruption(device));
-    char *entry = sc_format("0x%s=%s", sc_build_id_format(&library->id).hex, name);
-    bool pushed =
-        sc_adb_run(&device->adb, SC_ARGV("push", library->path, sc_device_path(device, name))) &&
-        (!sc_build_id_is_set(&library->id) ||
-         sc_adb_write(&device->adb, sc_device_path(device, "build_id_list"), SC_ADB_APPEND, entry));
-    free(entry);
-    return pushed ? NULL : sc_adb_error(&device->adb, "%s: cannot push it", library->path);
+    static const char path[] = LIBRARY_SHELF "/build_id_list";
+    lines->count--; // echo ends the last line.
+    return sc_adb_write_as_root(adb, path, sc_buffer_text(lines)) &&
+           sc_adb_shell_as_root(adb, SC_ARGV("chmod", "644", path));
 }
 
-// Those without a build id go first: simpleperf finds them by name alone.
+// Those without a build id get their names first: simpleperf finds them by name alone.
 static sc_error *push_suitable(const sc_libraries *libraries, sc_device *device, sc_keys *taken)
 {
+    SC_ARRAY(sc_shelved_file) files = {0};
+    sc_buffer index = {0};
     for (int with_id = 0; with_id <= 1; with_id++) {
         for (size_t i = 0; i < libraries->list.count; i++) {
             const sc_library *library = &libraries->list.items[i];
-            if (sc_build_id_is_set(&library->id) == with_id && suits(library, device->arch))
-                SC_TRY(push(device, library, claim_name(taken, library)));
+            if (sc_build_id_is_set(&library->id) != with_id || !suits(library, device->arch))
+                continue;
+            const char *name = claim_name(taken, library);
+            SC_PUSH(&files, (sc_shelved_file){library->path, name});
+            if (with_id)
+                sc_buffer_printf(&index, "0x%s=%s\n", sc_build_id_format(&library->id).hex, name);
         }
     }
-    return NULL;
+    sc_error *error =
+        files.count ? sc_shelf_stock(device, LIBRARY_SHELF, files.items, files.count) : NULL;
+    if (!error && index.count && !write_index(&device->adb, &index))
+        error = sc_adb_error(&device->adb, "cannot write to " LIBRARY_SHELF);
+    SC_ARRAY_DEINIT(&files);
+    sc_buffer_deinit(&index);
+    return error;
 }
 
 sc_error *sc_libraries_push(const sc_libraries *libraries, sc_device *device,
@@ -137,7 +149,7 @@ sc_error *sc_libraries_push(const sc_libraries *libraries, sc_device *device,
         sc_log_message(device->request->log, SC_LOG_WARNING, "-lib holds no shared object for %s",
                        sc_arch_name(device->arch));
     if (pushed_any)
-        *out_symfs = device->folder;
+        *out_symfs = LIBRARY_SHELF;
     else if (sc_adb_shell(&device->adb, SC_ARGV("ls", left_by_upstream)))
         *out_symfs = left_by_upstream;
     else

@@ -37,7 +37,7 @@ const sc_library *sc_libraries_find(const sc_libraries *libraries, sc_span path,
                                     const sc_build_id *id);
 
 // Pushes the shared objects that the device can run. Gives the folder in which simpleperf is to
-// look for symbols, or NULL; it lasts as long as the device.
+// look for symbols, or NULL.
 SC_MUST_USE sc_error *sc_libraries_push(const sc_libraries *libraries, sc_device *device,
                                         const char **out_symfs);
 

@@ -1,84 +1,154 @@
 #include "collect/simpleperf.h"
 
-#include <glob.h>
-
 #include "base/file.h"
+#include "collect/ndk.h"
+#include "collect/sampling.h"
+#include "collect/shelf.h"
 
-static char *path_in_ndk(const char *ndk, sc_arch arch)
+#define OLDER_NDK "name an older NDK's with --ndk-path, as newer ones need Android 10 or 12"
+
+// What each release added to `simpleperf help record`, newest first.
+static const struct {
+    const char *option;
+    sc_android_release release;
+} landmarks[] = {
+    {"\n-z", SC_ANDROID_16},          {"--add-meta-info", SC_ANDROID_12},
+    {"--trace-offcpu", SC_ANDROID_9}, {"--app ", SC_ANDROID_8_1},
+    {"--duration", SC_ANDROID_8},
+};
+
+// False if it does not run there.
+static bool examine(sc_device *device, const char *program, sc_simpleperf *out)
 {
-    return sc_format("%s/simpleperf/bin/android/%s/simpleperf", ndk, sc_arch_name(arch));
+    if (!sc_adb_shell(&device->adb, SC_ARGV(program, "help", "record")))
+        return false;
+    *out = (sc_simpleperf){program, SC_ANDROID_7};
+    for (size_t i = SC_COUNT(landmarks); i-- > 0;)
+        if (strstr(sc_adb_reply(&device->adb), landmarks[i].option))
+            out->release = landmarks[i].release;
+    return true;
 }
 
-// That of the newest NDK in the SDK, to be freed, or NULL.
-static char *find_in_sdk(sc_arch arch)
+static sc_error *push(sc_device *device, const char *source, sc_simpleperf *out)
 {
-    char *sdk = sc_android_sdk_folder();
-    char *ndks = sc_format("%s/ndk/*", sdk);
-    char *pattern = path_in_ndk(ndks, arch);
-    glob_t matches = {0};
-    char *found = glob(pattern, 0, NULL, &matches) == 0
-                      ? sc_format("%s", matches.gl_pathv[matches.gl_pathc - 1])
-                      : NULL;
-    globfree(&matches);
-    free(pattern);
-    free(ndks);
-    free(sdk);
-    return found;
-}
-
-static char *find_installed(sc_arch arch)
-{
-    for (const char *const *name = SC_ARGV("ANDROID_NDK_HOME", "ANDROID_NDK_ROOT"); *name; name++) {
-        const char *ndk = getenv(*name);
-        char *path = ndk ? path_in_ndk(ndk, arch) : NULL;
-        if (path && sc_file_is_regular(path))
-            return path;
-        free(path);
-    }
-    return find_in_sdk(arch);
-}
-
-// Frees `source`.
-static sc_error *push(sc_device *device, char *source, const char **out)
-{
-    const char *path = sc_device_path(device, "simpleperf");
-    sc_error *error = NULL;
     if (!sc_file_is_regular(source))
-        error = sc_error_create(SC_ERROR_SYSTEM,
-                                "%s: no such file; check --simpleperf or --ndk_path", source);
-    else if (!sc_adb_run(&device->adb, SC_ARGV("push", source, path)) ||
-             !sc_adb_shell(&device->adb, SC_ARGV("chmod", "a+x", path)))
-        error = sc_adb_error(&device->adb, "%s: cannot push it", source);
-    else
-        *out = path;
-    free(source);
+        return sc_error_create(SC_ERROR_SYSTEM,
+                               "%s: no such file; check --simpleperf or --ndk-path", source);
+    SC_TRY(sc_shelf_stock(device, SC_SHELF "/bin", &(sc_shelved_file){source, "simpleperf"}, 1));
+    if (examine(device, SC_SHELF "/bin/simpleperf", out))
+        return NULL;
+    char *complaint = sc_subprocess_complaint(&device->adb.last);
+    sc_error *error = sc_error_create(
+        SC_ERROR_UNSUPPORTED, "%s: does not run on this device (%s); %s", source, complaint,
+        device->release < SC_ANDROID_12 ? OLDER_NDK : "leave it out, to use the device's own");
+    free(complaint);
     return error;
 }
 
-static bool can_run(sc_device *device, const char *program, const char **out)
+// Takes the first that runs. The one on the shelf is taken to be of the last search.
+static sc_error *push_one_of(sc_device *device, const sc_text_list *sources, sc_simpleperf *out)
 {
-    *out = program;
-    return sc_adb_shell(&device->adb, SC_ARGV("which", program));
+    if (sources->count > 1 && examine(device, SC_SHELF "/bin/simpleperf", out))
+        return NULL;
+    sc_error *error = push(device, sources->items[0], out);
+    for (size_t i = 1; error && i < sources->count; i++) {
+        sc_error_destroy(error);
+        error = push(device, sources->items[i], out);
+    }
+    return error;
 }
 
-sc_error *sc_simpleperf_provide(sc_device *device, const char **out)
+static sc_error *use_leftover(sc_device *device, sc_simpleperf *out)
+{
+    if (examine(device, SC_SHELF "/bin/simpleperf", out) ||
+        examine(device, SC_DEVICE_TMP "/simpleperf", out))
+        return NULL;
+    return sc_error_create(SC_ERROR_SYSTEM,
+                           "device %s: has no simpleperf; name one for %s with --simpleperf PATH "
+                           "or --ndk-path DIR%s",
+                           device->adb.serial, sc_arch_name(device->arch),
+                           device->request->device.skip_push ? ", and leave out -sb" : "");
+}
+
+static sc_error *provide(sc_device *device, sc_words *sources, sc_simpleperf *out)
 {
     const sc_device_options *options = &device->request->device;
     bool may_push = !options->skip_push;
     if (may_push && options->simpleperf)
-        return push(device, sc_format("%s", options->simpleperf), out);
-    if (may_push && options->ndk_path)
-        return push(device, path_in_ndk(options->ndk_path, device->arch), out);
-    if (can_run(device, "simpleperf", out))
+        return push(device, options->simpleperf, out);
+    if (may_push && options->ndk_path) {
+        sc_ndk_add_simpleperf(sources, options->ndk_path, device->arch);
+        return push(device, sources->list.items[0], out);
+    }
+    if (sc_adb_shell(&device->adb, SC_ARGV("which", "simpleperf"))) {
+        *out = (sc_simpleperf){"simpleperf", device->release};
         return NULL;
-    char *installed = may_push ? find_installed(device->arch) : NULL;
-    if (installed)
-        return push(device, installed, out);
-    if (can_run(device, SC_DEVICE_TMP "/simpleperf", out))
-        return NULL;
-    return sc_error_create(SC_ERROR_SYSTEM,
-                           "device %s: has no simpleperf; name one for %s with --simpleperf PATH "
-                           "or --ndk_path DIR%s",
-                           device->adb.serial, sc_arch_name(device->arch),
-                           may_push ? "" : ", and leave out -sb");
+    }
+    if (may_push)
+        sc_ndk_add_installed(sources, device->arch);
+    return sources->list.count ? push_one_of(device, &sources->list, out)
+                               : use_leftover(device, out);
+}
+
+sc_error *sc_simpleperf_provide(sc_device *device, sc_simpleperf *out)
+{
+    sc_words sources = {0};
+    sc_error *error = provide(device, &sources, out);
+    sc_words_deinit(&sources);
+    return error;
+}
+
+static sc_error *too_old(const char *what)
+{
+    return sc_error_create(SC_ERROR_UNSUPPORTED,
+                           "%s: this device's simpleperf cannot do that; it takes that of Android "
+                           "9 or later, or an NDK's, named with --ndk-path",
+                           what);
+}
+
+static bool is_one_clock(const sc_sampling *sampling)
+{
+    sc_span names = sc_sampling_event(sampling, 0).names;
+    return sampling->events.count == 1 && !sc_span_contains(names, ",") &&
+           (sc_span_starts_with(names, "cpu-clock") || sc_span_starts_with(names, "task-clock"));
+}
+
+static sc_error *check(sc_simpleperf simpleperf, const sc_sampling *sampling)
+{
+    if (sampling->off_cpu && simpleperf.release < SC_ANDROID_9)
+        return too_old("--off-cpu");
+    if (sc_sampling_mixes_rates(sampling) && simpleperf.release < SC_ANDROID_9)
+        return too_old("a rate for each event");
+    if (sampling->off_cpu && sampling->events.count && !is_one_clock(sampling))
+        return sc_error_create(SC_ERROR_USAGE,
+                               "on a device, --off-cpu takes one event: task-clock or cpu-clock");
+    return NULL;
+}
+
+sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_simpleperf simpleperf,
+                                     const sc_collect_request *request)
+{
+    const sc_sampling *sampling = &request->sampling;
+    SC_TRY(check(simpleperf, sampling));
+    SC_TRY(sc_sampling_add_options(line, sampling));
+    sc_sampling_add_events(line, sampling, "-f");
+    sc_sampling_add_call_graph(line, sampling, SC_ARGV("-g"));
+    if (sampling->off_cpu)
+        sc_words_add(line, SC_ARGV("--trace-offcpu"));
+    if (sampling->compress && simpleperf.release >= SC_ANDROID_16)
+        sc_words_add(line, SC_ARGV("-z"));
+    else if (sampling->compress)
+        sc_log_message(request->log, SC_LOG_WARNING,
+                       "-z is left out: simpleperf compresses only from Android 16 on");
+    if (sampling->duration_s > 0 && simpleperf.release >= SC_ANDROID_8) {
+        sc_words_printf(line, "--duration");
+        sc_words_printf(line, "%.9g", sampling->duration_s);
+    }
+    // Later ones store the symbols unasked, and earlier ones cannot.
+    if (simpleperf.release == SC_ANDROID_8)
+        sc_words_add(line, SC_ARGV("--dump-symbols"));
+    // That is the default, and Android 7 does not know the word.
+    if (strcmp(request->log_level, "info") != 0)
+        sc_words_add(line, SC_ARGV("--log", request->log_level));
+    return NULL;
 }

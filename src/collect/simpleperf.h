@@ -1,11 +1,20 @@
-// Sees to it that the device has a simpleperf.
+// Sees to it that the device has a simpleperf, and knows what that one takes.
 #ifndef SC_COLLECT_SIMPLEPERF_H
 #define SC_COLLECT_SIMPLEPERF_H
 
 #include "collect/device.h"
 
-// Gives the word that runs it there, which lasts as long as the device. In order: the one that the
-// request names, the device's own, an installed NDK's, and one that another tool has left there.
-SC_MUST_USE sc_error *sc_simpleperf_provide(sc_device *device, const char **out);
+typedef struct {
+    const char *program;        // The word that runs it on the device.
+    sc_android_release release; // It takes the options of this release's simpleperf.
+} sc_simpleperf;
+
+// In order: the one that the request names, the device's own, the newest installed NDK's that runs
+// there, and one that another tool has left there.
+SC_MUST_USE sc_error *sc_simpleperf_provide(sc_device *device, sc_simpleperf *out);
+
+// Adds the sampling options, in that simpleperf's spelling. Fails if it cannot do what they ask.
+SC_MUST_USE sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_simpleperf simpleperf,
+                                                 const sc_collect_request *request);
 
 #endif

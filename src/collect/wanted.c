@@ -3,7 +3,7 @@
 #include "analysis/load.h"
 #include "base/map.h"
 
-static bool names_a_file(sc_span path)
+bool sc_wanted_is_file(sc_span path)
 {
     static const char *const not_files[] = {"//", "/dev/", "/proc/", "/sys/", "/memfd:"};
     for (size_t i = 0; i < SC_COUNT(not_files); i++)
@@ -25,7 +25,7 @@ static void add(sc_wanted *wanted, const sc_binary *binary)
     sc_span path = sc_name_span(binary->path);
     if (binary->kind == SC_BINARY_KERNEL)
         path = sc_span_of("vmlinux");
-    else if (binary->kind == SC_BINARY_JIT_CACHE || !names_a_file(path))
+    else if (binary->kind == SC_BINARY_JIT_CACHE || !sc_wanted_is_file(path))
         return;
     SC_PUSH(&wanted->list,
             (sc_wanted_file){sc_arena_copy_span(&wanted->arena, path).data, binary->build_id});
@@ -53,6 +53,9 @@ static void add_all(sc_wanted *wanted, const sc_profile *profile)
     }
     sc_map_deinit(&seen);
     SC_SORT(&wanted->list, by_path);
+    const char *package = sc_recording_meta(&profile->inputs.items[0].info, "app_package_name");
+    if (package)
+        wanted->package = sc_arena_copy_span(&wanted->arena, sc_span_of(package)).data;
 }
 
 // Warnings about unnamed frames would be about the very files that are to be fetched.

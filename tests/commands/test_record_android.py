@@ -1,14 +1,13 @@
 """`scorch record` and `scorch flamegraph TARGET`, against a stand-in adb."""
 
 import os
-import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 from support import Simpleperf, Symbol, elf_file, wait_until
-from support.device import APP, STAND_INS, Device
+from support.device import APP, SHELF, Device, ndk_simpleperf
 
 APP_TARGET = f"--app {APP} --add-meta-info app_versioncode=42"
 DEFAULTS = "-e task-clock:u -f 1000 -g --duration 10"
@@ -76,6 +75,44 @@ def test_root_is_borrowed_and_gives_the_kernel_symbols(run, device):
     assert device.recorder_options() == f"{DEFAULTS} -a"
     assert "_text" in Path("binary_cache/kallsyms").read_text()
     assert "echo 0 > /proc/sys/kernel/kptr_restrict" in device.get("log")
+    assert device.adb_commands("root", "unroot") == ["root", "unroot"]
+
+
+@pytest.mark.parametrize("target", [["-p", APP], ["--pid", "7"], ["-cmd", "ls"]])
+def test_adbd_is_restarted_only_for_root(run, device, target):
+    device.allow_root()
+    run("record", *target)
+    assert device.get("recorded_as") == "shell" and not device.adb_commands("root", "unroot")
+    assert "restarted adbd as root" in run("record", *target, "--as-root").err
+    assert device.get("recorded_as") == "root"
+
+
+@pytest.mark.parametrize("su", ["magisk", "aosp"])
+def test_su_gives_root_without_a_restart(run, device, su):
+    if su == "aosp":
+        device.allow_root()
+    device.put("su", su)
+    device.put("private", f"{device.folder}/root{LIBRARY}\n")
+    run("record", "--system-wide", "-e", "it's")
+    assert device.get("recorded_as") == "root" and "-e it's" in device.recorder_options()
+    assert not device.adb_commands("root", "unroot")
+    assert Path("perf.data").read_bytes() == recording_of(LIBRARY)
+    assert {f"{BUILD_ID.hex()}/libapp.so", "kallsyms"} <= set(cached_files())
+
+
+def test_su_fetches_what_the_shell_may_not_read(run, device):
+    device.put("private", f"{device.folder}/root{LIBRARY}\n")
+    assert "Permission denied" in run("record", "-p", APP).err
+    device.put("su", "magisk")
+    assert "warning" not in run("record", "-p", APP).err
+    assert device.get("recorded_as") == "shell"
+    assert f"{BUILD_ID.hex()}/libapp.so" in cached_files()
+
+
+def test_a_su_that_is_denied_is_asked_once(run, device):
+    device.put("su", "denied")
+    assert "gives no root" in failure(run, "-p", APP, "--as-root")
+    assert device.get("log").count("shell su ") == 1
 
 
 def test_root_can_be_declined(run, device):
@@ -100,8 +137,15 @@ def test_a_refused_root_is_not_taken_for_root(run, device):
         (["--tid", "5", "-t", "2.5", "-f", "99"], "-e task-clock:u -f 99 -g --duration 2.5 -t 5"),
         (["--pid=1", "--call-graph", "fp"], DEFAULTS.replace("-g", "--call-graph fp") + " -p 1"),
         (["--pid=1", "-e", "500 faults"], "-c 500 -e faults -g --duration 10 -p 1"),
+        (["-p", "1,2"], f"{DEFAULTS} -p 1,2"),
+        (["-p1", "--off-cpu"], "-e task-clock:u -f 1000 -g --trace-offcpu --duration 10 -p 1"),
+        (["-p1", "-c", "9", "-m", "64"], "-m 64 -e task-clock:u -c 9 -g --duration 10 -p 1"),
+        (
+            ["-p1", "-e", "5 a", "-e", "b", "-e", "c", "-F99", "--call-graph", "dwarf,4090"],
+            "-e b -e c -f 99 -c 5 -e a --call-graph dwarf,4096 --duration 10 -p 1",
+        ),
         (["--pid=1", "-r", "-e cpu-clock --duration 1"], "-e cpu-clock --duration 1 -p 1"),
-        (["--pid=1", "-r", "--trace-offcpu", "-t3"], "--trace-offcpu --duration 3 -p 1"),
+        (["--pid=1", "-r", "--no-inherit", "-t3"], "--no-inherit --duration 3 -p 1"),
     ],
 )
 def test_targets_and_sampling(run, device, arguments, options):
@@ -113,10 +157,10 @@ def test_targets_and_sampling(run, device, arguments, options):
 
 def test_every_word_reaches_the_recorder_as_typed(run, device):
     command = """tool 'two words' "it's" $(touch made) ; touch made `x` * ''"""
-    run("record", "-nb", "-cmd", command, "-e", "a;b", "-r", "--duration 1 >made")
+    run("record", "-nb", "-cmd", command, "-e", "a;b", "-r", "--cpu >made")
     words = ["tool", "two words", "it's", "$(touch", "made)", ";", "touch", "made", "`x`", "*", ""]
     assert device.recorder_line()[-len(words) :] == words
-    assert device.recorder_options().startswith("--duration 1 >made -e a;b")
+    assert device.recorder_options().startswith("--cpu >made -e a;b")
     assert "not an installed package" in run("record", "-p", "x; touch made", status=1).err
 
 
@@ -152,11 +196,12 @@ def test_a_failed_launch_ends_the_recording(run):
     assert "does not exist" in failure(run, "-p", APP, "-a", "Missing")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_ctrl_c_stops_only_this_recorder_and_keeps_the_data(scorch, device, number):
+@pytest.mark.parametrize("number, su", [(signal.SIGINT, ""), (signal.SIGTERM, "magisk")])
+def test_ctrl_c_stops_only_this_recorder_and_keeps_the_data(scorch, device, number, su):
+    device.put("su", su)
     before = device.state()
     with subprocess.Popen(
-        [scorch.path, "record", "-p", APP, "-t", "0"],
+        [scorch.path, "record", "-p", APP, "-t", "0", *["--as-root"] * bool(su)],
         env=scorch.env | device.env,
         start_new_session=True,
     ) as process:
@@ -164,7 +209,7 @@ def test_ctrl_c_stops_only_this_recorder_and_keeps_the_data(scorch, device, numb
         os.killpg(process.pid, number)  # As a terminal does.
     assert process.returncode == 0
     assert Path("perf.data").read_bytes() == recording_of(LIBRARY)
-    assert len(cached_files()) == 2
+    assert f"{BUILD_ID.hex()}/libapp.so" in cached_files()
     assert device.get("log").count("kill") == 1 and device.state() == before
 
 
@@ -176,6 +221,18 @@ def test_ctrl_c_while_waiting_for_a_process(scorch, device):
         process.send_signal(signal.SIGINT)
         assert b"interrupted" in process.stderr.read()
     assert process.returncode == 1 and os.listdir() == [] and device.state() == before
+
+
+def test_a_program_that_starts_is_held_until_the_recorder_is_ready(scorch, device):
+    device.put("su", "magisk")
+    command = [scorch.path, "record", "-nb", "-np", "later"]
+    with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
+        assert b"waiting for later" in process.stderr.readline()
+        device.put("starting", "70 71\n").rename(device.folder / "processes/later")
+        process.stderr.read()
+    assert process.returncode == 0 and device.recorder_options() == f"{DEFAULTS} -p 70,71"
+    wait_until(lambda: "-CONT 71" in device.get("signals"))
+    assert device.get("signals").split("\n")[:3] == ["-STOP 70", "-STOP 71", "ready"]
 
 
 def test_no_adb(scorch):
@@ -221,14 +278,27 @@ def test_a_recording_that_cannot_be_pulled_stays_on_the_device(scorch, device, n
 def test_where_simpleperf_comes_from(run, device):
     device.own_simpleperf.unlink()
     assert "--simpleperf PATH" in failure(run, "-p", APP)
-    in_ndk = Path("sdk/ndk/27/simpleperf/bin/android/x86_64/simpleperf")
-    in_ndk.parent.mkdir(parents=True)
-    shutil.copyfile(STAND_INS / "simpleperf", in_ndk)
+    in_ndk = ndk_simpleperf("sdk/ndk/27")
     device.env["ANDROID_HOME"] = "sdk"
-    for flags in [], ["--ndk_path", "sdk/ndk/27"], ["--simpleperf", in_ndk]:
-        run("record", "-nb", "-p", APP, *flags)
-        assert device.recorder_line()[0].startswith("/data/local/tmp/scorch-")
     assert "leave out -sb" in run("record", "-p", APP, "-sb", status=1).err
+    for flags in [], ["--ndk_path", "sdk/ndk/27"], ["--simpleperf", in_ndk], ["-sb"]:
+        run("record", "-nb", "-p", APP, *flags)
+        assert device.recorder_line()[0] == "/data/local/tmp/scorch/bin/simpleperf"
+    assert len(device.adb_commands("push")) == 1
+
+
+def test_an_ndk_that_is_too_new_for_the_device(run, device):
+    device.own_simpleperf.unlink()
+    device.put("properties/ro.build.version.release", "9\n")
+    ndk_simpleperf("sdk/ndk/29", needs_android=120)
+    device.env["ANDROID_HOME"] = "sdk"
+    assert "older NDK" in run("record", "-p", APP, status=1).err
+    ndk_simpleperf("sdk/ndk/21", built_for=100)
+    run("record", "-nb", "-p", APP)
+    assert device.recorder_options() == f"{DEFAULTS} --app {APP}"
+    device.adb_commands()
+    run("record", "-nb", "-p", APP)
+    assert not device.adb_commands("push")
 
 
 def test_own_libraries_go_to_the_device_and_into_the_cache(run, device):
@@ -245,16 +315,45 @@ def test_own_libraries_go_to_the_device_and_into_the_cache(run, device):
         Path("libs", name).write_bytes(content)
     Path("libs/c/cycle").symlink_to("..")
     run("record", "-p", APP, "-lib", "libs")
-    assert "--symfs /data/local/tmp/scorch-" in device.recorder_options()
-    pushed = device.folder / "pushed"
-    assert sorted(os.listdir(pushed)) == ["build_id_list", "libapp.so", "libapp.so_1"]
-    assert device.get("pushed/build_id_list").split() == [
+    assert "--symfs /data/local/tmp/scorch/libs " in device.recorder_options()
+    pushed = device.folder / SHELF / "libs"
+    assert device.get(f"{SHELF}/libs/build_id_list").split() == [
         f"0x{BUILD_ID.hex()}=libapp.so",
         f"0x{other_id.hex()}=libapp.so_1",
     ]
     assert (pushed / "libapp.so").read_bytes() == rich
     assert Path(f"binary_cache/{BUILD_ID.hex()}/libapp.so").read_bytes() == rich
     assert f"pull {LIBRARY}" not in device.get("log")
+    assert len(device.adb_commands("push")) == 2
+
+    run("record", "-p", APP, "-lib", "libs")
+    assert not device.adb_commands("push")
+    Path("libs/c/libapp.so").unlink()
+    Path("libs/b/libapp.so").write_bytes(rich + b"rebuilt")
+    run("record", "-p", APP, "-lib", "libs")
+    assert len(device.adb_commands("push")) == 1
+    assert sorted(path.read_bytes() for path in pushed.glob("lib*")) == [b"", rich + b"rebuilt"]
+
+
+def test_the_apks_are_fetched_and_nothing_is_pulled_twice(run, device):
+    apks = [f"/data/app/{name}.apk" for name in ("base", "split_maps", "split_config.xxhdpi")]
+    vdex = "/data/app/oat/base.vdex"
+    device.put("recording", recording_of(LIBRARY, vdex))
+    device.put(f"apks/{APP}", "\n".join([*apks, "/data/../../escape.apk"]))
+    for path in *apks, vdex:
+        device.put("root" + path, "first")
+
+    def pulled():
+        run("record", "-p", APP)
+        paths = [line.split()[1] for line in device.adb_commands("pull")]
+        return [path for path in paths if not path.endswith("perf.data")]
+
+    assert pulled() == [LIBRARY, vdex, *apks[:2]]
+    assert pulled() == []
+    for path in apks[0], vdex:
+        device.put("root" + path, "other")
+    assert pulled() == [vdex, apks[0]]
+    assert Path("binary_cache" + apks[0]).read_text() == "other"
 
 
 def test_binaries_only(run, device):
@@ -270,7 +369,7 @@ def test_binaries_only(run, device):
     Path("binary_cache/kallsyms").write_text("kept")
     warnings = run("record", "--binaries-only").err.splitlines()
     assert len(warnings) == 2 and "has changed" in warnings[0] and missing in warnings[1]
-    assert cached_files() == ["build_id_list", apk[1:], "kallsyms", guarded[1:]]
+    assert cached_files() == ["build_id_list", apk[1:], "kallsyms", "pulled.md5", guarded[1:]]
     assert device.get("log").count(f"pull {apk}") == 1 and "escape" not in device.get("log")
     assert not device.has("arguments")
 
@@ -303,6 +402,11 @@ def test_binaries_from_lib_alone_name_the_frames(run, scorch, device):
         ["-p", APP, "-e", "two words"],
         ["-p", APP, "-r", "'open"],
         ["-p", APP, "--local"],
+        ["-p", APP, "-f", "9", "-c", "9"],
+        ["-p", APP, "--call-graph", "dwarf,70000"],
+        ["-p", APP, "--call-graph", "lbr"],
+        ["-p", APP, "--off-cpu", "-e", "cpu-cycles"],
+        ["-a", "-g", "--", "sleep", "1"],
         ["-p", APP, "-o", "-"],
         ["-p", APP, "-i", "input.data"],
     ],
@@ -318,9 +422,14 @@ def test_mistakes_are_usage_errors(run, arguments):
         (["-p", APP], f"{INFERNO} {APP_TARGET}"),
         (["-t", "5", "-du"], "-f 6000 -g --duration 5 -p 600"),
         (["--pid", "4321"], f"{INFERNO} -p 4321"),
+        (
+            ["--pid=1", "--off-cpu", "-du"],
+            "-e task-clock:u -f 6000 -g --trace-offcpu --duration 10 -p 1",
+        ),
     ],
 )
 def test_flamegraph_records_first(run, device, arguments, options):
+    device.allow_root()
     device.put("processes/surfaceflinger", "600\n")
     run("flamegraph", *arguments, "--record_file", "new.data", "-o", "page.svg")
     assert device.recorder_options() == options
@@ -342,6 +451,12 @@ def test_flamegraph_with_an_input_filters_by_pid(run, device, source):
     run("flamegraph", *source, "--pid", "1", "-o", "page.svg")
     picture = Path("page.svg").read_text()
     assert "wanted_function" in picture and "unwanted" not in picture
+    assert not device.has("log")
+
+
+def test_flamegraph_keeps_its_own_flags(run, device):
+    Path("perf.data").write_bytes(recording_of(LIBRARY))
+    assert "absent" in run("flamegraph", "--event", "absent", "-c", "dso", status=None).err
     assert not device.has("log")
 
 

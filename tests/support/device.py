@@ -9,10 +9,14 @@ from pathlib import Path
 
 STAND_INS = Path(__file__).parent / "android"
 APP = "com.example.app"
+SHELF = "root/data/local/tmp/scorch"
 
 
 class Device:
-    """Starts as an unrooted phone with a simpleperf of its own, running the debuggable APP."""
+    """Starts as an unrooted phone with a simpleperf of its own, running the debuggable APP.
+
+    The shell user owns the processes 1 to 9.
+    """
 
     def __init__(self, folder: Path, recording: bytes) -> None:
         self.folder = folder
@@ -21,6 +25,8 @@ class Device:
         self.put("user", "shell\n")
         self.put("machine", "x86_64\n")
         self.put("owner", "u0_a123\n")
+        self.put("own_pids", "".join(f"{pid}\n" for pid in range(1, 10)))
+        self.put("private")
         self.put("recording", recording)
         self.put("properties/ro.build.type", "user\n")
         self.put("properties/ro.build.version.release", "14\n")
@@ -30,6 +36,7 @@ class Device:
         self.put("root/data/local/tmp/perf.data", "someone else's")
         self.put("root/proc/kallsyms", "ffffffff81000000 T _text\n")
         self.put("root/proc/sys/kernel/kptr_restrict", "2\n")
+        self.put("root/proc/sys/kernel/perf_event_paranoid", "3\n")
         self.own_simpleperf = self.put("root/system/bin/simpleperf")
         shutil.copy(STAND_INS / "simpleperf", self.own_simpleperf)
 
@@ -50,8 +57,9 @@ class Device:
         self.put("properties/ro.build.type", "userdebug\n")
 
     def state(self) -> dict[Path, bytes | None]:
-        """All that a recording must leave as it was."""
+        """All that a recording must leave as it was: everything but the shelf."""
         paths = [*self.folder.glob("root/**/*"), *self.folder.glob("properties/*")]
+        paths = [path for path in paths if not path.is_relative_to(self.folder / SHELF)]
         paths.append(self.folder / "user")
         return {path: path.read_bytes() if path.is_file() else None for path in paths}
 
@@ -60,5 +68,21 @@ class Device:
         return self.get("arguments").replace(f"{self.folder}/root", "").split("\0")[:-1]
 
     def recorder_options(self) -> str:
-        """What follows `simpleperf record -o FILE`, less the log level."""
-        return " ".join(self.recorder_line()[4:]).replace(" --log info", "")
+        """What follows `simpleperf record -o FILE`."""
+        return " ".join(self.recorder_line()[4:])
+
+    def adb_commands(self, *verbs: str) -> list[str]:
+        """Those since the last call."""
+        lines = self.get("log").splitlines()
+        self.put("log")
+        return [line for line in lines if line.split()[:1] in [[verb] for verb in verbs]]
+
+
+def ndk_simpleperf(ndk: str, built_for: int = 160, needs_android: int = 0) -> Path:
+    """Puts a stand-in into that NDK. Releases are ten times their number."""
+    path = Path(ndk, "simpleperf/bin/android/x86_64/simpleperf")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = (STAND_INS / "simpleperf").read_text()
+    settings = f"built_for={built_for}\nneeds_android={needs_android}\n"
+    path.write_text(text.replace("built_for=\nneeds_android=\n", settings))
+    return path

@@ -12,6 +12,8 @@ static const sc_option options[] = {
     {"-o --perf-data-path --record-file --output", "FILE", SC_TEXT(settings, recorder.path),
      "The recording. The default is perf.data. An older one is replaced only on success."},
     {"-i", "FILE", SC_TEXT(settings, recorder.path), "The recording for --binaries-only."},
+    // Not among the recorder's options: to flamegraph it is a filter.
+    {"--event", "EVENT", SC_REPEATED(settings, recorder.request.sampling.events), "As -e."},
     {"--binaries-only", NULL, SC_FLAG(settings, binaries_only),
      "Record nothing, but fill the binary_cache of an existing recording."},
     {0},
@@ -55,7 +57,8 @@ const sc_command sc_command_record = {
     .description =
         "On a device, it runs simpleperf through adb, pulls the recording, and gathers the sampled "
         "binaries in a binary_cache folder beside it. On this machine, it runs perf record.\n"
-        "Ctrl-C ends the recording early and keeps it. The device is left as it was found.",
+        "Ctrl-C ends the recording early and keeps it. adbd is restarted only if the target needs "
+        "root and there is no su.",
     .examples =
         (const sc_example[]){
             {"scorch record -p com.example.app", "Ten seconds of an app."},

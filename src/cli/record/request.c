@@ -7,8 +7,8 @@
 enum { LOCAL_FREQUENCY = 999, LOCAL_DURATION_S = 10, LARGEST_STACK = 65528 };
 
 static const char *const app_options[] = {"--test", "--compile-java-code", NULL};
-static const char *const device_options[] = {"-np",          "-cmd",       "-lib",   "--serial",
-                                             "--simpleperf", "--ndk-path", "--root", NULL};
+static const char *const device_options[] = {"-np",          "-cmd",       "-lib",      "--serial",
+                                             "--simpleperf", "--ndk-path", "--as-root", NULL};
 
 static const char *first_given(const sc_call *call, const char *const *names)
 {
@@ -71,7 +71,7 @@ static sc_error *check_target(const sc_call *call, const sc_recorder_settings *s
     if (!target->app && (misplaced = first_given(call, app_options)))
         return sc_error_create(SC_ERROR_USAGE, "%s needs an app; name it with -p", misplaced);
     if (settings->request.device.wants_root && settings->request.device.disable_root)
-        return sc_error_create(SC_ERROR_USAGE, "give only one of --root and --disable-adb-root");
+        return sc_error_create(SC_ERROR_USAGE, "give only one of --as-root and --disable-adb-root");
     if (start->launch + !!start->activity + !!start->test > 1)
         return sc_error_create(SC_ERROR_USAGE, "give only one of --launch, --activity and --test");
     SC_TRY(check_ids("--pid", &target->pids));

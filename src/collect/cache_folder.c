@@ -1,0 +1,73 @@
+#include "collect/cache_folder.h"
+
+#include <sys/stat.h>
+#include <utime.h>
+
+#include "base/file.h"
+#include "base/folder.h"
+#include "collect/libraries.h"
+
+char *sc_cache_entry(const char *folder, const char *path, const sc_build_id *id)
+{
+    if (!sc_build_id_is_set(id))
+        return sc_format("%s%s", folder, path + (path[0] == '/'));
+    return sc_format("%s%s/%.*s", folder, sc_build_id_format(id).hex,
+                     SC_SPAN_ARGS(sc_span_base_name(sc_span_of(path))));
+}
+
+sc_error *sc_cache_open_entry(const char *entry, sc_writer *out)
+{
+    SC_TRY(sc_folder_create_parents(entry));
+    struct stat status;
+    if (stat(entry, &status) == 0 && !S_ISREG(status.st_mode))
+        return sc_error_create(SC_ERROR_SYSTEM, "%s: not a regular file; move it away", entry);
+    return sc_writer_open(out, entry);
+}
+
+sc_error *sc_cache_write(const char *entry, sc_span bytes)
+{
+    sc_writer writer;
+    SC_TRY(sc_cache_open_entry(entry, &writer));
+    sc_writer_write(&writer, bytes);
+    return sc_writer_close(&writer, NULL);
+}
+
+sc_error *sc_cache_copy(const char *source, const char *entry)
+{
+    sc_span bytes;
+    SC_TRY(sc_file_map(source, &bytes));
+    sc_error *error = sc_cache_write(entry, bytes);
+    sc_file_unmap(bytes);
+    // A source that is newer than its binary gets a warning.
+    struct stat status;
+    if (!error && stat(source, &status) == 0)
+        utime(entry, &(struct utimbuf){status.st_atime, status.st_mtime});
+    return error;
+}
+
+static void add_index_lines(const char *folder, const sc_text_list *paths, sc_buffer *out)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *relative = paths->items[i] + strlen(folder);
+        sc_library library;
+        if (!strchr(relative, '\n') && sc_library_inspect(paths->items[i], &library) &&
+            sc_build_id_is_set(&library.id))
+            sc_buffer_printf(out, "0x%s=%s\n", sc_build_id_format(&library.id).hex, relative);
+    }
+}
+
+sc_error *sc_cache_write_index(const char *folder)
+{
+    char *entry = sc_format("%sbuild_id_list", folder);
+    sc_writer writer;
+    sc_error *error = sc_cache_open_entry(entry, &writer);
+    free(entry);
+    SC_TRY(error);
+    sc_arena arena = {0};
+    sc_text_list paths = {0};
+    error = sc_folder_list_files(folder, &arena, &paths);
+    add_index_lines(folder, &paths, &writer.buffer);
+    SC_ARRAY_DEINIT(&paths);
+    sc_arena_deinit(&arena);
+    return sc_writer_close(&writer, error);
+}

@@ -1,0 +1,102 @@
+"""Every target on every Android release, rooted and not, against the strict stand-in."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import Simpleperf
+from support.device import APP, Device, ndk_simpleperf
+
+RELEASES = ["7.1.2", "8.0.0", "8.1.0", *map(str, range(9, 17))]
+# The flags, and the first release on which they work without root, if any.
+TARGETS = {
+    "debuggable": (["-p", APP], 8.1),
+    "launched": (["-p", APP, "--launch"], 8.1),
+    "profileable": (["-p", "com.example.profileable"], 10),
+    "released": (["-p", "com.example.released"], None),
+    "own process": (["-np", "tool"], 7),
+    "daemon": (["-p", "daemon"], None),
+    "command": (["-cmd", "ls"], 7),
+    "pid": (["--pid", "600"], None),
+    "tid": (["--tid", "7"], 7),
+    "everything": (["--system-wide"], None),
+}
+
+
+def number(release):
+    return float(".".join(release.split(".")[:2]))
+
+
+@pytest.fixture
+def device(tmp_path_factory, release):
+    recording = Simpleperf()
+    recording.comm(1, "app")
+    recording.library("/lib/a.so", ["work"])
+    recording.sample("work")
+    device = Device(tmp_path_factory.mktemp("device"), recording.to_bytes())
+    device.put("properties/ro.build.version.release", f"{release}\n")
+    for name, kind in ("profileable", "profileable"), ("released", ""):
+        device.put(f"packages/com.example.{name}", kind)
+        device.put(f"processes/com.example.{name}", "5000\n")
+    device.put("processes/tool", "7\n")
+    device.put("processes/daemon", "600\n")
+    return device
+
+
+def record(scorch, device, *flags, status=0):
+    before = device.state()
+    result = scorch("record", "-nb", "-t", "0.3", *flags, status=status, env=device.env)
+    assert device.state() == before
+    assert status or Path("perf.data").read_bytes() == (device.folder / "recording").read_bytes()
+    return result.err
+
+
+@pytest.mark.parametrize("root", ["none", "adb", "su"])
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_target(scorch, device, release, root):
+    if root == "adb":
+        device.allow_root()
+    device.put("su", "magisk" * (root == "su"))
+    for name, (flags, since) in TARGETS.items():
+        needs_root = since is None or number(release) < since
+        if needs_root and root == "none":
+            message = record(scorch, device, *flags, status=1).splitlines()[-1]
+            assert "root" in message and "check the" not in message, name
+            continue
+        record(scorch, device, *flags)
+        assert device.get("recorded_as") == ("root" if needs_root else "shell"), name
+        assert bool(device.adb_commands("root")) == (needs_root and root == "adb"), name
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_options_that_came_later(scorch, device, release):
+    told = record(scorch, device, "-cmd", "ls", "-z", "-m", "64", "--call-graph", "dwarf,512")
+    assert ("-z" in device.recorder_line()) == (release == "16") == ("left out" not in told)
+    assert ("--dump-symbols" in device.recorder_line()) == (release == "8.0.0")
+    for flags in ["--off-cpu"], ["-e", "a", "-e", "5 b"]:
+        told = record(scorch, device, "-cmd", "ls", *flags, status=int(number(release) < 9))
+        assert ("Android 9" in told) == (number(release) < 9)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_pushed_simpleperf_brings_its_options_unless_it_hands_over(scorch, device, release):
+    ndk_simpleperf("ndk")
+    record(scorch, device, "-p", APP, "--off-cpu", "--ndk-path", "ndk")
+    if number(release) >= 10:
+        record(scorch, device, "-p", "com.example.profileable", "-z", "--ndk-path", "ndk")
+
+
+@pytest.mark.parametrize(
+    "release, words, complaint",
+    [
+        ("7.0", "--duration 1 -p 7", "Unknown option --duration"),
+        ("8.0.0", f"--app {APP}", "Unknown option --app"),
+        ("11", f"--app {APP} --add-meta-info a=b", "Unknown option --add-meta-info"),
+        ("10", "--app com.example.profileable --post-unwind", "arg isn't allowed"),
+        ("14", "-e a -e cpu-clock --trace-offcpu -p 7", "only works with one"),
+    ],
+)
+def test_the_stand_in_is_strict(scorch, device, words, complaint):
+    command = ["adb", "-s", "phone", "shell", f"simpleperf record {words}"]
+    result = subprocess.run(command, env=scorch.env | device.env, capture_output=True, text=True)
+    assert result.returncode == 1 and complaint in result.stderr
