@@ -9,7 +9,27 @@ sc_span sc_cursor_cstring(sc_cursor *cursor)
     return text;
 }
 
-static uint64_t read_leb(sc_cursor *cursor, bool is_signed)
+uint64_t sc_cursor_uint(sc_cursor *cursor, size_t size)
+{
+    if (size == 4)
+        return sc_cursor_u32(cursor);
+    if (size == 8)
+        return sc_cursor_u64(cursor);
+    sc_span bytes = size < 8 ? sc_cursor_bytes(cursor, size) : sc_cursor_fail(cursor);
+    uint64_t value = 0;
+    for (size_t i = bytes.size; i--;)
+        value = value << 8 | (uint8_t)bytes.data[i];
+    return value;
+}
+
+int64_t sc_cursor_int(sc_cursor *cursor, size_t size)
+{
+    uint64_t value = sc_cursor_uint(cursor, size);
+    uint64_t sign = value ? (uint64_t)1 << (8 * size - 1) : 0;
+    return (int64_t)((value ^ sign) - sign);
+}
+
+uint64_t sc_cursor_leb(sc_cursor *cursor, bool is_signed)
 {
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
@@ -23,14 +43,4 @@ static uint64_t read_leb(sc_cursor *cursor, bool is_signed)
     }
     sc_cursor_fail(cursor);
     return 0;
-}
-
-uint64_t sc_cursor_uleb(sc_cursor *cursor)
-{
-    return read_leb(cursor, false);
-}
-
-int64_t sc_cursor_sleb(sc_cursor *cursor)
-{
-    return (int64_t)read_leb(cursor, true);
 }

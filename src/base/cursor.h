@@ -77,6 +77,21 @@ static inline sc_span sc_cursor_items(sc_cursor *cursor, uint64_t count, size_t 
     return sc_cursor_bytes(cursor, count * item_size);
 }
 
+// Has overrun already if `offset` is past the end.
+static inline sc_cursor sc_cursor_at(sc_span bytes, uint64_t offset)
+{
+    sc_cursor cursor = sc_cursor_of(bytes);
+    sc_cursor_skip(&cursor, offset);
+    return cursor;
+}
+
+// The `size` bytes at `offset`; empty unless they are all there.
+static inline sc_span sc_span_part(sc_span bytes, uint64_t offset, uint64_t size)
+{
+    sc_cursor cursor = sc_cursor_at(bytes, offset);
+    return sc_cursor_bytes(&cursor, size);
+}
+
 static inline uint64_t sc_cursor_u64(sc_cursor *cursor)
 {
     sc_span bytes = sc_cursor_bytes(cursor, 8);
@@ -103,8 +118,23 @@ static inline uint8_t sc_cursor_u8(sc_cursor *cursor)
 
 // A NUL-terminated string, without the NUL.
 sc_span sc_cursor_cstring(sc_cursor *cursor);
+// An unsigned or a signed number of `size` bytes. More than eight count as an overrun.
+uint64_t sc_cursor_uint(sc_cursor *cursor, size_t size);
+int64_t sc_cursor_int(sc_cursor *cursor, size_t size);
+
 // LEB128, which is also protobuf's varint. More than ten bytes count as an overrun.
-uint64_t sc_cursor_uleb(sc_cursor *cursor);
-int64_t sc_cursor_sleb(sc_cursor *cursor);
+uint64_t sc_cursor_leb(sc_cursor *cursor, bool is_signed);
+
+static inline uint64_t sc_cursor_uleb(sc_cursor *cursor)
+{
+    if (SC_LIKELY(cursor->left && !(*cursor->at & 0x80)))
+        return sc_cursor_u8(cursor);
+    return sc_cursor_leb(cursor, false);
+}
+
+static inline int64_t sc_cursor_sleb(sc_cursor *cursor)
+{
+    return (int64_t)sc_cursor_leb(cursor, true);
+}
 
 #endif

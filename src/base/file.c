@@ -66,8 +66,7 @@ sc_error *sc_file_map(const char *path, sc_span *out)
     int fd;
     uint64_t size;
     SC_TRY(sc_file_open(path, &fd, &size));
-    void *bytes =
-        size ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0) : NULL;
+    void *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : NULL;
     int failure = errno;
     close(fd);
     if (bytes == MAP_FAILED)
@@ -80,6 +79,13 @@ void sc_file_unmap(sc_span mapping)
 {
     if (mapping.size)
         munmap((void *)mapping.data, mapping.size);
+}
+
+void sc_file_release(sc_span part)
+{
+    size_t lead = (uintptr_t)part.data % (size_t)sysconf(_SC_PAGESIZE);
+    if (part.size)
+        madvise((char *)part.data - lead, lead + part.size, MADV_DONTNEED);
 }
 
 bool sc_file_is_regular(const char *path)

@@ -14,9 +14,11 @@ SC_MUST_USE sc_error *sc_file_read(const char *path, sc_buffer *out);
 // The same for a path that came from a recording: it must be a regular file.
 SC_MUST_USE sc_error *sc_file_read_regular(const char *path, sc_buffer *out);
 
-// Maps a regular file privately: libelf may write to the pages, and the file never changes.
+// Maps a regular file for reading.
 SC_MUST_USE sc_error *sc_file_map(const char *path, sc_span *out);
 void sc_file_unmap(sc_span mapping);
+// Gives back the memory of a part of a mapping. It stays readable, for any thread.
+void sc_file_release(sc_span part);
 
 bool sc_file_is_regular(const char *path);
 bool sc_file_is_folder(const char *path);

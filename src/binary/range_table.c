@@ -46,6 +46,20 @@ void sc_range_table_fill(sc_range_table *table, sc_range_entries *ranges)
     SC_ARRAY_DEINIT(&open);
 }
 
+static uint32_t mirrored(uint32_t value)
+{
+    return value == SC_NO_RANGE ? value : SC_NO_RANGE - 1 - value;
+}
+
+void sc_range_table_fill_lowest(sc_range_table *table, sc_range_entries *ranges)
+{
+    for (size_t i = 0; i < ranges->count; i++)
+        ranges->items[i].value = mirrored(ranges->items[i].value);
+    sc_range_table_fill(table, ranges);
+    for (size_t i = 0; i < table->values.count; i++)
+        table->values.items[i] = mirrored(table->values.items[i]);
+}
+
 void sc_range_table_append(sc_range_table *table, uint64_t address, uint32_t value)
 {
     size_t count = table->addresses.count;

@@ -2,9 +2,10 @@
 #ifndef SC_SYMBOLS_BINARY_H
 #define SC_SYMBOLS_BINARY_H
 
+#include "binary/dwarf/companion.h"
 #include "symbols/frame.h"
 
-typedef struct sc_elf sc_elf;
+typedef struct sc_cfi_table sc_cfi_table;
 typedef struct sc_source_map sc_source_map;
 
 // A matching ELF file that holds the instructions and .eh_frame, or NULL.
@@ -14,6 +15,20 @@ const sc_elf *sc_binary_debug_file(const sc_binary *binary);
 // The lines and inlined calls of the debug file (binary/dwarf/source_map.h), or NULL if it has
 // none.
 sc_source_map *sc_binary_source_map(const sc_binary *binary);
+// Whether the DWARF of an address needs a file that was not found, and which.
+bool sc_binary_missing_companion(const sc_binary *binary, uint64_t vaddr, sc_companion *out);
+
+// In the order of their cost to open.
+typedef enum {
+    SC_CFI_EH_FRAME,
+    SC_CFI_DEBUG_FRAME,
+    SC_CFI_SEPARATE_DEBUG_FRAME,
+    SC_CFI_MINI_DEBUG_FRAME,
+    SC_CFI_SOURCE_COUNT,
+} sc_cfi_source;
+
+// A table of call frame information (binary/dwarf/cfi_table.h), or NULL.
+const sc_cfi_table *sc_binary_cfi_table(const sc_binary *binary, sc_cfi_source source);
 
 // What came of looking at a path. A later value overrides an earlier one.
 typedef enum {

@@ -1,6 +1,7 @@
 #include "symbols/binary_files.h"
 
 #include "binary/elf/plt.h"
+#include "symbols/companions.h"
 
 struct sc_binary_files {
     sc_matches local;
@@ -9,6 +10,9 @@ struct sc_binary_files {
         sc_once once;
         sc_matches matches;
     } fetched[SC_FETCH_KINDS];
+    sc_once source_once;
+    sc_companion_owner owner;
+    sc_source_map *source_map;
 };
 
 static bool has_elf_files(const sc_binary *binary)
@@ -86,8 +90,28 @@ const sc_elf *sc_binary_debug_file(const sc_binary *binary)
 
 sc_source_map *sc_binary_source_map(const sc_binary *binary)
 {
-    // The DWARF of a module is not relocated, so it would give wrong names and lines.
-    if (binary->kind == SC_BINARY_KERNEL_MODULE)
-        return NULL;
-    return sc_host_file_source_map(debug_file(binary), binary->search->finder->names);
+    const sc_matches *local = sc_binary_local_files(binary);
+    sc_binary_files *files = binary->search->files;
+    if (sc_once_begin(&files->source_once)) {
+        files->owner = (sc_companion_owner){binary->search, debug_file(binary), local->code};
+        files->source_map = sc_host_file_source_map(
+            files->owner.debug, binary->search->finder->names, sc_companions_of(&files->owner));
+        sc_once_end(&files->source_once);
+    }
+    return files->source_map;
+}
+
+bool sc_binary_missing_companion(const sc_binary *binary, uint64_t vaddr, sc_companion *out)
+{
+    sc_source_map *map = sc_binary_source_map(binary);
+    return map && sc_source_map_lacks(map, vaddr, out);
+}
+
+const sc_cfi_table *sc_binary_cfi_table(const sc_binary *binary, sc_cfi_source source)
+{
+    sc_host_file *code = sc_binary_instruction_file(binary);
+    bool is_separate = !code || source == SC_CFI_SEPARATE_DEBUG_FRAME;
+    return sc_host_file_cfi_table(is_separate ? debug_file(binary) : code,
+                                  source == SC_CFI_SEPARATE_DEBUG_FRAME ? SC_CFI_DEBUG_FRAME
+                                                                        : source);
 }

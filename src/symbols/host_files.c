@@ -2,7 +2,9 @@
 
 #include "base/file.h"
 #include "base/once.h"
+#include "base/text_file.h"
 #include "binary/apk.h"
+#include "binary/dwarf/cfi_table.h"
 #include "binary/elf/plt.h"
 #include "binary/elf/symbols.h"
 #include "symbols/host.h"
@@ -29,6 +31,10 @@ struct sc_host_file {
     sc_elf *elf;
     lazy_table functions[SC_PREFER_PUBLIC_ALIAS + 1];
     lazy_table plt;
+    struct {
+        sc_once once;
+        sc_cfi_table table;
+    } cfi[SC_CFI_SOURCE_COUNT];
     sc_once source_once;
     sc_source_map *source_map;
 };
@@ -38,6 +44,8 @@ void sc_host_files_deinit(sc_host_files *files)
     for (size_t i = 0; i < files->files.count; i++) {
         sc_host_file *file = files->files.items[i];
         sc_source_map_destroy(file->source_map);
+        for (size_t j = 0; j < SC_COUNT(file->cfi); j++)
+            sc_cfi_table_deinit(&file->cfi[j].table);
         sc_symbol_table_destroy(file->plt.table);
         for (size_t j = 0; j < SC_COUNT(file->functions); j++)
             sc_symbol_table_destroy(file->functions[j].table);
@@ -125,7 +133,7 @@ const sc_kallsyms *sc_host_file_kallsyms(sc_host_file *file)
 {
     if (sc_once_begin(&file->kallsyms_once)) {
         sc_buffer text = {0};
-        sc_error_destroy(sc_host_file_read(file, &text));
+        sc_error_destroy(sc_text_file_read_regular(file->path, &text));
         file->kallsyms = sc_kallsyms_parse(sc_buffer_span(&text));
         sc_buffer_deinit(&text);
         sc_once_end(&file->kallsyms_once);
@@ -216,13 +224,32 @@ const sc_symbol_table *sc_host_file_plt(sc_host_file *file)
     return file->plt.table;
 }
 
-sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names)
+const sc_cfi_table *sc_host_file_cfi_table(sc_host_file *file, sc_cfi_source source)
+{
+    file = original_of(file);
+    if (!file)
+        return NULL;
+    sc_cfi_table *table = &file->cfi[source].table;
+    if (sc_once_begin(&file->cfi[source].once)) {
+        if (source == SC_CFI_EH_FRAME)
+            sc_cfi_table_init_eh_frame(table, file->elf);
+        else if (source == SC_CFI_MINI_DEBUG_FRAME)
+            sc_cfi_table_init_debug_frame(table, sc_elf_mini_debug_info(file->elf));
+        else
+            sc_cfi_table_init_debug_frame(table, file->elf);
+        sc_once_end(&file->cfi[source].once);
+    }
+    return table;
+}
+
+sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names,
+                                       sc_companion_finder companions)
 {
     file = original_of(file);
     if (!file)
         return NULL;
     if (sc_once_begin(&file->source_once)) {
-        file->source_map = sc_source_map_create(file->elf, names);
+        file->source_map = sc_source_map_create(file->elf, names, companions);
         sc_once_end(&file->source_once);
     }
     return file->source_map;

@@ -11,6 +11,7 @@
 #include "binary/elf/elf.h"
 #include "binary/kallsyms.h"
 #include "binary/symbol_table.h"
+#include "symbols/binary.h"
 
 // The path that stands for the vdso of this very process.
 #define SC_OWN_VDSO "[vdso] of the running kernel"
@@ -42,6 +43,9 @@ SC_NEVER_NULL const sc_kallsyms *sc_host_file_kallsyms(sc_host_file *file);
 const sc_elf *sc_host_file_elf(sc_host_file *file);
 const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence precedence);
 const sc_symbol_table *sc_host_file_plt(sc_host_file *file);
-sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names);
+const sc_cfi_table *sc_host_file_cfi_table(sc_host_file *file, sc_cfi_source source);
+// The first call decides where its companions are looked for.
+sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names,
+                                       sc_companion_finder companions);
 
 #endif

@@ -3,6 +3,7 @@
 // recording says it was. Modules move on their own, so a list from another boot cannot name them.
 #include "symbols/kernel.h"
 
+#include "binary/elf/relocatable.h"
 #include "binary/elf/symbols.h"
 #include "symbols/binary_files.h"
 #include "symbols/host.h"
@@ -289,9 +290,10 @@ static sc_hit find_in_image(sc_kernel *kernel, const sc_address *address, uint64
 }
 
 // The first function that the kernel lists in a module tells where the module's code was put.
-static uint64_t find_module_shift(sc_kernel *kernel, sc_mapped_range range,
-                                  const sc_symbol_table *functions)
+static uint64_t find_module_shift(sc_kernel *kernel, sc_mapped_range range, sc_host_file *file)
 {
+    const sc_symbol_table *functions =
+        sc_host_file_functions(file, sc_modules_precedence(kernel->modules));
     const shifted_table *kallsyms = kallsyms_of(kernel, false);
     size_t count;
     const sc_symbol *listed = sc_symbol_table_all(kallsyms->shift ? NULL : kallsyms->table, &count);
@@ -300,24 +302,26 @@ static uint64_t find_module_shift(sc_kernel *kernel, sc_mapped_range range,
             continue;
         const sc_symbol *own =
             sc_symbol_table_named(functions, sc_kallsyms_plain_name(listed[i].name));
-        return own ? own->vaddr - listed[i].vaddr : -range.start;
+        if (own)
+            return own->vaddr - listed[i].vaddr;
+        break;
     }
-    return -range.start;
+    return -(range.start + sc_elf_code_before_text(sc_host_file_elf(file)));
 }
 
 static sc_hit find_in_module(sc_kernel *kernel, const sc_address *address, uint64_t *vaddr)
 {
     sc_module *module = address->mapping->module;
     sc_kernel_map *map = module->kernel_map;
+    sc_host_file *file = sc_binary_local_files(sc_module_binary(module))->symbols;
     const sc_symbol_table *functions =
-        sc_host_file_functions(sc_binary_local_files(sc_module_binary(module))->symbols,
-                               sc_modules_precedence(kernel->modules));
+        sc_host_file_functions(file, sc_modules_precedence(kernel->modules));
     if (sc_once_begin(&map->once)) {
         map->shift = -map->range.start;
         if (module->file)
             map->shift += module->file->min_vaddr - module->file->min_vaddr_offset;
         else if (functions)
-            map->shift = find_module_shift(kernel, map->range, functions);
+            map->shift = find_module_shift(kernel, map->range, file);
         sc_once_end(&map->once);
     }
     *vaddr = address->ip + map->shift;

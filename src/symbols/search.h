@@ -4,6 +4,8 @@
 
 #include "symbols/finder_state.h"
 
+#define SC_DEBUG_FOLDER "/usr/lib/debug"
+
 // Each may be NULL, and they may be one and the same.
 typedef struct {
     sc_host_file *code;

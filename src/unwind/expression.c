@@ -1,15 +1,15 @@
 #include "unwind/expression.h"
 
-#include <dwarf.h>
+#include "binary/dwarf/format.h"
 
 // Compilers emit a dozen operations at most; a branch can loop for ever.
-enum { MOST_VALUES = 32, MOST_OPERATIONS_RUN = 256, BRANCH_SIZE = 3 };
+enum { MOST_VALUES = 32, MOST_OPERATIONS_RUN = 256 };
 
 // A failure is sticky, and later pops yield zero.
 typedef struct {
     const sc_cpu *cpu;
-    sc_expression expression;
-    size_t next;
+    sc_span whole;
+    sc_cursor code;
     size_t depth;
     bool failed;
     uint64_t values[MOST_VALUES];
@@ -67,23 +67,11 @@ static void rotate(evaluation *run, size_t count)
     *first = top;
 }
 
-static void branch(evaluation *run, const Dwarf_Op *operation)
+static void branch(evaluation *run, bool is_taken)
 {
-    const Dwarf_Op *operations = run->expression.operations;
-    // Signed, because libdw puts an operation of its own in front, at offset -1.
-    int64_t target = (int64_t)(operation->offset + BRANCH_SIZE + operation->number);
-    size_t low = 0;
-    size_t high = run->expression.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if ((int64_t)operations[middle].offset < target)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low < run->expression.count && (int64_t)operations[low].offset != target)
-        fail(run);
-    run->next = low;
+    uint64_t distance = (uint64_t)sc_cursor_int(&run->code, 2);
+    if (is_taken && !run->code.overran)
+        run->code = sc_cursor_at(run->whole, run->whole.size - run->code.left + distance);
 }
 
 static uint64_t divide(evaluation *run, int64_t dividend, int64_t divisor)
@@ -93,9 +81,9 @@ static uint64_t divide(evaluation *run, int64_t dividend, int64_t divisor)
     return divisor == -1 ? -(uint64_t)dividend : (uint64_t)(dividend / divisor);
 }
 
-static uint64_t combine(evaluation *run, uint8_t atom, uint64_t a, uint64_t b)
+static uint64_t combine(evaluation *run, uint8_t opcode, uint64_t a, uint64_t b)
 {
-    switch (atom) {
+    switch (opcode) {
     case DW_OP_and:
         return a & b;
     case DW_OP_or:
@@ -135,32 +123,43 @@ static uint64_t combine(evaluation *run, uint8_t atom, uint64_t a, uint64_t b)
     }
 }
 
-// The result of an operation that pushes one value.
-static uint64_t compute(evaluation *run, const Dwarf_Op *operation)
+// Their codes go by size, unsigned and then signed, and end with those of LEB128.
+static uint64_t read_constant(sc_cursor *code, uint8_t opcode)
 {
-    uint8_t atom = operation->atom;
-    unsigned column;
-    uint64_t offset;
-    if (sc_operation_reads_column(operation, run->cpu->machine, &column, &offset))
-        return sc_cpu_knows(run->cpu, column) ? run->cpu->columns[column] + offset : fail(run);
-    if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
-        return (uint64_t)atom - DW_OP_lit0;
-    if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
-        return operation->number;
+    unsigned number = (unsigned)opcode - DW_OP_const1u;
+    bool is_signed = number % 2;
+    if (opcode > DW_OP_const8s)
+        return sc_cursor_leb(code, is_signed);
+    size_t size = (size_t)1 << number / 2;
+    return is_signed ? (uint64_t)sc_cursor_int(code, size) : sc_cursor_uint(code, size);
+}
 
-    switch (atom) {
+// The result of an operation that pushes one value.
+static uint64_t compute(evaluation *run, uint8_t opcode)
+{
+    unsigned column;
+    int64_t offset;
+    if (sc_operation_reads_column(opcode, &run->code, run->cpu->machine, &column, &offset))
+        return sc_cpu_knows(run->cpu, column) ? run->cpu->columns[column] + (uint64_t)offset
+                                              : fail(run);
+    if (opcode >= DW_OP_lit0 && opcode <= DW_OP_lit31)
+        return (uint64_t)opcode - DW_OP_lit0;
+    if (opcode >= DW_OP_const1u && opcode <= DW_OP_consts)
+        return read_constant(&run->code, opcode);
+
+    switch (opcode) {
     case DW_OP_dup:
         return peek(run, 0);
     case DW_OP_over:
         return peek(run, 1);
     case DW_OP_pick:
-        return peek(run, operation->number);
+        return peek(run, sc_cursor_u8(&run->code));
     case DW_OP_deref:
         return load(run, pop(run), run->cpu->machine->word_size);
     case DW_OP_deref_size:
-        return load(run, pop(run), operation->number);
+        return load(run, pop(run), sc_cursor_u8(&run->code));
     case DW_OP_plus_uconst:
-        return pop(run) + operation->number;
+        return pop(run) + sc_cursor_uleb(&run->code);
     case DW_OP_neg:
         return -pop(run);
     case DW_OP_not:
@@ -169,14 +168,14 @@ static uint64_t compute(evaluation *run, const Dwarf_Op *operation)
         return as_signed(run, peek(run, 0)) < 0 ? -pop(run) : pop(run);
     default: {
         uint64_t second = pop(run);
-        return combine(run, atom, pop(run), second);
+        return combine(run, opcode, pop(run), second);
     }
     }
 }
 
-static void execute(evaluation *run, const Dwarf_Op *operation)
+static void execute(evaluation *run, uint8_t opcode)
 {
-    switch (operation->atom) {
+    switch (opcode) {
     case DW_OP_nop:
         break;
     case DW_OP_drop:
@@ -189,51 +188,39 @@ static void execute(evaluation *run, const Dwarf_Op *operation)
         rotate(run, 3);
         break;
     case DW_OP_skip:
-        branch(run, operation);
-        break;
     case DW_OP_bra:
-        if (pop(run))
-            branch(run, operation);
+        branch(run, opcode == DW_OP_skip || pop(run));
         break;
     default:
-        push(run, compute(run, operation));
+        push(run, compute(run, opcode));
     }
 }
 
 bool sc_expression_evaluate(sc_expression expression, const sc_cpu *cpu, uint64_t *out)
 {
-    evaluation run = {.cpu = cpu, .expression = expression};
-    for (unsigned done = 0; run.next < expression.count && !run.failed; done++) {
+    evaluation run = {cpu, expression.code, sc_cursor_of(expression.code)};
+    if (expression.starts_with_cfa)
+        push(&run, sc_cpu_knows(cpu, SC_COLUMN_CFA) ? cpu->columns[SC_COLUMN_CFA] : fail(&run));
+    for (unsigned done = 0; run.code.left && !run.failed; done++) {
         if (done == MOST_OPERATIONS_RUN)
             return false;
-        execute(&run, &expression.operations[run.next++]);
+        execute(&run, sc_cursor_u8(&run.code));
     }
     uint64_t value = pop(&run);
-    if (run.failed)
+    if (run.failed || run.code.overran)
         return false;
     *out = value;
     return true;
 }
 
-bool sc_operation_reads_column(const Dwarf_Op *operation, const sc_machine *machine,
-                               unsigned *out_column, uint64_t *out_offset)
+bool sc_operation_reads_column(uint8_t opcode, sc_cursor *code, const sc_machine *machine,
+                               unsigned *out_column, int64_t *out_offset)
 {
-    uint8_t atom = operation->atom;
-    uint64_t column = operation->number;
-    uint64_t offset = 0;
-    if (atom == DW_OP_call_frame_cfa) {
-        column = SC_COLUMN_CFA;
-    } else if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31) {
-        column = (uint64_t)atom - DW_OP_breg0;
-        offset = operation->number;
-    } else if (atom == DW_OP_bregx) {
-        offset = operation->number2;
-    } else if (atom != DW_OP_regx) {
+    bool is_numbered = opcode >= DW_OP_breg0 && opcode <= DW_OP_breg31;
+    if (!is_numbered && opcode != DW_OP_bregx && opcode != DW_OP_regx)
         return false;
-    }
-    if (column > machine->pc && atom != DW_OP_call_frame_cfa)
-        return false;
+    uint64_t column = is_numbered ? (uint64_t)opcode - DW_OP_breg0 : sc_cursor_uleb(code);
     *out_column = (unsigned)column;
-    *out_offset = offset;
-    return true;
+    *out_offset = opcode == DW_OP_regx ? 0 : sc_cursor_sleb(code);
+    return column <= machine->pc && !code->overran;
 }

@@ -1,22 +1,21 @@
-// Evaluates the DWARF expressions of call frame information, as libdw decodes them.
+// Evaluates the DWARF expressions of call frame information.
 #ifndef SC_UNWIND_EXPRESSION_H
 #define SC_UNWIND_EXPRESSION_H
-
-#include <elfutils/libdw.h>
 
 #include "unwind/cpu.h"
 
 typedef struct {
-    const Dwarf_Op *operations; // In order of their offsets.
-    size_t count;
+    sc_span code;
+    bool starts_with_cfa; // It is on the stack before the first operation.
 } sc_expression;
 
 // Gives the value left on top. False if the expression is malformed, runs too long, or needs a
 // register or memory that was not saved.
 bool sc_expression_evaluate(sc_expression expression, const sc_cpu *cpu, uint64_t *out);
 
-// Recognises an operation that pushes a register, or the CFA, plus an offset.
-bool sc_operation_reads_column(const Dwarf_Op *operation, const sc_machine *machine,
-                               unsigned *out_column, uint64_t *out_offset);
+// Recognises an operation that pushes a register plus an offset, and takes its operands from
+// `code`.
+bool sc_operation_reads_column(uint8_t opcode, sc_cursor *code, const sc_machine *machine,
+                               unsigned *out_column, int64_t *out_offset);
 
 #endif

@@ -1,47 +1,31 @@
 #include "unwind/tables.h"
 
-#include <elf.h>
-#include <errno.h>
-
 #include "base/memory.h"
-#include "binary/elf/elf.h"
+#include "binary/dwarf/cfi_table.h"
+#include "binary/elf/format.h"
 #include "symbols/binary.h"
 #include "unwind/cfi.h"
-#include "unwind/cfi_table.h"
 #include "unwind/idioms.h"
-
-// In the order of their cost to open.
-typedef enum {
-    EH_FRAME,
-    DEBUG_FRAME,
-    SEPARATE_DEBUG_FRAME,
-    MINI_DEBUG_FRAME,
-    CFI_SOURCE_COUNT,
-} cfi_source;
+#include "unwind/sframe.h"
 
 struct sc_tables {
     const sc_binary *binary;
     const sc_machine *machine;
     const sc_elf *file; // The code file, or failing that the debug file.
     sc_exidx exidx;
-    sc_cfi_table cfi[CFI_SOURCE_COUNT];
-    unsigned cfi_opened;
+    sc_sframe sframe;
 };
 
 // Through segments, which outlast section headers. Linkers put .ARM.extab beside the index.
 static sc_exidx find_exidx(const sc_elf *file)
 {
     sc_exidx table = {0};
+    const sc_elf_segment *index = sc_elf_segment_of_type(file, PT_ARM_EXIDX);
+    if (!index)
+        return table;
+    table.index = (sc_exidx_section){sc_elf_segment_bytes(file, index), index->vaddr};
     size_t count;
     const sc_elf_segment *segments = sc_elf_segments(file, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (segments[i].type != PT_ARM_EXIDX)
-            continue;
-        sc_span bytes = sc_elf_bytes_at(file, segments[i].vaddr);
-        table.index =
-            (sc_exidx_section){sc_span_head(bytes, segments[i].file_size), segments[i].vaddr};
-        break;
-    }
     for (size_t i = 0; i < count; i++) {
         uint64_t vaddr = segments[i].vaddr;
         if (segments[i].type == PT_LOAD && table.index.vaddr - vaddr < segments[i].file_size) {
@@ -52,6 +36,16 @@ static sc_exidx find_exidx(const sc_elf *file)
     return table;
 }
 
+static sc_sframe find_sframe(const sc_elf *file)
+{
+    const sc_elf_section *section = sc_elf_section_named(file, ".sframe");
+    if (section)
+        return (sc_sframe){section->bytes, section->vaddr};
+    const sc_elf_segment *segment = sc_elf_segment_of_type(file, PT_GNU_SFRAME);
+    return segment ? (sc_sframe){sc_elf_segment_bytes(file, segment), segment->vaddr}
+                   : (sc_sframe){0};
+}
+
 sc_tables *sc_tables_open(const sc_binary *binary, const sc_machine *machine)
 {
     const sc_elf *code_file = sc_binary_code_file(binary);
@@ -59,7 +53,7 @@ sc_tables *sc_tables_open(const sc_binary *binary, const sc_machine *machine)
     if (!file || sc_elf_arch(file) != machine->arch)
         return NULL;
     sc_tables *tables = SC_NEW(sc_tables);
-    *tables = (sc_tables){binary, machine, file};
+    *tables = (sc_tables){binary, machine, file, .sframe = find_sframe(file)};
     if (code_file && machine->arch == SC_ARCH_ARM)
         tables->exidx = find_exidx(code_file);
     return tables;
@@ -67,41 +61,20 @@ sc_tables *sc_tables_open(const sc_binary *binary, const sc_machine *machine)
 
 void sc_tables_destroy(sc_tables *tables)
 {
-    if (!tables)
-        return;
-    for (unsigned source = 0; source < tables->cfi_opened; source++)
-        sc_cfi_table_deinit(&tables->cfi[source]);
     free(tables);
 }
 
-static void open_cfi(sc_tables *tables, cfi_source source)
+static bool compile_rule(const sc_tables *tables, uint64_t vaddr, sc_arena *arena,
+                         const sc_rule **out)
 {
-    sc_cfi_table *table = &tables->cfi[source];
-    if (source == EH_FRAME) {
-        sc_cfi_table_init_eh_frame(table, tables->file);
-    } else if (source == DEBUG_FRAME) {
-        sc_cfi_table_init_debug_frame(table, tables->file);
-    } else if (source == SEPARATE_DEBUG_FRAME) {
-        const sc_elf *debug_file = sc_binary_debug_file(tables->binary);
-        sc_cfi_table_init_debug_frame(table, debug_file == tables->file ? NULL : debug_file);
-    } else {
-        sc_cfi_table_init_debug_frame(table, sc_elf_mini_debug_info(tables->file));
-    }
-}
-
-static bool compile_cfi(sc_tables *tables, uint64_t vaddr, sc_arena *arena, const sc_rule **out)
-{
-    for (unsigned source = 0; source < CFI_SOURCE_COUNT; source++) {
-        errno = 0;
-        if (source == tables->cfi_opened)
-            open_cfi(tables, tables->cfi_opened++);
-        if (sc_cfi_compile(tables->cfi[source].cfi, tables->machine, vaddr, arena, out))
+    for (sc_cfi_source source = 0; source < SC_CFI_SOURCE_COUNT; source++) {
+        const sc_cfi_table *table = sc_binary_cfi_table(tables->binary, source);
+        sc_cfi_entry entry;
+        if (table && sc_cfi_table_find(table, vaddr, &entry) &&
+            sc_cfi_compile(&entry, tables->machine, vaddr, arena, out))
             return true;
-        // libdw's own error codes are private.
-        if (errno == ENOMEM)
-            sc_out_of_memory();
     }
-    return false;
+    return sc_sframe_compile(tables->sframe, tables->machine, vaddr, arena, out);
 }
 
 // Every call is 4 bytes in ARM code. In Thumb code, BL and BLX with an immediate are.
@@ -126,7 +99,7 @@ sc_site sc_tables_compile(sc_tables *tables, uint64_t vaddr, bool is_return, sc_
         return site;
 
     uint64_t inside = is_return ? sc_machine_last_byte_of_call(machine, vaddr) : vaddr;
-    if (compile_cfi(tables, inside, arena, &site.rule)) {
+    if (compile_rule(tables, inside, arena, &site.rule)) {
         site.kind = site.rule ? SC_SITE_RULE : SC_SITE_OUTERMOST;
     } else if (sc_exidx_find(&tables->exidx, inside, &site.program)) {
         site.kind = SC_SITE_EXIDX;

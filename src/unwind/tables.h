@@ -1,4 +1,4 @@
-// The unwind tables of one binary, each opened when first needed. For one thread.
+// The unwind tables of one binary, each opened when first needed.
 #ifndef SC_UNWIND_TABLES_H
 #define SC_UNWIND_TABLES_H
 

@@ -1,10 +1,10 @@
 // ELF files: their symbols, their PLT stubs, and the rules compiled from their unwind tables.
+#include "binary/dwarf/cfi_table.h"
 #include "binary/elf/plt.h"
 #include "binary/elf/symbols.h"
 #include "saved_state.h"
 #include "symbol_table.h"
 #include "unwind/cfi.h"
-#include "unwind/cfi_table.h"
 
 enum { ADDRESSES_TRIED = 24 };
 
@@ -23,7 +23,9 @@ static void apply_rules(const sc_elf *elf, void (*open_table)(sc_cfi_table *, co
         sc_cpu cpu;
         const sc_rule *rule;
         fill_cpu(&cpu, machine, stack);
-        if (sc_cfi_compile(table.cfi, machine, vaddr, &arena, &rule) && rule)
+        sc_cfi_entry entry;
+        if (sc_cfi_table_find(&table, vaddr, &entry) &&
+            sc_cfi_compile(&entry, machine, vaddr, &arena, &rule) && rule)
             sc_rule_apply(rule, &cpu);
     }
     sc_arena_deinit(&arena);

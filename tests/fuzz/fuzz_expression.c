@@ -1,6 +1,4 @@
-// DWARF expressions. The first byte chooses the word size; then each operation is its code and two
-// signed LEB128 operands.
-#include "base/array.h"
+// DWARF expressions. The first byte chooses the word size.
 #include "fuzz.h"
 #include "saved_state.h"
 #include "unwind/expression.h"
@@ -12,16 +10,7 @@ FUZZ_TARGET(input)
     sc_cpu cpu;
     fill_cpu(&cpu, sc_machine_of(SC_ARCH_ARM64, sc_cursor_u8(&cursor) & 1), stack);
 
-    SC_ARRAY(Dwarf_Op) operations = {0};
-    while (cursor.left) {
-        Dwarf_Op operation = {.offset = input.size - cursor.left};
-        operation.atom = sc_cursor_u8(&cursor);
-        operation.number = (Dwarf_Word)sc_cursor_sleb(&cursor);
-        operation.number2 = (Dwarf_Word)sc_cursor_sleb(&cursor);
-        SC_PUSH(&operations, operation);
-    }
     uint64_t value;
-    if (sc_expression_evaluate((sc_expression){operations.items, operations.count}, &cpu, &value))
+    if (sc_expression_evaluate((sc_expression){sc_cursor_rest(&cursor)}, &cpu, &value))
         require(value <= cpu.address_mask, "a value fits in a word");
-    SC_ARRAY_DEINIT(&operations);
 }

@@ -21,8 +21,8 @@ def target(function: Seeds) -> Seeds:
 def expression() -> Iterable[bytes]:
     breg13, deref, lit3, shl, bra, dup, plus = 0x7D, 0x06, 0x33, 0x24, 0x28, 0x12, 0x22
     for word_size in (0, 1):
-        yield bytes([word_size, breg13, 8, 0, deref, 0, 0, lit3, 0, 0, shl, 0, 0])
-        yield bytes([word_size, lit3, 0, 0, dup, 0, 0, bra, 3, 0, plus, 0, 0])
+        yield bytes([word_size, breg13, 8, deref, lit3, shl])
+        yield bytes([word_size, lit3, dup, bra, 1, 0, plus])
 
 
 @target

@@ -1,6 +1,5 @@
 // The two interpreters of unwind tables: DWARF expressions and ARM's exidx opcodes.
-#include <dwarf.h>
-
+#include "binary/dwarf/format.h"
 #include "unit.h"
 #include "unwind/exidx.h"
 #include "unwind/expression.h"
@@ -27,23 +26,18 @@ static void set_up(arm_state *arm)
 
 enum { FAILS = 0x7777 };
 
-// Every operation takes three bytes, as a branch does.
-static uint64_t evaluate(Dwarf_Op *operations, size_t count)
+static uint64_t evaluate(const uint8_t *code, size_t size)
 {
     arm_state arm;
     set_up(&arm);
-    for (size_t i = 0; i < count; i++)
-        operations[i].offset = 3 * i;
     uint64_t value;
-    return sc_expression_evaluate((sc_expression){operations, count}, &arm.cpu, &value) ? value
-                                                                                        : FAILS;
+    sc_expression expression = {{(const char *)code, size}};
+    return sc_expression_evaluate(expression, &arm.cpu, &value) ? value : FAILS;
 }
 
-#define EVALUATE(...) evaluate((Dwarf_Op[]){__VA_ARGS__}, SC_COUNT(((Dwarf_Op[]){__VA_ARGS__})))
-#define NUMBER(value)                                                                              \
-    {                                                                                              \
-        DW_OP_consts, (Dwarf_Word)(value)                                                          \
-    }
+#define EVALUATE(...) evaluate((uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
+#define TWO_BYTES(value) (uint8_t)(value), (uint8_t)((uint64_t)(value) >> 8)
+#define NUMBER(value) DW_OP_const4u + 1, TWO_BYTES(value), TWO_BYTES((uint64_t)(value) >> 16)
 
 TEST(arithmetic_is_that_of_the_machine)
 {
@@ -80,32 +74,35 @@ TEST(arithmetic_is_that_of_the_machine)
         {1, 2, DW_OP_over, 1},
         {1, 2, DW_OP_drop, 1},
         {1, 2, DW_OP_rot, FAILS},
-        {1, 2, DW_OP_call2, FAILS},
+        {1, 2, DW_OP_nop + 2, FAILS},
     };
     for (size_t i = 0; i < SC_COUNT(cases); i++)
-        assert_int_equal(EVALUATE(NUMBER(cases[i].a), NUMBER(cases[i].b), {cases[i].atom}),
+        assert_int_equal(EVALUATE(NUMBER(cases[i].a), NUMBER(cases[i].b), cases[i].atom),
                          cases[i].result);
-    assert_int_equal(EVALUATE(NUMBER(1), NUMBER(2), NUMBER(3), {DW_OP_rot}, {DW_OP_pick, 2}), 3);
+    assert_int_equal(EVALUATE(NUMBER(1), NUMBER(2), NUMBER(3), DW_OP_rot, DW_OP_pick, 2), 3);
 }
 
 TEST(expressions_read_only_what_was_saved)
 {
-    assert_int_equal(EVALUATE({DW_OP_breg13, 8}, {DW_OP_deref}), 502);
-    assert_int_equal(EVALUATE({DW_OP_bregx, SP, 4}, {DW_OP_deref_size, 1}), 501 & 0xff);
-    assert_int_equal(EVALUATE({DW_OP_breg13, (Dwarf_Word)-4}, {DW_OP_deref}), FAILS);
-    assert_int_equal(EVALUATE({DW_OP_breg13, 4 * STACK_WORDS - 3}, {DW_OP_deref}), FAILS);
-    assert_int_equal(EVALUATE({DW_OP_breg13}, {DW_OP_deref_size, 9}), FAILS);
-    assert_int_equal(EVALUATE({DW_OP_bregx, 4000}), FAILS);
-    assert_int_equal(EVALUATE({DW_OP_call_frame_cfa}), FAILS);
+    enum { FROM_SP = DW_OP_breg0 + SP };
+    assert_int_equal(EVALUATE(FROM_SP, 8, DW_OP_deref), 502);
+    assert_int_equal(EVALUATE(DW_OP_bregx, SP, 4, DW_OP_deref_size, 1), 501 & 0xff);
+    assert_int_equal(EVALUATE(FROM_SP, 0x7c, DW_OP_deref), FAILS);
+    assert_int_equal(EVALUATE(FROM_SP, 0, NUMBER(4 * STACK_WORDS - 3), DW_OP_plus, DW_OP_deref),
+                     FAILS);
+    assert_int_equal(EVALUATE(FROM_SP, 0, DW_OP_deref_size, 9), FAILS);
+    assert_int_equal(EVALUATE(DW_OP_bregx, 100, 0), FAILS);
+    assert_int_equal(EVALUATE(DW_OP_const4u, 1, 2), FAILS);
 }
 
-TEST(branches_land_on_operations_and_loops_end)
+TEST(branches_stay_inside_and_loops_end)
 {
-    assert_int_equal(EVALUATE(NUMBER(5), NUMBER(1), {DW_OP_bra, 3}, {DW_OP_neg}), 5);
-    assert_int_equal(EVALUATE(NUMBER(-5), NUMBER(0), {DW_OP_bra, 3}, {DW_OP_neg}), 5);
-    assert_int_equal(EVALUATE(NUMBER(5), {DW_OP_skip, 1}, {DW_OP_nop}, {DW_OP_nop}), FAILS);
-    assert_int_equal(EVALUATE(NUMBER(5), {DW_OP_skip, (Dwarf_Word)-3}), FAILS);
-    assert_int_equal(EVALUATE(NUMBER(5), {DW_OP_dup}, {DW_OP_skip, (Dwarf_Word)-6}), FAILS);
+    assert_int_equal(EVALUATE(NUMBER(5), NUMBER(1), DW_OP_bra, TWO_BYTES(1), DW_OP_neg), 5);
+    assert_int_equal(EVALUATE(NUMBER(-5), NUMBER(0), DW_OP_bra, TWO_BYTES(1), DW_OP_neg), 5);
+    assert_int_equal(EVALUATE(NUMBER(5), DW_OP_skip, TWO_BYTES(2), DW_OP_nop), FAILS);
+    assert_int_equal(EVALUATE(NUMBER(5), DW_OP_skip, TWO_BYTES(-9)), FAILS);
+    assert_int_equal(EVALUATE(NUMBER(5), DW_OP_skip, TWO_BYTES(-3)), FAILS);
+    assert_int_equal(EVALUATE(NUMBER(5), DW_OP_dup, DW_OP_skip, TWO_BYTES(-4)), FAILS);
 }
 
 // Runs three opcodes that are stored in the index itself.
@@ -192,7 +189,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arithmetic_is_that_of_the_machine),
         cmocka_unit_test(expressions_read_only_what_was_saved),
-        cmocka_unit_test(branches_land_on_operations_and_loops_end),
+        cmocka_unit_test(branches_stay_inside_and_loops_end),
         cmocka_unit_test(exidx_opcodes_move_the_stack_and_find_the_caller),
         cmocka_unit_test(exidx_takes_the_stack_pointer_from_a_register_or_the_stack),
         cmocka_unit_test(bad_exidx_opcodes_leave_the_registers_alone),

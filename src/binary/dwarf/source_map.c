@@ -1,157 +1,131 @@
 #include "binary/dwarf/source_map.h"
 
-#include <elfutils/libdwelf.h>
-#include <gelf.h>
-#include <pthread.h>
-#include <sys/stat.h>
-
-#include "base/once.h"
-#include "binary/dwarf/discarded_lines.h"
+#include "binary/dwarf/ranges.h"
 #include "binary/dwarf/source_unit.h"
-#include "binary/elf/handle.h"
-
-#define NEEDED_SECTIONS "info abbrev str str_offsets addr line line_str ranges rnglists"
 
 typedef struct {
-    Dwarf_Off offset;
-    sc_once read;
-    sc_source_unit *tables;
+    sc_once once;
+    sc_source_unit *source;
 } unit_slot;
 
 struct sc_source_map {
-    sc_names *names;
-    sc_elf_handle file;
-    Elf_Data *debug_line; // May be NULL.
-    SC_ARRAY(unit_slot) units;
-    sc_range_table unit_at; // Our own, as .debug_aranges may be missing or partial.
-    // A libdw reader serves one thread at a time, so there are as many as were wanted at once.
-    // They share the file's sections, which are unpacked before the second is made.
-    pthread_mutex_t readers_lock;
-    SC_ARRAY(Dwarf *) idle_readers;
+    const sc_elf *elf;
+    sc_companion_finder finder;
+    sc_function_names names;
+    atomic_uint sections_begun;
+    sc_once shared_once;
+    sc_dwarf_file shared; // Its `elf` is NULL if there is none.
+    sc_once index_once;
+    sc_dwarf_file file;
+    unit_slot *units; // For each of the file's.
+    sc_range_table unit_at;
 };
 
-static SC_NO_RETURN void on_libdw_out_of_memory(void)
+sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names, sc_companion_finder finder)
 {
-    sc_out_of_memory();
-}
-
-static Dwarf *borrow_reader(sc_source_map *map)
-{
-    pthread_mutex_lock(&map->readers_lock);
-    Dwarf *reader = map->idle_readers.count ? map->idle_readers.items[--map->idle_readers.count]
-                                            : dwarf_begin_elf(map->file.libelf, DWARF_C_READ, NULL);
-    pthread_mutex_unlock(&map->readers_lock);
-    if (reader)
-        dwarf_new_oom_handler(reader, on_libdw_out_of_memory);
-    return reader;
-}
-
-static void return_reader(sc_source_map *map, Dwarf *reader)
-{
-    pthread_mutex_lock(&map->readers_lock);
-    SC_PUSH(&map->idle_readers, reader);
-    pthread_mutex_unlock(&map->readers_lock);
-}
-
-// dwz moves shared entries to another file, which libdw would open even if it is a FIFO.
-static bool names_special_file(Dwarf *reader)
-{
-    const char *path;
-    const void *build_id;
-    struct stat status;
-    return dwelf_dwarf_gnu_debugaltlink(reader, &path, &build_id) > 0 && stat(path, &status) == 0 &&
-           !S_ISREG(status.st_mode);
-}
-
-static void index_units(sc_source_map *map, Dwarf *reader)
-{
-    sc_range_entries ranges = {0};
-    Dwarf_Die entry;
-    for (Dwarf_CU *unit = NULL;
-         dwarf_get_units(reader, unit, &unit, NULL, NULL, &entry, NULL) == 0;)
-        if (entry.cu && sc_dwarf_add_ranges(&entry, (uint32_t)map->units.count, &ranges))
-            SC_PUSH(&map->units, (unit_slot){.offset = dwarf_dieoffset(&entry)});
-    // Every unit that had a copy of an inline function claims the one that was kept: the first's.
-    for (size_t i = 0; i < ranges.count; i++)
-        ranges.items[i].value = (uint32_t)map->units.count - 1 - ranges.items[i].value;
-    sc_range_table_fill(&map->unit_at, &ranges);
-    SC_ARRAY_DEINIT(&ranges);
-}
-
-// The DWARF of an object file, such as a kernel module, means nothing until it is relocated.
-static bool is_linked(Elf *libelf)
-{
-    GElf_Ehdr header;
-    return gelf_getehdr(libelf, &header) && header.e_type != ET_REL;
-}
-
-static Elf_Data *find_debug_line(const sc_elf *elf, Elf *libelf)
-{
-    size_t count;
-    const sc_elf_section *first = sc_elf_sections(elf, &count);
-    const sc_elf_section *found = sc_elf_section_named(elf, ".debug_line");
-    return found ? elf_getdata(elf_getscn(libelf, (size_t)(found - first)), NULL) : NULL;
-}
-
-sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names)
-{
+    if (!sc_debug_section_of(elf, SC_DEBUG_INFO, false))
+        return NULL;
     sc_source_map *map = SC_NEW(sc_source_map);
-    map->names = names;
-    pthread_mutex_init(&map->readers_lock, NULL);
-    bool is_usable =
-        sc_elf_handle_init(&map->file, elf, NEEDED_SECTIONS) && is_linked(map->file.libelf);
-    Dwarf *reader = is_usable ? borrow_reader(map) : NULL;
-    if (reader) {
-        map->debug_line = find_debug_line(elf, map->file.libelf);
-        if (!names_special_file(reader))
-            index_units(map, reader);
-        return_reader(map, reader);
-    }
-    if (map->units.count)
-        return map;
-    sc_source_map_destroy(map);
-    return NULL;
+    map->elf = elf;
+    map->finder = finder;
+    sc_function_names_init(&map->names, names);
+    return map;
 }
 
 void sc_source_map_destroy(sc_source_map *map)
 {
     if (!map)
         return;
-    for (size_t i = 0; i < map->units.count; i++)
-        sc_source_unit_destroy(map->units.items[i].tables);
-    for (size_t i = 0; i < map->idle_readers.count; i++)
-        dwarf_end(map->idle_readers.items[i]);
-    SC_ARRAY_DEINIT(&map->units);
-    SC_ARRAY_DEINIT(&map->idle_readers);
+    for (size_t i = 0; map->units && i < map->file.units.count; i++)
+        sc_source_unit_destroy(map->units[i].source);
+    free(map->units);
     sc_range_table_deinit(&map->unit_at);
-    pthread_mutex_destroy(&map->readers_lock);
-    sc_elf_handle_deinit(&map->file);
+    sc_dwarf_file_deinit(&map->file);
+    sc_dwarf_file_deinit(&map->shared);
+    sc_function_names_deinit(&map->names);
     free(map);
 }
 
-static sc_source_unit *read_unit(sc_source_map *map, Dwarf_Off offset)
+static bool take_shared_file(void *context, const sc_elf *elf)
 {
-    // The file has been opened as DWARF before, so only memory can be wanting.
-    Dwarf *reader = borrow_reader(map);
-    Dwarf_Die entry;
-    if (!reader || !dwarf_offdie(reader, offset, &entry))
-        sc_out_of_memory();
-    sc_discarded_lines_move(map->debug_line, &entry);
-    sc_source_unit *tables = sc_source_unit_create(&entry, map->names);
-    return_reader(map, reader);
-    return tables;
+    sc_source_map *map = context;
+    sc_companion wanted;
+    sc_build_id id = sc_companion_id_of(elf);
+    if (!sc_companion_shared_by(map->elf, &wanted) || !sc_build_id_equal(&id, &wanted.build_id))
+        return false;
+    sc_dwarf_file_init(&map->shared, elf, sc_debug_sections_of(elf, false));
+    return true;
+}
+
+static const sc_dwarf_file *shared_file(sc_source_map *map)
+{
+    if (sc_once_begin(&map->shared_once)) {
+        sc_companion wanted;
+        if (sc_companion_shared_by(map->elf, &wanted))
+            map->finder.search(map->finder.context, &wanted,
+                               (sc_companion_taker){take_shared_file, map});
+        sc_once_end(&map->shared_once);
+    }
+    return map->shared.elf ? &map->shared : NULL;
+}
+
+// Unpacking is most of the time that a large file takes. Threads that would only wait for the first
+// take the next section instead.
+static void help_to_unpack(sc_source_map *map)
+{
+    while (map->sections_begun <= SC_DEBUG_SECTION_COUNT) {
+        unsigned next = map->sections_begun++;
+        if (next < SC_DEBUG_SECTION_COUNT)
+            (void)sc_elf_contents(map->elf, sc_debug_section_of(map->elf, next, false));
+        else
+            (void)shared_file(map);
+    }
+}
+
+static void index_units(sc_source_map *map)
+{
+    sc_dwarf_file_init(&map->file, map->elf, sc_debug_sections_of(map->elf, false));
+    map->file.shared = shared_file(map);
+    map->units = sc_alloc_zeroed(map->file.units.count, sizeof *map->units);
+    sc_range_entries ranges = {0};
+    sc_dwarf_unit_ranges(&map->file, &ranges);
+    // Every unit that had a copy of an inline function claims the one that was kept: the first's.
+    sc_range_table_fill_lowest(&map->unit_at, &ranges);
+    SC_ARRAY_DEINIT(&ranges);
+}
+
+static sc_source_unit *unit_at(sc_source_map *map, uint64_t vaddr)
+{
+    help_to_unpack(map);
+    if (sc_once_begin(&map->index_once)) {
+        index_units(map);
+        sc_once_end(&map->index_once);
+    }
+    uint32_t number = sc_range_table_find(&map->unit_at, vaddr);
+    if (number == SC_NO_RANGE)
+        return NULL;
+    unit_slot *slot = &map->units[number];
+    if (sc_once_begin(&slot->once)) {
+        slot->source =
+            sc_source_unit_create(&map->file.units.items[number], &map->names, map->finder);
+        sc_once_end(&slot->once);
+    }
+    return slot->source;
 }
 
 size_t sc_source_map_find(sc_source_map *map, uint64_t vaddr, sc_source_position *out,
                           size_t capacity)
 {
-    uint32_t from_last = sc_range_table_find(&map->unit_at, vaddr);
-    if (from_last == SC_NO_RANGE)
-        return 0;
-    unit_slot *unit = &map->units.items[map->units.count - 1 - from_last];
-    if (sc_once_begin(&unit->read)) {
-        unit->tables = read_unit(map, unit->offset);
-        sc_once_end(&unit->read);
-    }
-    return sc_source_unit_find(unit->tables, vaddr, out, capacity);
+    sc_source_unit *source = unit_at(map, vaddr);
+    return source ? sc_source_unit_find(source, vaddr, out, capacity) : 0;
+}
+
+bool sc_source_map_lacks(sc_source_map *map, uint64_t vaddr, sc_companion *out)
+{
+    if (!shared_file(map) && sc_companion_shared_by(map->elf, out))
+        return true;
+    // Split units keep their addresses in this section, so without it nothing need be unpacked.
+    sc_source_unit *source =
+        sc_debug_section_of(map->elf, SC_DEBUG_ADDR, false) ? unit_at(map, vaddr) : NULL;
+    return source && sc_source_unit_lacks(source, out);
 }

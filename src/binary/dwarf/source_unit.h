@@ -1,23 +1,23 @@
-// The lines and functions of one DWARF compilation unit, in tables that no longer need libdw.
+// Joins the lines and the functions of one unit into source positions. Thread-safe.
 #ifndef SC_BINARY_DWARF_SOURCE_UNIT_H
 #define SC_BINARY_DWARF_SOURCE_UNIT_H
 
-#include <elfutils/libdw.h>
-
-#include "binary/dwarf/source_map.h"
-#include "binary/range_table.h"
+#include "binary/dwarf/companion.h"
+#include "binary/dwarf/file.h"
+#include "binary/dwarf/function_names.h"
+#include "binary/dwarf/source_position.h"
 
 typedef struct sc_source_unit sc_source_unit;
 
-// What cannot be read is left out.
-SC_NEVER_NULL sc_source_unit *sc_source_unit_create(Dwarf_Die *unit_entry, sc_names *names);
-void sc_source_unit_destroy(sc_source_unit *unit);
+// Reads no more than where the functions are. `unit` and `names` must outlive the result.
+SC_NEVER_NULL sc_source_unit *sc_source_unit_create(const sc_dwarf_unit *unit,
+                                                    sc_function_names *names,
+                                                    sc_companion_finder finder);
+void sc_source_unit_destroy(sc_source_unit *source);
 
-// As `sc_source_map_find`.
-size_t sc_source_unit_find(const sc_source_unit *unit, uint64_t vaddr, sc_source_position *out,
+// As `sc_source_map_find` and `sc_source_map_lacks`.
+size_t sc_source_unit_find(sc_source_unit *source, uint64_t vaddr, sc_source_position *out,
                            size_t capacity);
-
-// Appends the ranges of an entry's code, each with `value`. False if it has none.
-bool sc_dwarf_add_ranges(Dwarf_Die *entry, uint32_t value, sc_range_entries *out);
+bool sc_source_unit_lacks(const sc_source_unit *source, sc_companion *out);
 
 #endif

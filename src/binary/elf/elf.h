@@ -21,13 +21,16 @@ typedef struct {
     const char *name; // "" if it has none.
     uint32_t type;    // SHT_...
     uint32_t link;
+    uint32_t info;
     uint64_t flags; // SHF_...
-    uint64_t vaddr;
+    uint64_t vaddr; // In an object file, as binary/elf/relocatable.h gives it.
     uint64_t size;
+    uint64_t alignment;
     uint64_t entry_size;
     sc_span bytes; // As stored; empty if the file does not hold them all.
 } sc_elf_section;
 
+// A kernel module may be compressed with xz, zstd or gzip.
 SC_MUST_USE sc_error *sc_elf_open(const char *path, sc_elf **out);
 // The image that lies within another file, such as an APK. `name` serves as its path.
 SC_MUST_USE sc_error *sc_elf_open_part(const char *name, const char *container, uint64_t offset,
@@ -42,9 +45,18 @@ sc_span sc_elf_bytes(const sc_elf *elf);
 const sc_build_id *sc_elf_build_id(const sc_elf *elf);
 sc_arch sc_elf_arch(const sc_elf *elf);
 bool sc_elf_is_64_bit(const sc_elf *elf);
+// Whether it is an object file, such as a kernel module.
+bool sc_elf_is_relocatable(const sc_elf *elf);
 const sc_elf_segment *sc_elf_segments(const sc_elf *elf, size_t *out_count);
 const sc_elf_section *sc_elf_sections(const sc_elf *elf, size_t *out_count);
 
+static inline size_t sc_elf_word_size(const sc_elf *elf)
+{
+    return sc_elf_is_64_bit(elf) ? 8 : 4;
+}
+
+// The first segment of that type, or NULL.
+const sc_elf_segment *sc_elf_segment_of_type(const sc_elf *elf, uint32_t type);
 // The first section of that name, or NULL.
 const sc_elf_section *sc_elf_section_named(const sc_elf *elf, const char *name);
 // Whether there is a section of that name whose bytes are in the file.
@@ -52,13 +64,24 @@ bool sc_elf_holds(const sc_elf *elf, const char *section_name);
 // The stored bytes from `vaddr` to the end of its loadable segment; empty if there are none.
 sc_span sc_elf_bytes_at(const sc_elf *elf, uint64_t vaddr);
 
+static inline sc_span sc_elf_segment_bytes(const sc_elf *elf, const sc_elf_segment *segment)
+{
+    return sc_span_head(sc_elf_bytes_at(elf, segment->vaddr), segment->file_size);
+}
+
+// The first section with bytes that follows `after`, which may be NULL, and is called .debug_KIND
+// or .zdebug_KIND; or NULL.
+const sc_elf_section *sc_elf_debug_section(const sc_elf *elf, const char *kind,
+                                           const sc_elf_section *after);
+// A section's bytes, unpacked and relocated on first use. Empty if it is NULL or damaged.
+sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section);
+// Gives back the memory of bytes that have been read, if they can be fetched from the file again.
+void sc_elf_release(const sc_elf *elf, sc_span bytes);
+
 // The id in a run of ELF notes, such as /sys/kernel/notes holds.
 sc_build_id sc_elf_build_id_in_notes(sc_span notes);
 
 // The ELF file packed in .gnu_debugdata, unpacked on first use; NULL if absent or damaged.
 const sc_elf *sc_elf_mini_debug_info(const sc_elf *elf);
-
-// A copy of the bytes that the caller may write to. Release it with sc_file_unmap(*out_mapping).
-SC_MUST_USE sc_error *sc_elf_map_copy(const sc_elf *elf, sc_span *out_mapping, sc_span *out_bytes);
 
 #endif

@@ -1,6 +1,6 @@
 #include "binary/elf/layout.h"
 
-#include <elf.h>
+#include "binary/elf/format.h"
 
 enum { SMALLEST_PAGE = 4 << 10, LARGEST_PAGE = 64 << 10 };
 

@@ -2,12 +2,12 @@
 // that it jumps through has a relocation, which names the target.
 #include "binary/elf/plt.h"
 
-#include <elf.h>
-
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/map.h"
 #include "binary/demangle.h"
+#include "binary/elf/format.h"
+#include "binary/elf/relocatable.h"
 #include "binary/elf/symbols.h"
 
 static const char *const stub_sections[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
@@ -41,11 +41,6 @@ static void read_resolvers(stub_targets *known)
     }
 }
 
-static uint64_t read_word(sc_cursor *cursor, bool is_64_bit)
-{
-    return is_64_bit ? sc_cursor_u64(cursor) : sc_cursor_u32(cursor);
-}
-
 static void read_relocations(stub_targets *known, const char *section_name)
 {
     size_t section_count;
@@ -55,14 +50,12 @@ static void read_relocations(stub_targets *known, const char *section_name)
         return;
     sc_elf_symbols symbols = sc_elf_symbols_of(known->elf, &sections[section->link]);
     for (sc_cursor cursor = sc_cursor_of(section->bytes); cursor.left;) {
-        uint64_t slot = read_word(&cursor, symbols.is_64_bit);
-        uint64_t info = read_word(&cursor, symbols.is_64_bit);
-        uint64_t addend = section->type == SHT_RELA ? read_word(&cursor, symbols.is_64_bit) : 0;
-        const char *name = sc_elf_symbol_at(&symbols, info >> (symbols.is_64_bit ? 32 : 8)).name;
+        sc_elf_relocation slot = sc_elf_relocation_read(known->elf, section, &cursor);
+        const char *name = sc_elf_symbol_at(&symbols, slot.symbol).name;
         if (!name)
-            name = find_target(known, &known->target_of_resolver, addend);
+            name = find_target(known, &known->target_of_resolver, slot.addend);
         if (name)
-            add_target(known, &known->target_of_slot, slot, name);
+            add_target(known, &known->target_of_slot, slot.offset, name);
     }
 }
 

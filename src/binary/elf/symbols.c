@@ -1,6 +1,9 @@
 #include "binary/elf/symbols.h"
 
-#include <elf.h>
+#include "binary/elf/format.h"
+#include "binary/elf/relocatable.h"
+
+enum { WIDE_ENTRY_SIZE = 24, NARROW_ENTRY_SIZE = 16 };
 
 sc_elf_symbols sc_elf_symbols_of(const sc_elf *elf, const sc_elf_section *section)
 {
@@ -12,7 +15,7 @@ sc_elf_symbols sc_elf_symbols_of(const sc_elf *elf, const sc_elf_section *sectio
         sc_span_split_last(sections[section->link].bytes, '\0', &symbols.names, &unterminated)) {
         symbols.entries = section->bytes;
         symbols.count =
-            section->bytes.size / (symbols.is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
+            section->bytes.size / (symbols.is_64_bit ? WIDE_ENTRY_SIZE : NARROW_ENTRY_SIZE);
     }
     return symbols;
 }
@@ -27,23 +30,18 @@ sc_elf_symbol sc_elf_symbol_at(const sc_elf_symbols *symbols, size_t index)
 {
     if (index >= symbols->count)
         return (sc_elf_symbol){0};
-    Elf64_Sym entry;
-    if (symbols->is_64_bit) {
-        memcpy(&entry, symbols->entries.data + index * sizeof entry, sizeof entry);
-    } else {
-        Elf32_Sym narrow;
-        memcpy(&narrow, symbols->entries.data + index * sizeof narrow, sizeof narrow);
-        entry = (Elf64_Sym){narrow.st_name,  narrow.st_info,  narrow.st_other,
-                            narrow.st_shndx, narrow.st_value, narrow.st_size};
-    }
-    bool has_name = entry.st_name && entry.st_name < symbols->names.size;
+    bool is_wide = symbols->is_64_bit;
+    const char *entry =
+        symbols->entries.data + index * (is_wide ? WIDE_ENTRY_SIZE : NARROW_ENTRY_SIZE);
+    uint32_t name = sc_load_u32(entry);
+    const char *attributes = entry + (is_wide ? 4 : 12);
     return (sc_elf_symbol){
-        .name = has_name ? symbols->names.data + entry.st_name : NULL,
-        .value = entry.st_value,
-        .size = entry.st_size,
-        .section = entry.st_shndx,
-        .type = ELF64_ST_TYPE(entry.st_info),
-        .binding = ELF64_ST_BIND(entry.st_info),
+        .name = name && name < symbols->names.size ? symbols->names.data + name : NULL,
+        .value = is_wide ? sc_load_u64(entry + 8) : sc_load_u32(entry + 4),
+        .size = is_wide ? sc_load_u64(entry + 16) : sc_load_u32(entry + 8),
+        .section = sc_load_u16(attributes + 2),
+        .type = (uint8_t)attributes[0] & 0xf,
+        .binding = (uint8_t)attributes[0] >> 4,
     };
 }
 
@@ -88,11 +86,8 @@ static sc_binding binding_of(const sc_elf_symbol *symbol)
 static void add_functions(sc_symbol_table *table, const sc_elf *elf)
 {
     size_t section_count;
-    size_t segment_count;
     const sc_elf_section *sections = sc_elf_sections(elf, &section_count);
-    (void)sc_elf_segments(elf, &segment_count);
-    // In a kernel module, which is not linked yet, every section starts at address 0.
-    const sc_elf_section *only_section = segment_count ? NULL : sc_elf_section_named(elf, ".text");
+    bool is_relocatable = sc_elf_is_relocatable(elf);
     uint64_t thumb_bit = sc_elf_arch(elf) == SC_ARCH_ARM;
 
     sc_elf_symbols symbols = sc_elf_fullest_symbols(elf);
@@ -102,9 +97,9 @@ static void add_functions(sc_symbol_table *table, const sc_elf *elf)
         if (!symbol.name || symbol.section == SHN_UNDEF || symbol.section >= section_count)
             continue;
         const sc_elf_section *section = &sections[symbol.section];
-        if (!names_code(&symbol, section) || (only_section && section != only_section))
+        if (!names_code(&symbol, section) || (is_relocatable && section->vaddr >= SC_ELF_SET_ASIDE))
             continue;
-        uint64_t vaddr = symbol.value & ~thumb_bit;
+        uint64_t vaddr = (symbol.value & ~thumb_bit) + (is_relocatable ? section->vaddr : 0);
         uint64_t rest_of_section = section->size - SC_MIN(vaddr - section->vaddr, section->size);
         sc_symbol_table_add(table, (sc_symbol){.vaddr = vaddr,
                                                .size = symbol.size ? symbol.size : rest_of_section,
@@ -118,7 +113,7 @@ sc_symbol_table *sc_elf_load_functions(const sc_elf *elf, sc_precedence preceden
 {
     sc_symbol_table *table = sc_symbol_table_create(precedence);
     const sc_elf_section *plt = sc_elf_section_named(elf, ".plt");
-    if (plt && plt->vaddr)
+    if (plt && plt->vaddr && !sc_elf_is_relocatable(elf))
         sc_symbol_table_add(table, (sc_symbol){plt->vaddr, plt->size, "@plt"});
     add_functions(table, elf);
     const sc_elf *mini = sc_elf_holds(elf, ".symtab") ? NULL : sc_elf_mini_debug_info(elf);

@@ -1,0 +1,161 @@
+#include "binary/dwarf/entry.h"
+
+#include "binary/dwarf/format.h"
+
+// Real entries have twenty at most. Steps that read no bytes could make a short file slow.
+enum { MOST_STEPS = 255 };
+
+struct sc_dwarf_step {
+    uint32_t skip; // Bytes before the value.
+    sc_dwarf_form form;
+    uint8_t field;
+    uint64_t constant; // The value of a form that has no bytes.
+};
+
+struct sc_dwarf_layout {
+    uint64_t code;
+    uint32_t first_step;
+    uint32_t last_skip;
+    uint32_t present;
+    uint16_t tag;
+    uint8_t step_count;
+    bool has_children;
+};
+
+static const struct {
+    uint16_t attribute;
+    uint8_t field;
+} fields[] = {
+    {DW_AT_name, SC_FIELD_NAME},
+    {DW_AT_linkage_name, SC_FIELD_LINKAGE_NAME},
+    {DW_AT_MIPS_linkage_name, SC_FIELD_LINKAGE_NAME},
+    {DW_AT_abstract_origin, SC_FIELD_ORIGIN},
+    {DW_AT_specification, SC_FIELD_SPECIFICATION},
+    {DW_AT_low_pc, SC_FIELD_LOW_PC},
+    {DW_AT_high_pc, SC_FIELD_HIGH_PC},
+    {DW_AT_ranges, SC_FIELD_RANGES},
+    {DW_AT_call_file, SC_FIELD_CALL_FILE},
+    {DW_AT_call_line, SC_FIELD_CALL_LINE},
+    {DW_AT_stmt_list, SC_FIELD_LINES},
+    {DW_AT_comp_dir, SC_FIELD_FOLDER},
+    {DW_AT_str_offsets_base, SC_FIELD_TEXT_BASE},
+    {DW_AT_addr_base, SC_FIELD_ADDRESS_BASE},
+    {DW_AT_GNU_addr_base, SC_FIELD_ADDRESS_BASE},
+    {DW_AT_rnglists_base, SC_FIELD_RANGES_BASE},
+    {DW_AT_GNU_ranges_base, SC_FIELD_SPLIT_RANGES_BASE},
+    {DW_AT_dwo_name, SC_FIELD_SPLIT_NAME},
+    {DW_AT_GNU_dwo_name, SC_FIELD_SPLIT_NAME},
+    {DW_AT_GNU_dwo_id, SC_FIELD_SPLIT_ID},
+};
+
+static bool describes_code(uint16_t tag)
+{
+    return tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine ||
+           tag == DW_TAG_compile_unit || tag == DW_TAG_partial_unit || tag == DW_TAG_skeleton_unit;
+}
+
+static uint8_t field_of(uint16_t tag, uint64_t attribute)
+{
+    if (attribute == DW_AT_sibling)
+        return SC_FIELD_SIBLING;
+    for (size_t i = 0; describes_code(tag) && i < SC_COUNT(fields); i++) {
+        if (fields[i].attribute == attribute)
+            return fields[i].field;
+    }
+    return SC_FIELD_UNWANTED;
+}
+
+typedef struct {
+    uint64_t name;
+    uint64_t form;
+    uint64_t constant;
+} attribute;
+
+static bool next_attribute(sc_cursor *cursor, attribute *out)
+{
+    out->name = sc_cursor_uleb(cursor);
+    out->form = sc_cursor_uleb(cursor);
+    out->constant = out->form == DW_FORM_implicit_const ? (uint64_t)sc_cursor_sleb(cursor) : 0;
+    return out->name || out->form;
+}
+
+static void add_layout(sc_dwarf_layouts *table, sc_dwarf_layout layout, sc_cursor *cursor)
+{
+    layout.first_step = (uint32_t)table->steps.count;
+    for (attribute next; next_attribute(cursor, &next);) {
+        sc_dwarf_step step = {layout.last_skip, sc_dwarf_form_of(next.form, table->encoding),
+                              field_of(layout.tag, next.name), next.constant};
+        if (step.field == SC_FIELD_UNWANTED && sc_dwarf_form_has_fixed_size(step.form)) {
+            layout.last_skip += step.form.size;
+        } else if (layout.step_count == MOST_STEPS) {
+            sc_cursor_fail(cursor);
+        } else {
+            SC_PUSH(&table->steps, step);
+            layout.step_count++;
+            layout.last_skip = 0;
+            layout.present |= (uint32_t)1 << step.field;
+        }
+    }
+    if (cursor->overran)
+        return;
+    if (layout.code != table->layouts.count + 1)
+        (void)sc_map_get(&table->irregular, layout.code, (uint32_t)table->layouts.count);
+    SC_PUSH(&table->layouts, layout);
+}
+
+void sc_dwarf_layouts_read(sc_dwarf_layouts *table, sc_span bytes, sc_dwarf_encoding encoding,
+                           uint64_t only_code)
+{
+    table->encoding = encoding;
+    sc_cursor cursor = sc_cursor_of(bytes);
+    for (uint64_t code; !(only_code && table->layouts.count) && (code = sc_cursor_uleb(&cursor));) {
+        sc_dwarf_layout layout = {code, .tag = (uint16_t)sc_cursor_uleb(&cursor)};
+        layout.has_children = sc_cursor_u8(&cursor);
+        if (!only_code || code == only_code) {
+            add_layout(table, layout, &cursor);
+            continue;
+        }
+        for (attribute unwanted; next_attribute(&cursor, &unwanted);) {
+        }
+    }
+}
+
+void sc_dwarf_layouts_deinit(sc_dwarf_layouts *table)
+{
+    SC_ARRAY_DEINIT(&table->layouts);
+    SC_ARRAY_DEINIT(&table->steps);
+    sc_map_deinit(&table->irregular);
+}
+
+static const sc_dwarf_layout *layout_of(const sc_dwarf_layouts *table, uint64_t code)
+{
+    if (SC_LIKELY(code <= table->layouts.count && table->layouts.items[code - 1].code == code))
+        return &table->layouts.items[code - 1];
+    const uint32_t *place = sc_map_find(&table->irregular, code);
+    return place ? &table->layouts.items[*place] : NULL;
+}
+
+bool sc_dwarf_entry_read(sc_cursor *cursor, const sc_dwarf_layouts *table, sc_dwarf_entry *out)
+{
+    static const sc_dwarf_layout end_mark = {0};
+    uint64_t code = sc_cursor_uleb(cursor);
+    const sc_dwarf_layout *layout = code ? layout_of(table, code) : &end_mark;
+    if (!layout)
+        return false;
+    out->tag = layout->tag;
+    out->has_children = layout->has_children;
+    out->present = layout->present;
+    for (size_t i = 0, count = layout->step_count; i < count; i++) {
+        const sc_dwarf_step *step = &table->steps.items[layout->first_step + i];
+        sc_dwarf_value *value = &out->values[step->field];
+        sc_cursor_skip(cursor, step->skip);
+        if (SC_LIKELY(step->form.size == 4))
+            *value = (sc_dwarf_value){step->form.kind, .number = sc_cursor_u32(cursor)};
+        else if (step->form.size == 0)
+            *value = (sc_dwarf_value){step->form.kind, .number = step->constant};
+        else
+            *value = sc_dwarf_value_read(cursor, step->form, table->encoding);
+    }
+    sc_cursor_skip(cursor, layout->last_skip);
+    return !cursor->overran;
+}

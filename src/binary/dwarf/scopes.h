@@ -1,0 +1,26 @@
+// The calls that were inlined into one function.
+#ifndef SC_BINARY_DWARF_SCOPES_H
+#define SC_BINARY_DWARF_SCOPES_H
+
+#include "binary/dwarf/function_names.h"
+#include "binary/dwarf/line_table.h"
+#include "binary/dwarf/values.h"
+
+// The code of the function, or of one inlined call.
+typedef struct {
+    uint64_t offset; // Of its entry, in the unit.
+    sc_file_line call;
+    uint32_t caller;                        // The scope that it is inlined into, or SC_NO_RANGE.
+    _Atomic(const sc_function_name *) name; // For the user to fill in.
+} sc_scope;
+
+typedef struct {
+    SC_ARRAY(sc_scope) list; // Each after its caller.
+    sc_range_table scope_at; // The innermost.
+} sc_scopes;
+
+// Entries nested deeper than SC_MOST_INLINE_LEVELS, or that cannot be read, are left out.
+SC_NEVER_NULL sc_scopes *sc_scopes_create(sc_dwarf_place function);
+void sc_scopes_destroy(sc_scopes *scopes);
+
+#endif

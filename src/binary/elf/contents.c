@@ -1,0 +1,66 @@
+#include "binary/elf/contents.h"
+
+#include "binary/elf/compression.h"
+#include "binary/elf/format.h"
+#include "binary/elf/relocatable.h"
+
+enum { BEST_COMPRESSION = 1 << 10 }; // A section that claims to grow more is taken to be damaged.
+
+typedef struct {
+    uint32_t method;
+    uint64_t size; // Once unpacked.
+    sc_span bytes;
+} packing;
+
+static packing standard_packing(sc_cursor cursor, size_t word_size)
+{
+    packing packed = {.method = sc_cursor_u32(&cursor)};
+    sc_cursor_skip(&cursor, word_size - 4);
+    packed.size = sc_cursor_uint(&cursor, word_size);
+    sc_cursor_skip(&cursor, word_size); // The alignment.
+    packed.bytes = sc_cursor_rest(&cursor);
+    return packed;
+}
+
+// That of .zdebug_info and its like: "ZLIB", and the size with its high byte first.
+static packing gnu_packing(sc_cursor cursor)
+{
+    packing packed = {.method = ELFCOMPRESS_ZLIB};
+    sc_cursor_skip(&cursor, 4);
+    for (size_t i = 0; i < sizeof packed.size; i++)
+        packed.size = packed.size << 8 | sc_cursor_u8(&cursor);
+    packed.bytes = sc_cursor_rest(&cursor);
+    return packed;
+}
+
+static void unpack(packing packed, sc_buffer *out)
+{
+    if (!packed.size || packed.size / BEST_COMPRESSION > packed.bytes.size)
+        return;
+    SC_RESERVE(out, packed.size);
+    if ((packed.method == ELFCOMPRESS_ZLIB &&
+         sc_unpack_zlib(packed.bytes, out->items, packed.size)) ||
+        (packed.method == ELFCOMPRESS_ZSTD &&
+         sc_unpack_zstd(packed.bytes, out->items, packed.size)))
+        out->count = packed.size;
+    else
+        sc_buffer_deinit(out);
+}
+
+bool sc_elf_convert_section(const sc_elf *elf, const sc_elf_section *section, sc_buffer *out)
+{
+    const sc_elf_section *relocations = sc_elf_relocations_for(elf, section);
+    sc_cursor stored = sc_cursor_of(section->bytes);
+    if (section->flags & SHF_COMPRESSED)
+        unpack(standard_packing(stored, sc_elf_word_size(elf)), out);
+    else if (sc_span_starts_with(sc_span_of(section->name), ".zdebug_") &&
+             sc_span_starts_with(section->bytes, "ZLIB"))
+        unpack(gnu_packing(stored), out);
+    else if (relocations)
+        sc_buffer_add(out, section->bytes);
+    else
+        return false;
+    if (relocations)
+        sc_elf_relocate(elf, relocations, out->items, out->count);
+    return true;
+}
