@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "base/keys.h"
-
 static int is_child(const struct dirent *entry)
 {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
@@ -36,11 +34,17 @@ static bool push_children(const char *folder, sc_arena *arena, sc_text_list *pen
     return true;
 }
 
-static bool is_first_visit(sc_keys *visited, const struct stat *folder)
+static bool is_first_visit(sc_keys *visited, const struct stat *file)
 {
-    uint64_t identity[] = {folder->st_dev, folder->st_ino};
+    uint64_t identity[] = {file->st_dev, file->st_ino};
     size_t known = visited->list.count;
     return sc_keys_number(visited, identity, sizeof identity) == known;
+}
+
+bool sc_file_is_first_visit(sc_keys *visited, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || is_first_visit(visited, &status);
 }
 
 sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out)

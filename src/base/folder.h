@@ -5,10 +5,14 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "base/error.h"
+#include "base/keys.h"
 
 // Appends the path of every regular file under `root`, which starts each path, in byte order of the
 // names. Links are followed, cycles end, and a subfolder that cannot be read is listed itself.
 SC_MUST_USE sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out);
+
+// Notes a file in `visited`. False if it was there already, under any path.
+bool sc_file_is_first_visit(sc_keys *visited, const char *path);
 
 // Creates the folders that a file at `path` needs.
 SC_MUST_USE sc_error *sc_folder_create_parents(const char *path);

@@ -31,7 +31,8 @@ void sc_abandon(const char *reason)
 
 void sc_out_of_memory(void)
 {
-    sc_abandon("out of memory; allow more, or narrow the question with a filter");
+    sc_abandon("out of memory; allow more, use fewer threads with --jobs 1, or narrow the question "
+               "with a filter");
 }
 
 // Never 0, for which the allocator may return NULL.

@@ -74,7 +74,7 @@ static bool would_replace_any(const char *path, const sc_text_list *inputs)
     return false;
 }
 
-sc_error *sc_call_check_output(const sc_call *call, const char *path)
+static sc_error *check_not_an_input(const sc_call *call, const char *path)
 {
     if (is_standard_output(path) ||
         (!would_replace_any(path, &call->inputs) && !would_replace_any(path, &call->files_read)))
@@ -82,10 +82,21 @@ sc_error *sc_call_check_output(const sc_call *call, const char *path)
     return sc_error_create(SC_ERROR_SYSTEM, "%s: is also an input; write to another file", path);
 }
 
+sc_error *sc_call_check_output(const sc_call *call, const char *path)
+{
+    SC_TRY(check_not_an_input(call, path));
+    if (is_standard_output(path) || !sc_path_is_perf_data(path))
+        return NULL;
+    return sc_error_create(
+        SC_ERROR_SYSTEM,
+        "%s: is a recording, which -o would replace; to read it use -i, or write to another file",
+        path);
+}
+
 sc_error *sc_call_open_output(sc_call *call, const char *path, sc_writer **out)
 {
     SC_TRY(sc_call_close_output(call, NULL));
-    SC_TRY(sc_call_check_output(call, path));
+    SC_TRY(check_not_an_input(call, path));
     SC_TRY(sc_writer_open(&call->writer, path));
     call->is_writing = true;
     call->writer.spells_controls = isatty(call->writer.fd);

@@ -65,7 +65,7 @@ SC_MUST_USE sc_error *sc_call_open_output(sc_call *call, const char *path, sc_wr
 // Needed only to write another file, or to use this one. The file takes its place unless `outcome`,
 // a write, a regular expression or --strict says otherwise. Returns `outcome`, or else that error.
 SC_MUST_USE sc_error *sc_call_close_output(sc_call *call, sc_error *outcome);
-// The refusal of `sc_call_open_output` alone, for a file that is written later or in another way.
+// Refuses a file that the call reads, and any perf.data. `sc_call_session` checks -o so.
 SC_MUST_USE sc_error *sc_call_check_output(const sc_call *call, const char *path);
 
 // What the call's output (-o, or else standard output) goes to.

@@ -3,13 +3,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "recording/input_format.h"
 #include "recording/input_list.h"
 
 // The name serves for folded stacks and damaged recordings, which have no signature.
 static bool is_named_like_recording(const char *path)
 {
-    sc_span name = sc_span_of(path);
-    return sc_span_ends_with(name, ".data") || sc_span_ends_with(name, ".folded");
+    return sc_input_format_of_name(path) != NULL;
 }
 
 bool sc_path_is_recording(const char *path)
@@ -17,6 +17,12 @@ bool sc_path_is_recording(const char *path)
     if (strcmp(path, "-") == 0)
         return true;
     return is_named_like_recording(path) ? access(path, F_OK) == 0 : sc_input_is_recording(path);
+}
+
+bool sc_path_is_perf_data(const char *path)
+{
+    const sc_input_format *format = sc_input_format_of_signature(path);
+    return format && !format->named_reader;
 }
 
 static bool is_inside(const char *path, const char *folder)

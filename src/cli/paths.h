@@ -6,6 +6,8 @@
 
 // Whether the word names something that samples can be read from. A pipe is never read.
 bool sc_path_is_recording(const char *path);
+// By its content, also when compressed: the one kind of input that no command can make again.
+bool sc_path_is_perf_data(const char *path);
 
 // Whether writing `output` would destroy `input`, or a recording in the folder `input`. An input of
 // "-" is standard input.

@@ -88,16 +88,19 @@ typedef struct {
 
 enum { ANY_CONFIG = 1 };
 
-// A line is "name,type,config". Of two names for one event, the first in the alphabet holds.
+// A line is "name,type,config", which newer recorders follow with four more numbers. Of two names
+// for one event, the first in the alphabet holds.
 static void add_listed_name(sc_catalog *catalog, name_list *list, sc_span line)
 {
-    sc_span name;
-    sc_span type;
-    sc_span config;
+    sc_span rest = line;
+    sc_span name = sc_span_next_field(&rest, ',');
     uint64_t key[3] = {0};
-    if (!sc_span_split_last(line, ',', &name, &config) ||
-        !sc_span_split_last(name, ',', &name, &type) || !sc_span_parse_u64(type, &key[0]) ||
-        !sc_span_parse_u64(config, &key[1]))
+    while (!sc_span_parse_u64(sc_span_next_field(&rest, ','), &key[0])) {
+        if (!rest.size)
+            return;
+        name.size = line.size - rest.size - 1; // A PMU's terms have commas between them.
+    }
+    if (!sc_span_parse_u64(sc_span_next_field(&rest, ','), &key[1]))
         return;
     if (sc_span_is(name, "cs-etm")) { // Its config holds settings.
         key[1] = 0;

@@ -1,5 +1,6 @@
 #include "recording/file_kind.h"
 
+#include "base/unpack.h"
 #include "recording/format.h"
 
 bool sc_file_is_recording(sc_span head)
@@ -29,10 +30,6 @@ static const char *describe(sc_span head)
         {"2ELIFREP",
          "this is a big-endian recording, which scorch does not read; use `perf report`"},
         {"PERFFILE", "this recording is from a perf older than 3.2; use `perf report`"},
-        {"\x1f\x8b", "this is a gzip file, not a recording; unpack it with `gunzip`, or pipe it in "
-                     "with `zcat FILE | scorch report -i -`"},
-        {"\x28\xb5\x2f\xfd", "this is a zstd file, not a recording; unpack it with `unzstd`, or "
-                             "pipe it in with `zstdcat FILE | scorch report -i -`"},
         {"\xfd\x37zXZ", "this is an xz file, not a recording; unpack it with `unxz`, or pipe it in "
                         "with `xzcat FILE | scorch report -i -`"},
         {"BZh", "this is a bzip2 file, not a recording; unpack it with `bunzip2`"},
@@ -49,6 +46,8 @@ static const char *describe(sc_span head)
             return kinds[i].description;
     if (sc_span_equal(head, sc_span_head(sc_span_of("PERFILE2"), head.size)))
         return "the file is cut short inside its header; copy or record it again";
+    if (sc_is_packed(head))
+        return "this is compressed twice; unpack it once, with `gunzip` or `unzstd`";
     if (is_text(head))
         return "this is text, such as a report, not a recording; read it with `less`, and give "
                "scorch the perf.data that `simpleperf record` or `perf record` wrote";

@@ -2,6 +2,34 @@
 
 #include "base/lines.h"
 
+// Weights are whole numbers, so counts with decimals are read in a smaller unit. It is the same for
+// all ordinary files, so that they can be summed and compared, and it names their event.
+typedef struct {
+    const char *event;
+    unsigned decimals;
+    double least_total;
+    double most_total;
+} count_unit;
+
+static const count_unit whole_unit = {"samples", 0};
+static const count_unit decimal_units[] = {
+    {"millionths", 6, 0.1, 1e12},
+    {"billionths", 9, 0, 1e9},
+    {"thousandths", 3, 0, 1e15},
+};
+
+typedef struct {
+    sc_lines lines;
+    const count_unit *unit;
+    sc_stray_lines strays;
+} folded_reader;
+
+typedef struct {
+    sc_span stack;
+    sc_span whole;    // The count's digits before its point,
+    sc_span fraction; // and after it, without final zeros.
+} folded_line;
+
 // Any line with a semicolon may be a stack, whatever its thread was called.
 static bool is_comment(sc_span line)
 {
@@ -17,47 +45,110 @@ static bool next_line(sc_lines *lines, sc_span *out)
     return false;
 }
 
-static bool split_line(sc_span line, sc_span *stack, uint64_t *count)
+static sc_span take_final_digits(sc_span *text)
 {
-    size_t size = line.size;
-    while (size && line.data[size - 1] >= '0' && line.data[size - 1] <= '9')
-        size--;
-    *stack = sc_span_trim(sc_span_head(line, size));
-    return stack->size < size && sc_span_parse_u64(sc_span_skip(line, size), count);
+    sc_span all = *text;
+    while (text->size && text->data[text->size - 1] >= '0' && text->data[text->size - 1] <= '9')
+        text->size--;
+    return sc_span_skip(all, text->size);
 }
 
-// A report's "Samples: 100" has the form of a stack, but is none.
-static bool looks_like_a_stack(sc_span line)
+static bool split_line(sc_span text, folded_line *out)
 {
-    sc_span stack;
-    uint64_t count;
-    return split_line(line, &stack, &count) &&
-           (sc_span_contains(stack, ";") || !sc_span_ends_with(stack, ":"));
+    *out = (folded_line){.whole = take_final_digits(&text)};
+    if (sc_span_ends_with(text, ".")) {
+        text.size--;
+        out->fraction = out->whole;
+        out->whole = take_final_digits(&text);
+    }
+    while (sc_span_ends_with(out->fraction, "0"))
+        out->fraction.size--;
+    out->stack = sc_span_trim(text);
+    return out->whole.size && (!text.size || out->stack.size < text.size);
 }
 
-// Half the lines are enough, so that a mistake in one is reported by its number.
+// Half the lines are enough, and fewer if they have callers: the rest may be a profiler's log.
 bool sc_folded_recognize(sc_span head)
 {
-    if (head.size && memchr(head.data, '\0', SC_MIN(head.size, SC_INPUT_HEAD_SIZE)))
+    enum { WORTH_OF_A_CHAIN = 8 };
+    sc_span text;
+    if (!sc_head_as_lines(head, &text))
         return false;
-    sc_span unfinished_line;
-    if (head.size >= SC_INPUT_HEAD_SIZE) {
-        head = sc_span_head(head, SC_INPUT_HEAD_SIZE);
-        if (!sc_span_split_last(head, '\n', &head, &unfinished_line))
-            return sc_span_contains(head, ";");
-    }
+    if (!text.size)
+        return sc_span_contains(sc_span_head(head, SC_INPUT_HEAD_SIZE), ";");
     size_t stacks = 0;
     size_t others = 0;
-    sc_lines lines = sc_lines_of(head);
-    for (sc_span line; next_line(&lines, &line);)
-        ++*(looks_like_a_stack(line) ? &stacks : &others);
+    sc_lines lines = sc_lines_of(text);
+    for (folded_line line; next_line(&lines, &text);) {
+        bool has_count = split_line(text, &line);
+        if (has_count && sc_span_contains(line.stack, ";"))
+            stacks += WORTH_OF_A_CHAIN;
+        else if (!has_count || sc_span_ends_with(line.stack, ":")) // A report's "Samples: 100".
+            others++;
+        else
+            stacks += line.stack.size > 0;
+    }
     return stacks && stacks >= others;
 }
 
-static sc_error *open_folded(sc_named_input *input, sc_span text)
+// Rounds to the nearest unit. False if the count does not fit.
+static bool count_of(const folded_line *line, unsigned decimals, uint64_t *out)
 {
-    *(sc_lines *)input->state = sc_lines_of(text);
-    SC_PUSH(&input->info.attrs, (sc_attr){.name = "samples"});
+    if (!sc_span_parse_u64(line->whole, out))
+        return false;
+    for (unsigned i = 0; i < decimals; i++) {
+        if (*out >= UINT64_MAX / 10)
+            return false;
+        *out = *out * 10 + (i < line->fraction.size ? (uint64_t)(line->fraction.data[i] - '0') : 0);
+    }
+    *out +=
+        line->fraction.size > decimals && line->fraction.data[decimals] >= '5' && *out < UINT64_MAX;
+    return true;
+}
+
+static const count_unit *unit_for_decimals(sc_lines lines)
+{
+    enum { MOST_DECIMALS = 9 };
+    double total = 0;
+    folded_line line;
+    for (sc_span text; next_line(&lines, &text);) {
+        uint64_t count;
+        if (split_line(text, &line) && count_of(&line, MOST_DECIMALS, &count))
+            total += (double)count / 1e9;
+        else if (split_line(text, &line) && count_of(&line, 0, &count))
+            total += (double)count;
+    }
+    for (size_t i = 0; i < SC_COUNT(decimal_units); i++)
+        if (total >= decimal_units[i].least_total && total < decimal_units[i].most_total)
+            return &decimal_units[i];
+    return &whole_unit;
+}
+
+static sc_error *open_folded(sc_named_input *input, sc_span bytes)
+{
+    folded_reader *reader = input->state;
+    sc_lines lines = reader->lines = sc_lines_of(bytes);
+    bool has_decimals = false;
+    bool has_one_count = false;
+    bool has_two_counts = false;
+    folded_line line;
+    for (sc_span text; next_line(&lines, &text);) {
+        if (!split_line(text, &line))
+            continue;
+        has_decimals |= line.fraction.size > 0;
+        has_one_count = has_one_count || !split_line(line.stack, &line);
+        has_two_counts |= line.stack.size > 0;
+    }
+    if (has_two_counts && !has_one_count)
+        return sc_error_create(SC_ERROR_UNSUPPORTED,
+                               "every line has two counts, as from difffolded.pl; give the two "
+                               "profiles themselves to `scorch diff BEFORE AFTER`");
+    reader->unit = has_decimals ? unit_for_decimals(reader->lines) : &whole_unit;
+    if (reader->unit != &whole_unit)
+        sc_log_message(input->log, SC_LOG_NOTE,
+                       "%s: the counts have decimals, so weights are in %s", input->info.path,
+                       reader->unit->event);
+    SC_PUSH(&input->info.attrs, (sc_attr){.name = reader->unit->event});
     return NULL;
 }
 
@@ -86,43 +177,25 @@ static void add_frame(sc_named_input *input, sc_span name)
     SC_PUSH(&input->frames, frame);
 }
 
-// Only the last line can be the work of a full disk. Any other is a mistake.
-static sc_error *reject_line(sc_named_input *input, sc_span text_from_line)
-{
-    const sc_lines *lines = input->state;
-    size_t number = lines->number;
-    bool is_cut =
-        !memchr(text_from_line.data, lines->ending, text_from_line.size) && input->total_period;
-    if (!is_cut)
-        return sc_error_create(SC_ERROR_CORRUPT,
-                               "line %zu: not a folded stack; write names joined by ';', then a "
-                               "space and a whole number",
-                               number);
-    input->losses.damaged = true;
-    sc_log_message(input->log, SC_LOG_DAMAGE,
-                   "%s: line %zu: the file ends before this stack's count; the lines above it "
-                   "were recovered",
-                   input->info.path, number);
-    return NULL;
-}
-
 static sc_error *next_stack(sc_named_input *input, bool *done)
 {
-    sc_lines *lines = input->state;
-    sc_span unread = lines->rest;
-    sc_span line;
-    *done = !next_line(lines, &line);
-    if (*done)
+    folded_reader *reader = input->state;
+    sc_span text;
+    folded_line line;
+    while (!(*done = !next_line(&reader->lines, &text)) && !split_line(text, &line))
+        sc_stray_lines_add(&reader->strays, reader->lines.number);
+    if (*done) {
+        sc_stray_lines_report(&reader->strays, input, "a stack followed by a space and a count");
         return NULL;
-    sc_span stack;
-    if (!split_line(line, &stack, &input->sample.period)) {
-        *done = true;
-        return reject_line(input, sc_span_skip(unread, (size_t)(line.data - unread.data)));
     }
-    for (sc_span name; sc_span_split_last(stack, ';', &stack, &name);)
+    if (!count_of(&line, reader->unit->decimals, &input->sample.period))
+        return sc_error_create(
+            SC_ERROR_LIMIT, "line %zu: the count is more than 64 bits hold; scale the counts down",
+            reader->lines.number);
+    for (sc_span name; sc_span_split_last(line.stack, ';', &line.stack, &name);)
         add_frame(input, name);
-    add_frame(input, stack);
+    add_frame(input, line.stack);
     return NULL;
 }
 
-const sc_named_reader sc_folded_reader = {sizeof(sc_lines), open_folded, next_stack};
+const sc_named_reader sc_folded_reader = {sizeof(folded_reader), open_folded, next_stack};

@@ -10,7 +10,7 @@ sc_error *sc_named_input_open(const sc_input_format *format, const char *path, s
     input->info = (sc_recording_info){
         .path = path,
         .recorder = format->recorder,
-        .arch = sc_arch_of_host(),
+        .arch = SC_ARCH_UNKNOWN,
         .machine = "",
         .os_release = "",
         .host_name = "",

@@ -9,6 +9,7 @@
 
 // How much of an input is enough to tell its format.
 enum { SC_INPUT_HEAD_SIZE = 64 << 10 };
+enum { SC_MOST_NAMED_EVENTS = 4096 };
 
 // The spans are empty when unknown, and last as long as the input's bytes.
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     sc_span name;
     sc_span raw_name;
     uint64_t vaddr;
+    uint64_t ip;
     bool in_kernel;
     bool is_jit;
     bool is_interpreted;
@@ -29,6 +31,7 @@ typedef struct {
     sc_named_kind kind;
     uint32_t pid;
     uint32_t tid;
+    uint32_t cpu;
     uint32_t event; // An index into the attrs.
     sc_span thread_name;
     sc_span process_name;
@@ -64,5 +67,22 @@ struct sc_named_input {
     SC_ARRAY(sc_named_frame) frames;
     uint64_t total_period;
 };
+
+// A frame without a name, of the kind that its file's path tells of.
+sc_named_frame sc_named_frame_in(sc_span path);
+// The result lasts until the next is added.
+sc_attr *sc_named_event_add(sc_named_input *input, sc_span name);
+
+// The whole lines in an input's head. False if it is not text.
+bool sc_head_as_lines(sc_span head, sc_span *out);
+
+// Lines of a text that belong to no sample, such as a profiler's log. They get one warning for all.
+typedef struct {
+    size_t count;
+    size_t first;
+} sc_stray_lines;
+
+void sc_stray_lines_add(sc_stray_lines *strays, size_t number);
+void sc_stray_lines_report(sc_stray_lines *strays, sc_named_input *input, const char *expected);
 
 #endif

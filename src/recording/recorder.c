@@ -29,4 +29,10 @@ const sc_recorder sc_linux_perf = {
 
 const sc_recorder sc_android_studio = {.is_on_android = true, .names_frames = true};
 
+const sc_recorder sc_script_printer = {
+    .names_frames = true,
+    .threads = {.outlive_their_exit = true},
+    .events = {.default_is_busiest = true},
+};
+
 const sc_recorder sc_stack_folder = {.names_frames = true, .sums_samples = true};

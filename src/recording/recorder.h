@@ -46,6 +46,7 @@ typedef struct {
 extern const sc_recorder sc_simpleperf;
 extern const sc_recorder sc_linux_perf;
 extern const sc_recorder sc_android_studio;
+extern const sc_recorder sc_script_printer;
 extern const sc_recorder sc_stack_folder;
 
 #endif

@@ -7,6 +7,7 @@
 #include "recording/container.h"
 #include "recording/event_names.h"
 #include "recording/framer.h"
+#include "recording/guests.h"
 #include "recording/order.h"
 #include "recording/preamble.h"
 #include "recording/sample_fields.h"
@@ -37,6 +38,8 @@ struct sc_recording {
     part *current; // NULL when all have ended.
     sc_order order;
     bool is_catalog_final;
+    bool has_guest;
+    bool has_sought_guest;
     bool has_peeked;
     sc_record peeked;
     sc_record ahead; // Due when all that is released has been delivered; type 0 if there is none.
@@ -206,10 +209,25 @@ static void enqueue(sc_recording *recording, const sc_record *record, uint64_t t
     }
 }
 
+// A pipe cannot be searched, but perf writes a guest's kernel mapping before all else.
+static SC_NO_INLINE void settle_owner(sc_recording *recording, sc_record *record)
+{
+    recording->has_guest |= sc_record_proves_guest(record);
+    for (size_t i = 0;
+         !recording->has_guest && !recording->has_sought_guest && i < recording->parts.count; i++)
+        recording->has_guest = sc_records_prove_guest(&recording->parts.items[i]->framer,
+                                                      i ? 0 : recording->container.data_offset);
+    recording->has_sought_guest = true;
+    if (!recording->has_guest)
+        record->misc = (uint16_t)((record->misc & ~SC_MISC_MODE_MASK) | SC_MODE_USER);
+}
+
 // Queues the next stored record, or leaves it in `ahead` if it is one that has no place in time.
 static inline sc_error *read_ahead(sc_recording *recording)
 {
     SC_TRY(read_stored(recording, &recording->ahead));
+    if (SC_UNLIKELY(recording->ahead.type && sc_record_is_of_guest(&recording->ahead)))
+        settle_owner(recording, &recording->ahead);
     uint64_t time_ns = recording->ahead.type ? ordering_time(recording, &recording->ahead) : 0;
     if (time_ns) {
         enqueue(recording, &recording->ahead, time_ns);

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/text_file.h"
+#include "base/unpack.h"
+
 #ifndef MADV_POPULATE_READ
 #define MADV_POPULATE_READ 22 // Linux 5.14; older kernels refuse it, which does no harm.
 #endif
@@ -116,33 +120,114 @@ sc_error *sc_source_fill(sc_source *source, uint64_t offset, uint64_t size, sc_s
     return NULL;
 }
 
-static sc_error *copy_pipe(sc_source *source, FILE *copy)
+// Appends the next piece of a new content, or nothing at its end.
+typedef sc_error *piece_maker(void *context, uint64_t offset, sc_buffer *out);
+
+static sc_error *fill_copy(sc_source *source, piece_maker *make, void *context, FILE *copy)
 {
     static const char failure[] = "cannot keep a copy in the temporary folder";
+    sc_buffer piece = {0};
+    sc_error *error;
     uint64_t size = 0;
-    for (sc_span piece = {"", 1}; piece.size; size += piece.size) {
-        SC_TRY(sc_source_fill(source, size, READ_SIZE, &piece));
-        if (fwrite(piece.data, 1, piece.size, copy) != piece.size)
-            return sc_error_from_errno(errno, failure);
+    for (; !(error = make(context, size, &piece)) && piece.count; piece.count = 0) {
+        size += piece.count;
+        if (fwrite(piece.items, 1, piece.count, copy) != piece.count) {
+            error = sc_error_from_errno(errno, failure);
+            break;
+        }
     }
+    sc_buffer_deinit(&piece);
+    SC_TRY(error);
     if (fflush(copy) != 0 || dup3(fileno(copy), source->fd, O_CLOEXEC) < 0)
         return sc_error_from_errno(errno, failure);
+    sc_file_unmap(source->mapping);
+    sc_buffer_deinit(&source->window);
+    source->mapping = (sc_span){0};
     source->is_pipe = false;
     source->size = size;
     map_file(source);
     return NULL;
 }
 
-sc_error *sc_source_spool(sc_source *source)
+// Puts a nameless temporary file in the input's place.
+static sc_error *replace(sc_source *source, piece_maker *make, void *context)
 {
-    if (!source->is_pipe)
-        return NULL;
     FILE *copy = tmpfile();
     if (!copy)
-        return sc_error_from_errno(errno, "cannot make a temporary file to hold the pipe");
-    sc_error *error = copy_pipe(source, copy);
+        return sc_error_from_errno(errno, "cannot make a temporary file to hold the input");
+    sc_error *error = fill_copy(source, make, context, copy);
     fclose(copy);
     return error;
+}
+
+static sc_error *piece_of_pipe(void *source, uint64_t offset, sc_buffer *out)
+{
+    sc_span piece;
+    SC_TRY(sc_source_fill(source, offset, READ_SIZE, &piece));
+    sc_buffer_add(out, piece);
+    return NULL;
+}
+
+sc_error *sc_source_spool(sc_source *source)
+{
+    return source->is_pipe ? replace(source, piece_of_pipe, source) : NULL;
+}
+
+static sc_error *unpacked_piece(void *unpacker, uint64_t offset SC_UNUSED, sc_buffer *out)
+{
+    return sc_unpacker_read(unpacker, READ_SIZE, out);
+}
+
+sc_error *sc_source_unpack(sc_source *source)
+{
+    sc_span packed;
+    SC_TRY(sc_source_spool(source));
+    SC_TRY(sc_source_view(source, 0, UINT64_MAX, &packed));
+    sc_unpacker *unpacker = sc_unpacker_create(packed);
+    sc_error *error = replace(source, unpacked_piece, unpacker);
+    source->was_cut = sc_unpacker_was_cut(unpacker);
+    sc_unpacker_destroy(unpacker);
+    if (!error && source->was_cut && !source->size)
+        return sc_error_create(SC_ERROR_CORRUPT, "the compressed file is cut short; copy it again");
+    return error;
+}
+
+static sc_error *decoded_piece(void *source, uint64_t offset, sc_buffer *out)
+{
+    if (offset)
+        return NULL;
+    sc_span bytes;
+    SC_TRY(sc_source_view(source, 0, UINT64_MAX, &bytes));
+    return sc_utf16_decode(bytes, out);
+}
+
+sc_error *sc_source_decode_utf16(sc_source *source)
+{
+    return replace(source, decoded_piece, source);
+}
+
+void sc_source_peek_file(const char *path, size_t size, sc_buffer *out)
+{
+    sc_source source = {.fd = -1};
+    sc_error *error = sc_file_open(path, &source.fd, &source.size);
+    uint64_t file_size = source.size;
+    sc_span head = {0};
+    source.size = SC_MIN(file_size, size);
+    if (!error)
+        error = sc_source_fill(&source, 0, size, &head);
+    if (!sc_is_packed(head)) {
+        sc_buffer_add(out, head);
+    } else {
+        source.size = file_size;
+        sc_buffer_deinit(&source.window);
+        head = (sc_span){0};
+        error = sc_source_fill(&source, 0, READ_SIZE, &head); // More than any block of zstd.
+        sc_unpacker *unpacker = sc_unpacker_create(head);
+        error = sc_error_first(error, sc_unpacker_read(unpacker, size, out));
+        sc_unpacker_destroy(unpacker);
+    }
+    sc_error_destroy(error);
+    sc_source_close(&source);
 }
 
 static void advise(sc_span part, int advice)

@@ -9,6 +9,7 @@ typedef struct {
     int fd;
     bool is_pipe; // Can only be read forwards, and has no size.
     bool may_map;
+    bool was_cut; // It was compressed, and that data stopped short.
     uint64_t size;
     int64_t modified_s;
     sc_span mapping; // All of the file, or empty.
@@ -23,6 +24,12 @@ void sc_source_close(sc_source *source);
 
 // Copies a pipe to a nameless temporary file, for formats that are not read front to back.
 SC_MUST_USE sc_error *sc_source_spool(sc_source *source);
+// These put the plain content in such a file, for what passes `sc_is_packed` and `sc_is_utf16`.
+SC_MUST_USE sc_error *sc_source_unpack(sc_source *source);
+SC_MUST_USE sc_error *sc_source_decode_utf16(sc_source *source);
+
+// Appends up to `size` bytes from the start of a regular file, unpacked; none if it cannot be read.
+void sc_source_peek_file(const char *path, size_t size, sc_buffer *out);
 
 SC_MUST_USE sc_error *sc_source_fill(sc_source *source, uint64_t offset, uint64_t size,
                                      sc_span *out);

@@ -8,8 +8,6 @@
 #include "base/protobuf.h"
 #include "recording/trace_schema.h"
 
-enum { MOST_EVENTS = 4096 };
-
 typedef SC_ARRAY(sc_span) span_list;
 
 typedef struct {
@@ -47,29 +45,12 @@ bool sc_trace_recognize(sc_span head)
     return sc_span_starts_with(head, SC_TRACE_MAGIC);
 }
 
-// Most traces have no execution types, so the path must tell.
-static sc_named_frame frame_in_file(sc_span path)
-{
-    bool is_dex = sc_span_ends_with(path, ".dex") || sc_span_ends_with(path, ".vdex") ||
-                  sc_span_ends_with(path, ".jar");
-    return (sc_named_frame){
-        .path = path,
-        .name = {"", 0},
-        .raw_name = {"", 0},
-        .in_kernel =
-            sc_span_starts_with(path, "[kernel.kallsyms]") || sc_span_ends_with(path, ".ko"),
-        .is_jit = sc_span_starts_with(path, "[JIT ") ||
-                  sc_span_starts_with(sc_span_base_name(path), "TemporaryFile"),
-        .is_interpreted = is_dex,
-    };
-}
-
 static sc_named_frame name_frame(trace_reader *reader, uint64_t file_id, uint32_t symbol)
 {
     const uint32_t *at = sc_map_find(&reader->file_by_id, file_id);
     if (!at) {
         reader->lacks_a_name = true;
-        return frame_in_file(sc_span_of(""));
+        return sc_named_frame_in(sc_span_of(""));
     }
     const trace_file *file = &reader->files.items[*at];
     sc_named_frame frame = file->frame;
@@ -96,7 +77,7 @@ static void decode_frame(sc_named_input *input, sc_span bytes)
     sc_named_frame frame = name_frame(input->state, values[SC_TRACE_FRAME_FILE],
                                       (uint32_t)values[SC_TRACE_FRAME_SYMBOL]);
     frame.vaddr = values[SC_TRACE_FRAME_VADDR];
-    if (values[SC_TRACE_FRAME_EXECUTION]) {
+    if (values[SC_TRACE_FRAME_EXECUTION]) { // Most traces have none, and the path must tell.
         frame.is_jit = values[SC_TRACE_FRAME_EXECUTION] == SC_TRACE_JIT;
         frame.is_interpreted = values[SC_TRACE_FRAME_EXECUTION] == SC_TRACE_INTERPRETED;
     }
@@ -115,7 +96,7 @@ static bool decode_sample(sc_named_input *input, sc_cursor message)
             values[field.number] = field.value;
     }
     if (!input->frames.count && reader->is_indexed)
-        SC_PUSH(&input->frames, frame_in_file(sc_span_of("")));
+        SC_PUSH(&input->frames, sc_named_frame_in(sc_span_of("")));
     input->sample.kind = SC_NAMED_SAMPLE;
     input->sample.time_ns = values[SC_TRACE_SAMPLE_TIME];
     input->sample.tid = (uint32_t)values[SC_TRACE_SAMPLE_TID];
@@ -147,13 +128,13 @@ static bool decode_moment(sc_named_input *input, sc_proto_field record)
 
 static void read_file(trace_reader *reader, sc_cursor *message)
 {
-    trace_file file = {.frame = frame_in_file(sc_span_of(""))};
+    trace_file file = {.frame = sc_named_frame_in(sc_span_of(""))};
     uint64_t id = 0;
     for (sc_proto_field field; sc_proto_next(message, &field);) {
         if (field.number == SC_TRACE_FILE_ID)
             id = (uint32_t)field.value;
         else if (field.number == SC_TRACE_FILE_PATH)
-            file.frame = frame_in_file(field.bytes);
+            file.frame = sc_named_frame_in(field.bytes);
         else if (field.number == SC_TRACE_FILE_NAME)
             SC_PUSH(&file.names, field.bytes);
         else if (field.number == SC_TRACE_FILE_RAW_NAME)
@@ -179,16 +160,6 @@ static void read_thread(trace_reader *reader, sc_cursor *message)
     SC_PUSH(&reader->threads, thread);
 }
 
-static void add_event(sc_named_input *input, sc_span name)
-{
-    sc_attr attr = {
-        .name = sc_arena_copy_span(&input->texts, name).data,
-        .is_clock =
-            sc_span_starts_with(name, "cpu-clock") || sc_span_starts_with(name, "task-clock"),
-    };
-    SC_PUSH(&input->info.attrs, attr);
-}
-
 static void add_meta_entry(sc_named_input *input, const char *key, sc_span value)
 {
     if (!sc_recording_meta(&input->info, key))
@@ -200,10 +171,10 @@ static void read_meta(sc_named_input *input, sc_cursor *message)
 {
     for (sc_proto_field field; sc_proto_next(message, &field);) {
         uint64_t key = field.number - SC_TRACE_META_FIRST_KEY;
-        if (field.number == SC_TRACE_META_EVENT && input->info.attrs.count == MOST_EVENTS)
+        if (field.number == SC_TRACE_META_EVENT && input->info.attrs.count == SC_MOST_NAMED_EVENTS)
             sc_cursor_fail(message);
         else if (field.number == SC_TRACE_META_EVENT)
-            add_event(input, field.bytes);
+            sc_named_event_add(input, field.bytes);
         else if (field.number == SC_TRACE_META_OFF_CPU)
             input->info.traces_off_cpu = field.value != 0;
         else if (key < SC_COUNT(sc_trace_meta_keys))
@@ -303,7 +274,7 @@ static sc_error *open_trace(sc_named_input *input, sc_span bytes)
     SC_TRY(index_records(input, records));
     reader->is_indexed = true;
     if (!input->info.attrs.count)
-        add_event(input, sc_span_of("unknown"));
+        sc_named_event_add(input, sc_span_of("unknown"));
     // simpleperf holds some samples back but never a switch, and only both in order give durations.
     if (input->info.traces_off_cpu)
         SC_SORT(&reader->moments, compare_moments);

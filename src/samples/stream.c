@@ -1,5 +1,6 @@
 #include "samples/stream.h"
 
+#include "base/file.h"
 #include "base/workers.h"
 #include "recording/attrs.h"
 #include "recording/input_list.h"
@@ -74,6 +75,22 @@ static bool needs_last_time(const sc_stream *stream)
     return sc_time_window_needs_end(sc_filter_window(stream->session->filter));
 }
 
+static void use_kallsyms_beside(const sc_stream *stream)
+{
+    char *path = sc_input_kallsyms_file(stream->path);
+    if (!path)
+        return;
+    sc_buffer text = {0};
+    sc_error *error = sc_file_read_regular(path, &text);
+    if (error)
+        sc_log_message(stream->session->log, SC_LOG_WARNING, "%s", error->message);
+    else
+        sc_modules_set_recorded_kallsyms(stream->replay.modules, sc_buffer_span(&text));
+    sc_error_destroy(error);
+    sc_buffer_deinit(&text);
+    free(path);
+}
+
 static sc_error *open_recording(sc_stream *stream)
 {
     if (needs_last_time(stream))
@@ -81,7 +98,9 @@ static sc_error *open_recording(sc_stream *stream)
     sc_recording *recording;
     SC_TRY(sc_recording_open(&stream->source, stream->path, stream->session->log, &recording));
     stream->selection.info = &sc_recording_catalog(recording)->info;
-    return sc_replay_start(&stream->replay, stream->session, recording, &stream->selection);
+    SC_TRY(sc_replay_start(&stream->replay, stream->session, recording, &stream->selection));
+    use_kallsyms_beside(stream);
+    return NULL;
 }
 
 static sc_error *find_last_named_time(sc_stream *stream, sc_span bytes)
@@ -134,9 +153,11 @@ static sc_error *open_input(sc_stream *stream)
 
 sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
 {
+    char *main_file;
+    SC_TRY(sc_input_main_file(path, &main_file));
     sc_stream *stream = SC_NEW(sc_stream);
     stream->session = session;
-    stream->path = sc_input_main_file(path);
+    stream->path = main_file;
     stream->source.fd = -1;
     stream->selection = (sc_selection){.session = session, .store = &stream->replay.tasks.store};
     sc_error *error = open_input(stream);
@@ -298,6 +319,13 @@ static sc_error *conclude(sc_stream *stream)
         SC_TRY(
             with_path(stream, sc_recording_conclude(stream->replay.recording,
                                                     totals->recorded_samples, &totals->damaged)));
+    if (stream->source.was_cut && !totals->damaged) {
+        totals->damaged = true;
+        sc_log_message(
+            stream->session->log, SC_LOG_DAMAGE,
+            "%s: the compressed file is cut short, so the end may be missing; copy it again",
+            stream->path);
+    }
     sc_no_match_explain(&stream->selection);
     return NULL;
 }

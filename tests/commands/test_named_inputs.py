@@ -92,6 +92,9 @@ def test_folded_stacks_fold_to_themselves_however_they_were_saved(scorch):
     assert scorch("stackcollapse", "déjà vu.txt").out == text
 
 
-def test_a_bad_folded_line_is_named(scorch):
-    Path("stacks.txt").write_text("a;b 1\na;c\na;d 2\n")
-    assert "stacks.txt: line 2" in scorch.refuses("stackcollapse", "stacks.txt")
+def test_stray_lines_get_one_warning(scorch):
+    Path("stacks.txt").write_text("Profiling...\nWaiting\nStopped\na;b 1\na;c\na;d 2\n")
+    result = scorch("stackcollapse", "stacks.txt")
+    assert result.out == "a;b 1\na;d 2\n"
+    assert result.err.count("\n") == 1 and "stacks.txt: line 1 and 3 more" in result.err
+    scorch("stackcollapse", "stacks.txt", "--strict", status=1)

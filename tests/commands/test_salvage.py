@@ -214,8 +214,7 @@ def zipped(data):
     "pack, words",
     [
         (lambda data: b"", ["empty"]),
-        (gzip.compress, ["gzip"]),
-        (zstd, ["unzstd"]),
+        (lambda data: zstd(gzip.compress(data)), ["twice", "unzstd"]),
         (lzma.compress, ["xz"]),
         (zipped, ["zip", "unzip"]),
         (lambda data: (ROOT / "tests/golden/report.txt").read_bytes(), ["text", "report"]),

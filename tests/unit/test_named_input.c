@@ -82,12 +82,22 @@ TEST(folded_stacks_may_be_saved_by_any_editor)
                     "0  x5 <b> <a>\n0  x6 <c> <#1>\n", 0);
 }
 
-TEST(a_bad_folded_line_is_named_by_its_number)
+TEST(stray_folded_lines_are_reported_once)
 {
-    assert_refused("a 1\ra;b\rc 2\r", "input: line 2");
-    assert_refused("a 1\n\na;b\nc 2\n", "input: line 3");
-    assert_refused("a 1\na;b 1.5\n", "input: line 2");
-    assert_refused("a 1\na;b -1\n", "input: line 2");
+    assert_reads_as(sc_span_of("a 1\ra;b\rc 2\ra;b -1\r"), "0  x1 <a>\n0  x2 <c>\n", 1);
+}
+
+TEST(decimal_counts_are_rounded_to_a_unit_that_suits_their_total)
+{
+    assert_reads_as(sc_span_of("a 1.\nb 2.000"), "0  x1 <a>\n0  x2 <b>\n", 0);
+    assert_reads_as(sc_span_of("a 1\nb 0.2999999999"), "0  x1000000 <a>\n0  x300000 <b>\n", 0);
+    assert_reads_as(sc_span_of("a 0.000000123"), "0  x123 <a>\n", 0);
+    assert_reads_as(sc_span_of("a 5000000000000.5"), "0  x5000000000000500 <a>\n", 0);
+    assert_reads_as(sc_span_of("a 5000000000000000.5"), "0  x5000000000000001 <a>\n", 0);
+}
+
+TEST(folded_counts_must_fit)
+{
     assert_refused("a 1\na;b 18446744073709551616\n", "input: line 2");
     assert_refused("a 18446744073709551615\nb 1\n", "64 bits");
 }
@@ -238,7 +248,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(folded_suffixes_become_marks),
         cmocka_unit_test(folded_stacks_may_be_saved_by_any_editor),
-        cmocka_unit_test(a_bad_folded_line_is_named_by_its_number),
+        cmocka_unit_test(stray_folded_lines_are_reported_once),
+        cmocka_unit_test(decimal_counts_are_rounded_to_a_unit_that_suits_their_total),
+        cmocka_unit_test(folded_counts_must_fit),
         cmocka_unit_test(a_cut_folded_line_is_damage),
         cmocka_unit_test(other_text_is_not_folded_stacks),
         cmocka_unit_test(a_stack_longer_than_the_head_is_recognized),

@@ -1,5 +1,6 @@
 // scorch stackcollapse: folded stacks.
 #include "analysis/events.h"
+#include "base/file.h"
 #include "cli/command.h"
 #include "output/folded.h"
 
@@ -23,9 +24,27 @@ static const sc_option options[] = {
     {0},
 };
 
+// In other commands and in perf, --pid and --tid choose samples and take ids.
+static sc_error *check_operands(const sc_call *call)
+{
+    const settings *chosen = call->settings;
+    const char *id = chosen->style.shows_tid ? "tid" : chosen->style.shows_pid ? "pid" : NULL;
+    for (size_t i = 0; id && i < call->operands.count; i++) {
+        const char *word = call->operands.items[i];
+        if (*word && !word[strspn(word, "0123456789,")] && !sc_file_is_regular(word) &&
+            !sc_file_is_folder(word))
+            return sc_error_create(SC_ERROR_USAGE,
+                                   "%s is no file, and --%s only adds ids to the names; to choose "
+                                   "samples, use --include-%s %s",
+                                   word, id, id, word);
+    }
+    return NULL;
+}
+
 static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
+    SC_TRY(check_operands(call));
     if (chosen->event && *chosen->event)
         SC_PUSH(&call->options.filter.events, chosen->event);
     sc_rules rules = sc_rules_of_scripts();

@@ -1,14 +1,21 @@
 #include "samples/filters/event_choice.h"
 
+// ARM's are named by the architecture and the core, as armv8_cortex_a55. Those that count for a
+// cluster or the memory, such as arm_dsu_0, have no version.
+static bool is_unit_of_cores(sc_span unit)
+{
+    return sc_span_is(unit, "cpu_core") || sc_span_is(unit, "cpu_atom") ||
+           sc_span_is(unit, "cpu_lowpower") || sc_span_starts_with(unit, "armv") ||
+           (sc_span_starts_with(unit, "apple_") && sc_span_ends_with(unit, "_pmu"));
+}
+
 bool sc_event_hybrid_name(const char *name, sc_buffer *out)
 {
     sc_span rest = sc_span_of(name);
     sc_span unit = sc_span_next_field(&rest, '/');
     sc_span event;
     sc_span modifiers;
-    if (!(sc_span_is(unit, "cpu_core") || sc_span_is(unit, "cpu_atom") ||
-          sc_span_is(unit, "cpu_lowpower")) ||
-        !sc_span_split_last(rest, '/', &event, &modifiers))
+    if (!is_unit_of_cores(unit) || !sc_span_split_last(rest, '/', &event, &modifiers))
         return false;
     sc_buffer_add(out, event);
     if (modifiers.size && modifiers.data[0] != ':')
@@ -23,9 +30,10 @@ static bool is_loosely_named(const char *name, const char *wanted)
     if (!sc_event_hybrid_name(name, &plain))
         sc_buffer_add_text(&plain, name);
     sc_span event = sc_buffer_span(&plain);
+    sc_span terms = event;
     sc_span modifiers;
     bool matches =
-        sc_span_is(event, wanted) ||
+        sc_span_is(event, wanted) || sc_span_is(sc_span_next_field(&terms, '/'), wanted) ||
         (sc_span_split_last(event, ':', &event, &modifiers) &&
          strspn(sc_buffer_text(&plain) + event.size + 1, "ukhpPGHSDIWe") == modifiers.size &&
          sc_span_is(sc_span_head(sc_buffer_span(&plain), event.size), wanted));

@@ -1,7 +1,7 @@
 #include "samples/filters/filter.h"
 
-#include "base/file.h"
 #include "base/regex.h"
+#include "base/text_file.h"
 #include "recording/format.h"
 
 typedef struct {
@@ -53,7 +53,7 @@ static sc_error *parse_numbers(const sc_text_list *lists, const char *noun, sc_r
 static sc_error *read_filter_file(const char *path, sc_filter_file *out)
 {
     sc_buffer text = {0};
-    sc_error *error = sc_file_read(path, &text);
+    sc_error *error = sc_text_file_read(path, &text);
     if (!error)
         error = sc_error_wrap(sc_filter_file_parse(out, sc_buffer_span(&text)), "%s", path);
     sc_buffer_deinit(&text);
@@ -178,4 +178,9 @@ bool sc_filter_passes_moment(const sc_filter *filter, const sc_sample *sample)
     return (!filter->cpus.count || sc_ranges_contain(&filter->cpus, sample->cpu)) &&
            sc_filter_file_passes(&filter->file, sample->thread->pid, sample->thread->tid,
                                  sample->time_ns);
+}
+
+bool sc_filter_has_empty_file(const sc_filter *filter)
+{
+    return filter->options->filter_file && !filter->file.subjects.count;
 }

@@ -28,4 +28,7 @@ bool sc_filter_passes_thread(const sc_filter *filter, const sc_thread *thread,
 bool sc_filter_tests_moments(const sc_filter *filter);
 bool sc_filter_passes_moment(const sc_filter *filter, const sc_sample *sample);
 
+// Whether a filter file was given that has no range, and so keeps every sample.
+bool sc_filter_has_empty_file(const sc_filter *filter);
+
 #endif

@@ -25,7 +25,9 @@ static sc_binary_kind kind_of(const sc_named_frame *named)
                                                             : SC_BINARY_KERNEL_MODULE;
     if (named->is_interpreted)
         return SC_BINARY_DEX;
-    return named->is_jit ? SC_BINARY_JIT_CACHE : SC_BINARY_ELF;
+    if (!named->is_jit)
+        return SC_BINARY_ELF;
+    return sc_span_ends_with(named->path, ".map") ? SC_BINARY_SYMBOL_MAP : SC_BINARY_JIT_CACHE;
 }
 
 static sc_location locate(sc_address_cache *cache, const sc_named_frame *named)
@@ -36,6 +38,7 @@ static sc_location locate(sc_address_cache *cache, const sc_named_frame *named)
         .binary = sc_finder_named_binary(session->finder, path, kind_of(named)),
         .flags = flags_of(named),
         .vaddr = named->vaddr,
+        .ip = named->ip,
     };
     if (named->name.size) {
         frame.raw_name =
@@ -51,7 +54,8 @@ static sc_location locate(sc_address_cache *cache, const sc_named_frame *named)
 
 static uint32_t number_of(sc_named_frames *memory, const sc_named_frame *named)
 {
-    uint64_t numbers[] = {named->vaddr, flags_of(named), named->path.size, named->name.size};
+    uint64_t numbers[] = {named->vaddr, named->ip, flags_of(named), named->path.size,
+                          named->name.size};
     memory->key.count = 0;
     sc_buffer_add_bytes(&memory->key, numbers, sizeof numbers);
     sc_buffer_add(&memory->key, named->path);
