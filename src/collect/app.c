@@ -43,10 +43,11 @@ bool sc_app_allows_profiling(sc_device *device)
     const char *package = device->request->target.app;
     if (sc_adb_shell(adb, SC_ARGV("run-as", package, "true")))
         return true;
-    if (device->release >= SC_ANDROID_12)
-        return sc_span_ends_with(sc_span_of(sc_adb_ask(adb, SC_ARGV("simpleperf_app_runner",
-                                                                    package, "--show-app-type"))),
-                                 "able");
+    if (device->release >= SC_ANDROID_12) {
+        const char *type =
+            sc_adb_ask(adb, SC_ARGV("simpleperf_app_runner", package, "--show-app-type"));
+        return strcmp(type, "profileable") == 0 || strcmp(type, "debuggable") == 0;
+    }
     if (device->release < SC_ANDROID_10)
         return false;
     // This runner cannot be asked, but if it lets simpleperf start, that finds nothing to count.

@@ -1,5 +1,6 @@
 #include "collect/cache_folder.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <utime.h>
 
@@ -32,17 +33,31 @@ sc_error *sc_cache_write(const char *entry, sc_span bytes)
     return sc_writer_close(&writer, NULL);
 }
 
-sc_error *sc_cache_copy(const char *source, const char *entry)
+// Files under /proc claim to be empty, and cannot be mapped.
+static sc_error *add_contents(sc_writer *writer, const char *source, const struct stat *status)
 {
+    if (!status->st_size)
+        return sc_file_read_regular(source, &writer->buffer);
     sc_span bytes;
     SC_TRY(sc_file_map(source, &bytes));
-    sc_error *error = sc_cache_write(entry, bytes);
+    sc_writer_write(writer, bytes);
     sc_file_unmap(bytes);
-    // A source that is newer than its binary gets a warning.
+    return NULL;
+}
+
+sc_error *sc_cache_copy(const char *source, const char *entry)
+{
     struct stat status;
-    if (!error && stat(source, &status) == 0)
-        utime(entry, &(struct utimbuf){status.st_atime, status.st_mtime});
-    return error;
+    if (stat(source, &status) != 0)
+        return sc_error_from_errno(errno, "%s: cannot copy it", source);
+    sc_writer writer;
+    SC_TRY(sc_cache_open_entry(entry, &writer));
+    if (!(status.st_mode & S_IROTH))
+        fchmod(writer.fd, S_IRUSR | S_IWUSR);
+    SC_TRY(sc_writer_close(&writer, add_contents(&writer, source, &status)));
+    // A source that is newer than its binary gets a warning.
+    utime(entry, &(struct utimbuf){status.st_atime, status.st_mtime});
+    return NULL;
 }
 
 static void add_index_lines(const char *folder, const sc_text_list *paths, sc_buffer *out)

@@ -12,7 +12,7 @@ SC_NEVER_NULL char *sc_cache_entry(const char *folder, const char *path, const s
 // A file appears in the cache whole or not at all.
 SC_MUST_USE sc_error *sc_cache_open_entry(const char *entry, sc_writer *out);
 SC_MUST_USE sc_error *sc_cache_write(const char *entry, sc_span bytes);
-// The copy keeps the source's time.
+// The copy keeps the source's time, and is private if that is.
 SC_MUST_USE sc_error *sc_cache_copy(const char *source, const char *entry);
 
 // Lists every ELF file in the folder in build_id_list.

@@ -129,6 +129,14 @@ const sc_binary *sc_finder_named_binary(sc_finder *finder, sc_span path, sc_bina
     return sc_finder_binary(finder, &identity, 0);
 }
 
+sc_binary_list sc_finder_list_binaries(const sc_finder *finder)
+{
+    sc_binary_list binaries = {0};
+    for (size_t i = 0; i < finder->binaries.count; i++)
+        SC_PUSH(&binaries, &finder->binaries.items[i]->binary);
+    return binaries;
+}
+
 static const sc_root *root_at(sc_finder *finder, sc_span path)
 {
     while (path.size > 1 && sc_span_ends_with(path, "/"))

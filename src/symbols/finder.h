@@ -26,4 +26,10 @@ void sc_finder_destroy(sc_finder *finder);
 SC_NEVER_NULL const sc_binary *sc_finder_named_binary(sc_finder *finder, sc_span path,
                                                       sc_binary_kind kind);
 
+typedef SC_ARRAY(const sc_binary *) sc_binary_list;
+
+// Every binary that has been mapped or named, in no particular order. Call it once the recordings
+// have been read, and free the list.
+sc_binary_list sc_finder_list_binaries(const sc_finder *finder);
+
 #endif

@@ -9,7 +9,8 @@ import pytest
 from support import ROOT, Simpleperf
 
 COMMANDS = (
-    "summary report flamegraph diff annotate stackcollapse script export symbols record help"
+    "summary report flamegraph diff annotate stackcollapse script export symbols"
+    " record archive help"
 ).split()
 
 

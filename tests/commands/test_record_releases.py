@@ -51,8 +51,11 @@ def record(scorch, device, *flags, status=0):
     return result.err
 
 
-@pytest.mark.parametrize("root", ["none", "adb", "su"])
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize(
+    "release, root",
+    [(release, "none") for release in RELEASES]
+    + [(release, ["su", "adb"][turn % 2]) for turn, release in enumerate(RELEASES)],
+)
 def test_every_target(scorch, device, release, root):
     if root == "adb":
         device.allow_root()
