@@ -45,7 +45,7 @@ typedef enum {
     SCORCH_CORRUPT,     /* An input breaks its format. */
     SCORCH_UNSUPPORTED, /* An input is of a kind that cannot answer the request. */
     SCORCH_LIMIT,       /* An input is past a documented limit. */
-    SCORCH_NO_MEMORY    /* The reader can only be closed, and its memory is not given back. */
+    SCORCH_NO_MEMORY    /* The reader can only be closed, which frees its file but no memory. */
 } scorch_status;
 
 /* A call that takes one fills it in, whatever the outcome. NULL is accepted in its place. */
@@ -71,11 +71,18 @@ enum {
     SCORCH_CUT_UNMAPPED = 1 << 4,    /* --cut-unmapped */
     SCORCH_INLINE_FRAMES = 1 << 5,   /* --inline */
     SCORCH_NAME_ADDRESSES = 1 << 6,  /* --addrs: "libc.so[+1a2b]" in place of "unknown". */
-    SCORCH_SOURCE_LINES = 1 << 7     /* Fill in each frame's source position. */
+    SCORCH_SOURCE_LINES = 1 << 7,    /* Fill in each frame's source position. */
+    SCORCH_SHORT_NAMES = 1 << 8      /* --short-names */
 };
 
 /* Texts that end with a NULL. NULL itself is the empty list. */
 typedef const char *const *scorch_texts;
+
+/* A use of a reshaping option: {"--root", patterns} or {"--collapse-recursion", NULL}. */
+typedef struct {
+    const char *option;
+    scorch_texts patterns;
+} scorch_step;
 
 /* Zeroed fields are the defaults. The others mean what the command-line options of their names do,
  * and are written the same way. They are copied, so they need not outlast the call. */
@@ -109,6 +116,10 @@ typedef struct {
     /* Hears of what does not stop the reading. It must not call the library. */
     void (*on_message)(void *context, scorch_level level, const char *text);
     void *context;
+
+    scorch_texts focus;
+    scorch_texts ignore;
+    const scorch_step *steps; /* In order, up to one whose option is NULL. */
 } scorch_options;
 
 /* Tries the options, and the files that they name, without a recording. */

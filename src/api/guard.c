@@ -37,7 +37,8 @@ static void jump_back(void *context, const char *reason)
 scorch_status sc_api_guard(sc_error *(*work)(void *context), void *context, scorch_error *out)
 {
     escape way_out;
-    sc_abandon_handler outer = sc_abandon_handler_swap((sc_abandon_handler){jump_back, &way_out});
+    sc_abandon_handler outer = sc_abandon_handler_swap(
+        (sc_abandon_handler){jump_back, &way_out, .is_for_one_thread = true});
     if (setjmp(way_out.landing)) {
         sc_abandon_handler_swap(outer);
         return sc_api_outcome(out, SCORCH_NO_MEMORY, way_out.reason);

@@ -106,6 +106,8 @@ static sc_error *read_sample(void *context)
     SC_TRY(sc_setup_check(&reader->setup));
     if (sample)
         call->sample = sc_view_sample(&reader->views, reader->setup.session->frames, sample);
+    else
+        sc_session_warn(reader->setup.session);
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include "api/guard.h"
 
-enum { KNOWN_FLAGS = 2 * SCORCH_SOURCE_LINES - 1 };
+enum { KNOWN_FLAGS = 2 * SCORCH_SHORT_NAMES - 1 };
 // The size of the first released version. A caller's struct is never smaller.
 static const size_t FIRST_SIZE = offsetof(scorch_options, context) + sizeof(void *);
 
@@ -53,7 +53,8 @@ static sc_filter_options copy_filter(sc_setup *setup, const scorch_options *give
     };
 }
 
-// One job and no mapping of the recording: a library owns neither threads nor signals.
+// One job and no mapping of the recording: a library owns neither threads nor signals, and the
+// guard could not jump back from another thread.
 static sc_options copy_options(sc_setup *setup, const scorch_options *given)
 {
     return (sc_options){
@@ -66,10 +67,32 @@ static sc_options copy_options(sc_setup *setup, const scorch_options *given)
         .proguard_files = copy_list(setup, given->proguard_mapping_files),
         .remove_methods = copy_list(setup, given->remove_methods),
         .aggregate_threads = copy_list(setup, given->aggregate_threads),
+        .focus = copy_list(setup, given->focus),
+        .ignore = copy_list(setup, given->ignore),
+        .short_names = given->flags & SCORCH_SHORT_NAMES,
         .strict = given->flags & SCORCH_STRICT,
         .jobs = 1,
         .no_mmap = true,
     };
+}
+
+static sc_error *copy_step(sc_setup *setup, scorch_step given)
+{
+    sc_stack_step step = {SC_STEP_ROOT};
+    while (strcmp(given.option, sc_step_option(step.kind)) != 0)
+        if (step.kind++ == SC_STEP_COLLAPSE_LIBRARY)
+            return sc_error_create(SC_ERROR_USAGE, "'%s' is not an option that reshapes stacks",
+                                   given.option);
+    bool has_pattern = given.patterns && *given.patterns;
+    if (has_pattern == (step.kind == SC_STEP_COLLAPSE_RECURSION))
+        return sc_error_create(SC_ERROR_USAGE, "%s %s pattern", given.option,
+                               has_pattern ? "takes no" : "needs a");
+    do {
+        step.pattern = has_pattern ? copy_text(setup, *given.patterns++) : NULL;
+        SC_PUSH(&setup->options.steps, step);
+        step.is_alternative = true;
+    } while (has_pattern && *given.patterns);
+    return NULL;
 }
 
 static sc_rules rules_of(uint64_t flags)
@@ -108,6 +131,8 @@ sc_error *sc_setup_init(sc_setup *setup, const scorch_options *given)
     setup->context = known.context;
     setup->log = (sc_log){.message = pass_message, .context = setup};
     setup->options = copy_options(setup, &known);
+    for (const scorch_step *step = known.steps; step && step->option; step++)
+        SC_TRY(copy_step(setup, *step));
     if (known.trace_offcpu)
         SC_TRY(sc_off_cpu_mode_parse(known.trace_offcpu, &setup->options.off_cpu));
     return sc_session_create(&setup->options, rules_of(known.flags), &setup->log, &setup->session);

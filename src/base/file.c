@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/undo.h"
+
 enum { READ_SIZE = 64 << 10 };
 
 static sc_error *not_regular(const char *path)
@@ -33,8 +35,16 @@ sc_error *sc_file_open(const char *path, int *out_fd, uint64_t *out_size)
     return NULL;
 }
 
-static sc_error *read_and_close(int fd, const char *path, sc_buffer *out)
+static void close_descriptor(void *fd)
 {
+    close(*(const int *)fd);
+}
+
+static sc_error *read_and_close(int fd, const char *path, uint64_t expected_size, sc_buffer *out)
+{
+    sc_undo undo;
+    sc_undo_begin(&undo, close_descriptor, &fd);
+    SC_RESERVE(out, expected_size + READ_SIZE);
     ssize_t size;
     do {
         SC_RESERVE(out, READ_SIZE);
@@ -42,6 +52,7 @@ static sc_error *read_and_close(int fd, const char *path, sc_buffer *out)
         out->count += (size_t)SC_MAX(size, 0);
     } while (size > 0 || (size < 0 && errno == EINTR));
     sc_error *error = size < 0 ? sc_error_from_errno(errno, "%s", path) : NULL;
+    sc_undo_end(&undo);
     close(fd);
     return error;
 }
@@ -49,7 +60,7 @@ static sc_error *read_and_close(int fd, const char *path, sc_buffer *out)
 sc_error *sc_file_read(const char *path, sc_buffer *out)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    return fd < 0 ? sc_error_from_errno(errno, "%s", path) : read_and_close(fd, path, out);
+    return fd < 0 ? sc_error_from_errno(errno, "%s", path) : read_and_close(fd, path, 0, out);
 }
 
 sc_error *sc_file_read_regular(const char *path, sc_buffer *out)
@@ -57,8 +68,7 @@ sc_error *sc_file_read_regular(const char *path, sc_buffer *out)
     int fd;
     uint64_t size;
     SC_TRY(sc_file_open(path, &fd, &size));
-    SC_RESERVE(out, size + READ_SIZE);
-    return read_and_close(fd, path, out);
+    return read_and_close(fd, path, size, out);
 }
 
 sc_error *sc_file_map(const char *path, sc_span *out)

@@ -14,6 +14,7 @@
 typedef struct {
     void (*run)(void *context, const char *reason); // Must not return.
     void *context;
+    bool is_for_one_thread; // As one that jumps is. No workers may be started under it.
 } sc_abandon_handler;
 
 // Installs this thread's handler and returns the previous one. Without one, abandoning aborts.

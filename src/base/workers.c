@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -40,6 +41,7 @@ static void *run_member(void *argument)
 static void run_team(size_t size, void (*run)(void *context, unsigned thread), void *context)
 {
     team members = {run, context, sc_abandon_handler_get(), 0};
+    assert(size <= 1 || !members.abandon.is_for_one_thread);
     pthread_t threads[SC_MOST_JOBS];
     size_t count = 0;
     pthread_attr_t attributes;
