@@ -4,6 +4,7 @@
 
 #include <endian.h>
 
+#include "base/buckets.h"
 #include "base/parallel_sort.h"
 #include "base/workers.h"
 #include "output/folded_words.h"
@@ -96,16 +97,13 @@ static void spell_lines(void *context, size_t task, unsigned thread)
 
 static void fill_buckets(folding *work, size_t bucket_count)
 {
-    // Filling moves each place on to the next bucket's start, so the counts begin two entries up.
-    size_t *starts = sc_alloc_zeroed(bucket_count + 2, sizeof *starts);
+    sc_buckets buckets = sc_buckets_create(bucket_count);
     for (size_t i = 0; i < work->stacks.count; i++)
-        starts[work->lines[i].bucket + 2]++;
-    for (size_t i = 2; i < bucket_count + 2; i++)
-        starts[i] += starts[i - 1];
-    work->bucketed = sc_alloc(work->stacks.count, sizeof *work->bucketed);
+        buckets.counts[work->lines[i].bucket]++;
+    work->bucketed = sc_alloc(sc_buckets_settle(buckets), sizeof *work->bucketed);
     for (size_t i = 0; i < work->stacks.count; i++)
-        work->bucketed[starts[work->lines[i].bucket + 1]++] = work->lines[i];
-    work->bucket_starts = starts;
+        work->bucketed[buckets.places[work->lines[i].bucket]++] = work->lines[i];
+    work->bucket_starts = buckets.starts;
 }
 
 // Neighbours share most of their words, so each line starts as a copy of part of the one before.

@@ -1,5 +1,6 @@
 #include "samples/session.h"
 
+#include "base/utf8.h"
 #include "base/workers.h"
 #include "binary/proguard.h"
 #include "samples/filters/filter.h"
@@ -98,6 +99,17 @@ void sc_session_destroy(sc_session *session)
     sc_interner_destroy(session->frames);
     sc_interner_destroy(session->names);
     free(session);
+}
+
+const sc_name *sc_session_shown_name(const sc_session *session, const sc_name *name)
+{
+    if (!session->options->printable_names)
+        return name;
+    sc_buffer text = {0};
+    sc_utf8_add_printable(&text, sc_name_span(name));
+    name = sc_name_of(session->names, sc_buffer_span(&text));
+    sc_buffer_deinit(&text);
+    return name;
 }
 
 sc_error *sc_session_check(const sc_session *session)

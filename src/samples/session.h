@@ -35,6 +35,9 @@ SC_MUST_USE sc_error *sc_session_create(const sc_options *options, sc_rules rule
                                         const sc_log *log, sc_session **out);
 void sc_session_destroy(sc_session *session);
 
+// The name of a function or a thread, as the options want it shown.
+const sc_name *sc_session_shown_name(const sc_session *session, const sc_name *name);
+
 // Fails if a regular expression gave up, so that what was read cannot be trusted.
 SC_MUST_USE sc_error *sc_session_check(const sc_session *session);
 // Call when all is read: warns of each pattern that matched nothing.

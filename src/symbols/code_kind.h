@@ -20,4 +20,9 @@ static inline bool sc_code_is_android_java(sc_code_kind kind)
     return kind == SC_CODE_DEX || kind == SC_CODE_OAT || kind == SC_CODE_ART_JIT;
 }
 
+// What answers call the library: its file's name, or words in brackets.
+sc_span sc_library_of(const sc_binary *binary);
+// What those that put all of Android's Java in one library call it.
+#define SC_JAVA_LIBRARY "[Java]"
+
 #endif

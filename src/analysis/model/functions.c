@@ -3,24 +3,12 @@
 #include "binary/short_name.h"
 #include "samples/frames/patterns.h"
 
-static sc_span library_of(const sc_binary *binary)
-{
-    sc_span path = sc_name_span(binary->shown);
-    if (sc_span_starts_with(path, "["))
-        return path;
-    // A perf map, and each file that `perf inject --jit` writes, has the pid in its name.
-    sc_span file = sc_span_base_name(path);
-    if (binary->kind == SC_BINARY_SYMBOL_MAP || sc_span_starts_with(file, "jitted-"))
-        return sc_span_of("[generated code]");
-    return file;
-}
-
 static sc_function function_of(const sc_session *session, const sc_frame *frame)
 {
     bool has_label = frame->raw_name || session->rules.frames.unnamed != SC_UNNAMED_UNKNOWN;
     return (sc_function){
         .name = has_label ? frame->name : sc_name_of_text(session->names, SC_UNNAMED_FUNCTION),
-        .library = sc_name_of(session->names, library_of(frame->binary)),
+        .library = sc_name_of(session->names, sc_library_of(frame->binary)),
         .path = frame->binary->shown,
         .kind = sc_code_kind_of(frame),
         .is_named = frame->raw_name != NULL,

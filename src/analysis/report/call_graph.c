@@ -1,5 +1,7 @@
 #include "analysis/report/call_graph.h"
 
+#include "base/buckets.h"
+
 // The tails that go on with the same row: a range of the walk's.
 struct sc_graph_branch {
     size_t start;
@@ -32,15 +34,11 @@ static void find_tails(const sc_rows *rows, const bool *is_wanted, size_t *place
 
 void sc_call_graphs_init(sc_call_graphs *graphs, const sc_rows *rows, const bool *is_wanted)
 {
-    size_t row_count = rows->rows.count;
-    // Filling moves each place on to the next row's start, so the counts begin two entries up.
-    size_t *starts = sc_alloc_zeroed(row_count + 2, sizeof *starts);
-    find_tails(rows, is_wanted, starts + 2, NULL);
-    for (size_t i = 2; i < row_count + 2; i++)
-        starts[i] += starts[i - 1];
-    sc_tail *tails = sc_alloc(starts[row_count + 1], sizeof *tails);
-    find_tails(rows, is_wanted, starts + 1, tails);
-    *graphs = (sc_call_graphs){rows, starts, tails};
+    sc_buckets by_row = sc_buckets_create(rows->rows.count);
+    find_tails(rows, is_wanted, by_row.counts, NULL);
+    sc_tail *tails = sc_alloc(sc_buckets_settle(by_row), sizeof *tails);
+    find_tails(rows, is_wanted, by_row.places, tails);
+    *graphs = (sc_call_graphs){rows, by_row.starts, tails};
 }
 
 void sc_call_graphs_deinit(sc_call_graphs *graphs)

@@ -62,7 +62,6 @@ static sc_rules rules_for(const settings *chosen)
     rules.frames.source_lines = rules.frames.inlined = chosen->format == PPROF;
     if (chosen->format == PPROF) // Which lists a mapping for each.
         rules.frames.jit_files = SC_JIT_IN_RANGES;
-    rules.frames.all_overloads = chosen->format != FIREFOX; // Which keeps upstream's names.
     return rules;
 }
 

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/keys.h"
 #include "base/utf8.h"
+#include "output/csv.h"
 #include "output/export/formats.h"
 #include "output/json.h"
 
@@ -81,22 +82,6 @@ static const shown_frame *show_frame(table *self, sc_frame_id id)
     return shown;
 }
 
-// A spreadsheet runs a cell that starts like a formula, even in quotes, but not after an
-// apostrophe.
-static void add_csv_cell(sc_buffer *out, sc_span text)
-{
-    sc_span content = sc_span_trim(text);
-    sc_buffer_add_char(out, '"');
-    if (content.size && content.data[0] && strchr("=+-@", content.data[0]))
-        sc_buffer_add_char(out, '\'');
-    for (sc_span part; sc_span_split(text, "\"", &part, &text);) {
-        sc_buffer_add(out, part);
-        sc_buffer_add_text(out, "\"\"");
-    }
-    sc_buffer_add(out, text);
-    sc_buffer_add_char(out, '"');
-}
-
 // CSV has the same commas between values as JSON, and spells numbers and truth the same way, so the
 // JSON writer serves both: only the keys are left out.
 static sc_json *column(table *self, const char *name)
@@ -109,7 +94,7 @@ static void write_encoded(table *self, const char *name, sc_span value)
 {
     sc_json_raw(column(self, name), self->is_csv ? sc_span_of("") : value);
     if (self->is_csv)
-        add_csv_cell(self->json.out, value);
+        sc_csv_add_text(self->json.out, value, true);
 }
 
 static void write_text(table *self, const char *name, sc_span text)

@@ -1,10 +1,10 @@
 #include "samples/frames/frame_maker.h"
 
-#include "binary/dex.h"
 #include "binary/dwarf/source_map.h"
 #include "binary/proguard.h"
 #include "binary/short_name.h"
 #include "symbols/binary.h"
+#include "symbols/code_kind.h"
 
 void sc_frame_maker_deinit(sc_frame_maker *maker)
 {
@@ -84,12 +84,12 @@ static sc_traits merge_with_dex(sc_frame_maker *maker, sc_frame *frame)
     return 0;
 }
 
-static sc_traits deobfuscate(sc_frame_maker *maker, sc_frame *frame, sc_traits traits)
+static sc_traits deobfuscate(sc_frame_maker *maker, sc_frame *frame)
 {
     sc_session *session = maker->session;
     sc_span path = sc_name_span(frame->binary->path);
     // Folded stacks do not say where a frame is from.
-    bool may_be_java = (traits & SC_TRAIT_JAVA) || sc_is_oat_path(path) ||
+    bool may_be_java = sc_code_is_android_java(sc_code_kind_of(frame)) ||
                        sc_span_ends_with(path, ".dex") || frame->binary->kind == SC_BINARY_UNKNOWN;
     bool is_synthesized = false;
     if (!session->proguard || !may_be_java ||
@@ -171,13 +171,14 @@ static void add_one(sc_frame_maker *maker, sc_frame frame, const sc_binary *home
     if (!maker->modules && session->options->show_art_frames != SC_SWITCH_OFF)
         traits &= (sc_traits) ~(SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE);
     traits |= merge_with_dex(maker, &frame);
-    traits |= deobfuscate(maker, &frame, traits);
+    traits |= deobfuscate(maker, &frame);
     if (mark_count)
         traits |= match_patterns(maker, &frame, &recorded, home, traits);
     if (session->options->short_names) {
         sc_short_name(sc_name_span(frame.name), &maker->text);
         frame.name = take_text(maker);
     }
+    frame.name = sc_session_shown_name(session, frame.name);
     coarsen(&frame, session->rules.frames.detail);
     sc_frame_id id = sc_frames_add(session->frames, &frame);
     SC_EXTEND(&maker->traits, id.index + 1);

@@ -6,6 +6,7 @@
 #include "base/regex.h"
 #include "base/utf8.h"
 #include "binary/short_name.h"
+#include "symbols/code_kind.h"
 
 struct sc_pattern {
     char *text;
@@ -170,11 +171,15 @@ bool sc_patterns_match_frame(const sc_patterns *patterns, const sc_frame *frame)
                                             .shortened = name});
 }
 
-bool sc_patterns_match_library(const sc_patterns *patterns, const sc_binary *binary)
+bool sc_patterns_match_library(const sc_patterns *patterns, const sc_frame *frame)
 {
-    sc_span path = sc_name_span(binary->shown);
-    return binary->kind != SC_BINARY_UNKNOWN &&
-           match_all(patterns, &(spellings){.searched = {path, sc_span_base_name(path)}});
+    if (frame->binary->kind == SC_BINARY_UNKNOWN)
+        return false;
+    spellings names = {
+        .searched = {sc_name_span(frame->binary->shown), sc_library_of(frame->binary)}};
+    if (sc_code_is_android_java(sc_code_kind_of(frame)))
+        names.whole[0] = sc_span_of(SC_JAVA_LIBRARY);
+    return match_all(patterns, &names);
 }
 
 sc_error *sc_patterns_check(const sc_patterns *patterns)

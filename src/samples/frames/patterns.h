@@ -28,8 +28,8 @@ bool sc_patterns_match_name(const sc_patterns *patterns, sc_span name);
 // A frame without a symbol matches as "unknown", as the whole of "[unnamed]", and as the whole of
 // "libc.so[+1a2b]" if that is what it is called.
 bool sc_patterns_match_frame(const sc_patterns *patterns, const sc_frame *frame);
-// By its path or by its file name.
-bool sc_patterns_match_library(const sc_patterns *patterns, const sc_binary *binary);
+// By the path of its library, or by what answers call that.
+bool sc_patterns_match_library(const sc_patterns *patterns, const sc_frame *frame);
 
 // Fails if an expression gave up. Call after matching and before trusting the answers.
 SC_MUST_USE sc_error *sc_patterns_check(const sc_patterns *patterns);

@@ -29,7 +29,7 @@ static bool matches(const sc_rewrite *rewrite, const sc_frame *frame)
                    sc_patterns_match_frame(&rewrite->patterns, frame);
     bool by_library =
         (rewrite->kind == SC_STEP_COLLAPSE_LIBRARY || rewrite->kind == SC_STEP_ONLY) &&
-        sc_patterns_match_library(&rewrite->patterns, frame->binary);
+        sc_patterns_match_library(&rewrite->patterns, frame);
     return by_name || by_library;
 }
 
