@@ -25,6 +25,7 @@ sc_error *sc_call_session(sc_call *call, sc_rules rules, sc_session **out)
 {
     if (!call->session) {
         SC_TRY(sc_call_check_output(call, call->output)); // Before the time is spent.
+        call->options.printable_names = sc_call_terminal(call).is_tty;
         SC_TRY(sc_session_create(&call->options, rules, &call->log, &call->session));
     }
     *out = call->session;

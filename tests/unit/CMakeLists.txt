@@ -10,3 +10,4 @@ endforeach()
 
 target_link_libraries(test_api PRIVATE scorch_drop_in scorch_api)
 target_compile_definitions(test_api PRIVATE SC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_reshape PRIVATE SC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
