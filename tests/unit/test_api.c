@@ -113,7 +113,7 @@ TEST(failures_have_a_status_and_a_message)
     scorch_reader_close(NULL);
 
     scorch_options options = {.size = sizeof options,
-                              .remove_methods = (const char *[]){"(", NULL}};
+                              .aggregate_threads = (const char *[]){"(", NULL}};
     assert_int_equal(scorch_options_check(&options, NULL), SCORCH_BAD_OPTION);
     assert_int_equal(read_text("a 1\nb\nc 2\n", 0).error.status, SCORCH_CORRUPT);
 }

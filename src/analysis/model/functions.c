@@ -61,7 +61,7 @@ void sc_functions_deinit(sc_functions *functions)
 const uint32_t *sc_functions_find(const sc_functions *functions, const sc_name *name,
                                   const sc_binary *binary)
 {
-    const sc_name *library = sc_name_of(functions->names, library_of(binary));
+    const sc_name *library = sc_name_of(functions->names, sc_library_of(binary));
     return sc_map_find(&functions->numbers, sc_map_key(name->index, library->index));
 }
 
