@@ -43,17 +43,25 @@ void sc_events_merge_hybrid(sc_profile *profile)
     free(merged_into);
 }
 
+static bool is_better_default(const sc_event *event, const sc_event *other)
+{
+    if (event->is_hidden != other->is_hidden)
+        return other->is_hidden;
+    if (event->rank != other->rank && event->samples && other->samples)
+        return event->rank > other->rank;
+    return event->samples > other->samples;
+}
+
 uint32_t sc_events_default(const sc_profile *profile)
 {
-    if (profile->stacks.count && !profile->inputs.items[0].info.recorder->events.default_is_busiest)
-        return profile->stacks.items[0].event;
     const sc_event *events = profile->events.items;
     uint32_t best = 0;
     for (uint32_t i = 1; i < profile->events.count; i++)
-        if (!events[i].is_hidden &&
-            (events[best].is_hidden || events[i].samples > events[best].samples))
-            best = i;
-    return best;
+        best = is_better_default(&events[i], &events[best]) ? i : best;
+    if (!profile->stacks.count || profile->inputs.items[0].info.recorder->events.default_is_busiest)
+        return best;
+    uint32_t first = profile->stacks.items[0].event;
+    return events[first].rank < events[best].rank ? best : first;
 }
 
 uint32_t sc_events_choose(sc_profile *profile)

@@ -8,7 +8,8 @@
 void sc_events_merge_hybrid(sc_profile *profile);
 
 // The event to show when the user named none: that of the first sample in a recording by
-// simpleperf, otherwise the one with most samples. With no samples it is 0.
+// simpleperf, otherwise the one with most samples. A higher rank comes before either. With no
+// samples it is 0.
 uint32_t sc_events_default(const sc_profile *profile);
 
 // Merges hybrid events, takes the default, and tells the log which others are left out.

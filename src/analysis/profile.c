@@ -17,6 +17,7 @@ void sc_profile_destroy(sc_profile *profile)
     SC_ARRAY_DEINIT(&profile->events);
     SC_ARRAY_DEINIT(&profile->stacks);
     SC_ARRAY_DEINIT(&profile->timeline);
+    SC_ARRAY_DEINIT(&profile->wakings);
     SC_ARRAY_DEINIT(&profile->counters);
     sc_arena_deinit(&profile->arena);
     free(profile);

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t config;
     uint64_t samples;
     uint64_t weight;
+    sc_event_rank rank;
     bool is_time; // Weights are nanoseconds.
     // Has no samples of its own to show: an added counter, a dummy, or merged into another event.
     bool is_hidden;
@@ -42,6 +43,12 @@ typedef struct {
     uint32_t cpu;
 } sc_moment;
 
+// What ended some of the waits of one stack. The waker's `samples` is their number.
+typedef struct {
+    uint32_t wait; // An index into the stacks.
+    sc_stack waker;
+} sc_waking;
+
 // An input that was read. Its `info` has no attrs, build ids or files.
 typedef struct {
     sc_recording_info info;
@@ -59,6 +66,7 @@ typedef struct {
     SC_ARRAY(sc_event) events; // In attr order; those of later inputs are matched by name.
     SC_ARRAY(sc_stack) stacks;
     SC_ARRAY(sc_moment) timeline;
+    SC_ARRAY(sc_waking) wakings; // With the `wakers` rule.
     // With the `counters` rule: for each stack, the increase of each of the first `counter_count`
     // events.
     sc_u64_list counters;

@@ -25,6 +25,7 @@ void sc_profile_builder_deinit(sc_profile_builder *builder)
     SC_ARRAY_DEINIT(&builder->digests);
     sc_index_deinit(&builder->index);
     sc_keys_deinit(&builder->event_keys);
+    sc_keys_deinit(&builder->waking_keys);
 }
 
 static inline sc_digest digest_of(const sc_stack *stack)
@@ -69,6 +70,20 @@ static inline uint32_t add_stack(sc_profile_builder *builder, const sc_stack *ad
     SC_EXTEND(&profile->counters, profile->stacks.count * profile->counter_count);
     sc_index_add(&builder->index, probe, at);
     return at;
+}
+
+static void add_waking(sc_profile_builder *builder, sc_waking addition, sc_digest digest)
+{
+    sc_profile *profile = builder->profile;
+    uint64_t key[] = {addition.wait, digest.low, digest.high};
+    uint32_t number = sc_keys_number(&builder->waking_keys, key, sizeof key);
+    if (number < profile->wakings.count) {
+        profile->wakings.items[number].waker.samples += addition.waker.samples;
+        return;
+    }
+    addition.waker.frames = sc_arena_copy(&profile->arena, addition.waker.frames,
+                                          addition.waker.depth * sizeof *addition.waker.frames);
+    SC_PUSH(&profile->wakings, addition);
 }
 
 static inline sc_stack stack_of(const sc_sample *sample)
@@ -117,18 +132,30 @@ static inline void prefetch(const sc_profile_builder *builder, const sc_digest *
     }
 }
 
+// The filters may have dropped the wait that a waker followed.
+static bool follows_its_wait(const sc_sample *waker, size_t index)
+{
+    return index && (waker[-1].flags & SC_SAMPLE_OFF_CPU) && waker[-1].time_ns == waker->time_ns;
+}
+
 static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
 {
     sc_profile_builder *builder = ((reading *)context)->builder;
     const sc_digest *digests = ((reading *)context)->digests[batch->slot].items;
     sc_profile *profile = builder->profile;
+    uint32_t at = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const sc_sample *sample = &batch->samples[i];
         if (!sample->depth)
             continue;
         prefetch(builder, digests + i, batch->count - i);
         sc_stack stack = stack_of(sample);
-        uint32_t at = add_stack(builder, &stack, digests[i]);
+        if (SC_UNLIKELY(sample->flags & SC_SAMPLE_WAKER)) {
+            if (follows_its_wait(sample, i))
+                add_waking(builder, (sc_waking){at, stack}, digests[i]);
+            continue;
+        }
+        at = add_stack(builder, &stack, digests[i]);
         if (builder->request.timeline)
             SC_PUSH(&profile->timeline,
                     (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
@@ -148,6 +175,7 @@ static void describe_events(sc_profile *profile, const sc_stream *stream)
             .name = sc_name_of_text(profile->session->names, attr->name),
             .type = attr->type,
             .config = attr->config,
+            .rank = sc_stream_wait_plan(stream)->events[i].rank,
             .is_time = sc_stream_weighs_time(stream, i),
             .is_hidden = !sc_stream_shows_event(stream, i),
             .is_added_counter = attr->is_added_counter,
@@ -197,8 +225,10 @@ sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream
     reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.digests)};
     sc_error *error =
         sc_stream_run(stream, jobs, &(sc_sample_consumer){digest_batch, sum_batch, &state});
+    sc_recording_info info = *sc_stream_info(stream);
+    info.traces_off_cpu |= sc_stream_wait_plan(stream)->mode != SC_OFF_CPU_RECORDED;
     if (!error)
-        add_input(builder->profile, sc_stream_info(stream), sc_stream_totals_of(stream));
+        add_input(builder->profile, &info, sc_stream_totals_of(stream));
     for (unsigned i = 0; i < slots; i++)
         SC_ARRAY_DEINIT(&state.digests[i]);
     free(state.digests);
@@ -219,6 +249,7 @@ static void match_events(sc_profile_builder *builder, const sc_profile *other, s
         if (number == profile->events.count)
             SC_PUSH(&profile->events, event);
         profile->events.items[number].is_hidden &= event.is_hidden;
+        profile->events.items[number].rank = SC_MAX(profile->events.items[number].rank, event.rank);
         profile->events.items[number].has_call_chains |= event.has_call_chains;
         SC_PUSH(out, number);
     }
@@ -244,6 +275,11 @@ static void merge_stacks(sc_profile_builder *builder, const sc_profile *other,
         sc_moment moment = other->timeline.items[i];
         moment.stack = places[moment.stack];
         SC_PUSH(&profile->timeline, moment);
+    }
+    for (size_t i = 0; i < other->wakings.count; i++) {
+        sc_waking waking = other->wakings.items[i];
+        waking.wait = places[waking.wait];
+        add_waking(builder, waking, digest_of(&waking.waker));
     }
     free(places);
 }

@@ -17,6 +17,7 @@ typedef struct {
     sc_digest_list digests;
     sc_index index;
     sc_keys event_keys;
+    sc_keys waking_keys;
 } sc_profile_builder;
 
 void sc_profile_builder_init(sc_profile_builder *builder, const sc_session *session,

@@ -55,6 +55,7 @@ enum {
     SC_MISC_SWITCH_OUT = 1 << 13,
     SC_MISC_FORK_EXEC = 1 << 13,
     SC_MISC_MMAP_BUILD_ID = 1 << 14,
+    SC_MISC_SWITCH_PREEMPTED = 1 << 14,
     SC_MISC_BUILD_ID_SIZE = 1 << 15,
     SC_MISC_LOST_TO_FILTER = 1 << 15,
 };
@@ -100,14 +101,28 @@ enum {
     SC_ATTR_EXCLUDE_USER = 1 << 4,
     SC_ATTR_EXCLUDE_KERNEL = 1 << 5,
     SC_ATTR_FREQUENCY = 1 << 10,
+    SC_ATTR_ENABLE_ON_EXEC = 1 << 12,
     SC_ATTR_SAMPLE_ID_ALL = 1 << 18,
     SC_ATTR_USE_CLOCK_ID = 1 << 25,
     SC_ATTR_CONTEXT_SWITCH = 1 << 26,
 };
 
 // An attr's `type`, and the `config` of software events.
-enum { SC_TYPE_HARDWARE, SC_TYPE_SOFTWARE, SC_TYPE_TRACEPOINT, SC_TYPE_CACHE, SC_TYPE_RAW };
-enum { SC_SOFTWARE_CPU_CLOCK = 0, SC_SOFTWARE_TASK_CLOCK = 1, SC_SOFTWARE_DUMMY = 9 };
+enum {
+    SC_TYPE_HARDWARE,
+    SC_TYPE_SOFTWARE,
+    SC_TYPE_TRACEPOINT,
+    SC_TYPE_CACHE,
+    SC_TYPE_RAW,
+    SC_TYPE_BREAKPOINT
+};
+enum {
+    SC_SOFTWARE_CPU_CLOCK = 0,
+    SC_SOFTWARE_TASK_CLOCK = 1,
+    SC_SOFTWARE_CONTEXT_SWITCHES = 3,
+    SC_SOFTWARE_DUMMY = 9,
+    SC_SOFTWARE_BPF_OUTPUT = 10
+};
 
 enum {
     SC_FEATURE_TRACING_DATA = 1,
@@ -125,6 +140,11 @@ enum {
     SC_FEATURE_FILE2 = 132,
     SC_FEATURE_COUNT = 256,
 };
+
+// perf's name for the event whose periods are the lengths of waits.
+#define SC_MEASURED_WAIT_EVENT "offcpu-time"
+// From here on, times are those that `perf record --off-cpu` makes up for its sums.
+#define SC_FIRST_FALSE_TIME (UINT64_MAX << 32)
 
 // Values in a call chain from SC_FIRST_MARKER up are not addresses: they say whose frames follow.
 #define SC_FIRST_MARKER ((uint64_t)-4095)

@@ -52,6 +52,23 @@ static sc_span take_stack(sc_cursor *cursor)
     return sc_span_head(stack, word_if(cursor, stack.size, 0));
 }
 
+// In the newer layout of `perf record --off-cpu`, the record's own fields are of whichever thread
+// ran the BPF program.
+static SC_NO_INLINE bool unpack_measured_wait(const sc_attr *attr, sc_sample_fields *out)
+{
+    if (!(attr->sample_type & SC_FIELD_RAW) ||
+        !sc_span_starts_with(sc_span_of(attr->name), SC_MEASURED_WAIT_EVENT))
+        return true;
+    sc_cursor cursor = sc_cursor_of(out->raw);
+    out->pid = sc_cursor_u32(&cursor);
+    out->tid = sc_cursor_u32(&cursor);
+    out->period = sc_cursor_u64(&cursor);
+    out->chain = sc_cursor_items(&cursor, sc_cursor_u64(&cursor), 8);
+    out->ip = out->chain.size >= 16 ? sc_load_u64(out->chain.data + 8) : 0; // After a marker.
+    out->raw = out->branches = out->registers = out->stack = (sc_span){0};
+    return !cursor.overran;
+}
+
 // Weights, page sizes, cgroups and the like come after the stack, so they need not be understood.
 bool sc_sample_fields_decode(const sc_attr *attr, sc_span body, sc_sample_fields *out)
 {
@@ -80,5 +97,6 @@ bool sc_sample_fields_decode(const sc_attr *attr, sc_span body, sc_sample_fields
                          ? sc_cursor_bytes(&cursor, size_of_words(attr->user_register_mask))
                          : none;
     out->stack = type & SC_FIELD_STACK_USER ? take_stack(&cursor) : none;
-    return !cursor.overran;
+    return !cursor.overran &&
+           (SC_LIKELY(attr->config != SC_SOFTWARE_BPF_OUTPUT) || unpack_measured_wait(attr, out));
 }

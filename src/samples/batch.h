@@ -16,8 +16,10 @@ typedef struct {
     sc_span deferred_chain; // User frames that the kernel sent later.
     sc_maps user_maps;
     sc_maps kernel_maps;
-    uint32_t attr; // Whose layout the record has.
-    uint32_t pid;  // The real one, even where threads are aggregated.
+    uint32_t attr;         // Whose layout the record has.
+    uint32_t pid;          // The real one, even where threads are aggregated.
+    uint32_t arriving_tid; // Of a scheduler's tracepoint: the thread that runs next, or is woken.
+    bool is_last_switch;   // Its own thread is dead.
     uint8_t mode;
     bool is_mapped; // The spans outlast the next read.
 } sc_pending;

@@ -12,7 +12,7 @@ typedef enum {
     SC_DETAIL_PROCESS,  // And by run-time address and mapping.
 } sc_detail;
 
-// What to make of a recording with simpleperf's --trace-offcpu.
+// What to make of a recording with waits.
 typedef enum {
     SC_OFF_CPU_DEFAULT, // In the user's options only: as the command prefers.
     SC_OFF_CPU_MIXED,   // Both kinds, under the on-CPU event.
@@ -40,6 +40,9 @@ typedef enum {
 // What is delivered.
 typedef struct {
     sc_off_cpu_mode off_cpu;
+    // Time the waits of Linux perf's recordings unasked. Otherwise their switches are counted.
+    bool times_switches;
+    bool wakers;   // After a wait, what ended it: see SC_SAMPLE_WAKER.
     bool branches; // A sample per branch instead: its target, then its source.
     bool counters; // The counter values that ride in samples.
     bool switches; // Context switches too, unfiltered and with no frames.

@@ -49,7 +49,8 @@ static sc_error *find_last_time(sc_stream *stream)
             continue;
         const sc_attr *attr = &catalog->info.attrs.items[sc_attrs_owner(catalog, &record)];
         uint64_t *last_ns = &stream->selection.known_last_ns;
-        *last_ns = SC_MAX(*last_ns, sc_sample_time(attr, record.body));
+        uint64_t time_ns = sc_sample_time(attr, record.body);
+        *last_ns = SC_MAX(*last_ns, time_ns < SC_FIRST_FALSE_TIME ? time_ns : 0);
     }
     sc_recording_close(recording);
     return error;
@@ -210,8 +211,12 @@ bool sc_stream_shows_event(const sc_stream *stream, uint32_t event)
 
 bool sc_stream_weighs_time(const sc_stream *stream, uint32_t event)
 {
-    return stream->selection.info->attrs.items[event].is_clock ||
-           stream->selection.mode != SC_OFF_CPU_RECORDED;
+    return stream->selection.plan.events[event].is_time;
+}
+
+const sc_wait_plan *sc_stream_wait_plan(const sc_stream *stream)
+{
+    return &stream->selection.plan;
 }
 
 sc_span sc_stream_feature(const sc_stream *stream, unsigned number)

@@ -3,6 +3,7 @@
 #define SC_SAMPLES_STREAM_H
 
 #include "recording/info.h"
+#include "samples/replay/wait_plan.h"
 #include "samples/sample.h"
 #include "samples/session.h"
 #include "samples/totals.h"
@@ -23,6 +24,7 @@ bool sc_stream_is_at_fault(const sc_stream *stream);
 bool sc_stream_shows_event(const sc_stream *stream, uint32_t event);
 // Whether the event's weights are nanoseconds.
 bool sc_stream_weighs_time(const sc_stream *stream, uint32_t event);
+const sc_wait_plan *sc_stream_wait_plan(const sc_stream *stream);
 // The bytes of a feature section, by its number; `data` is NULL if there is none.
 sc_span sc_stream_feature(const sc_stream *stream, unsigned number);
 

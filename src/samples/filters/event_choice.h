@@ -11,7 +11,8 @@
 bool sc_event_hybrid_name(const char *name, sc_buffer *out);
 
 // Clears `shown` for the events that none of `wanted` names, unless that list is empty. A name that
-// no event has in full matches those that have it before their modifiers, as "cpu-clock:u" does.
+// no event has in full matches those that have it before their modifiers or terms, as "cpu-clock:u"
+// and "cpu-clock/freq=99/" do.
 void sc_event_choice_apply(const sc_text_list *wanted, const sc_recording_info *info,
                            const sc_log *log, bool *shown);
 

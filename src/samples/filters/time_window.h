@@ -1,4 +1,4 @@
-// --time FROM-TO: a part of a recording, counted from its first sample.
+// --time: a part of a recording. FROM-TO counts from its first sample, and A,B is on its clock.
 #ifndef SC_SAMPLES_FILTERS_TIME_WINDOW_H
 #define SC_SAMPLES_FILTERS_TIME_WINDOW_H
 
@@ -15,6 +15,11 @@ typedef struct {
 typedef struct {
     sc_time_edge from;
     sc_time_edge to;
+    bool is_absolute; // Then `times` holds instead of the edges.
+    sc_range times;
+    // How far `times` reaches past the end that was typed, which `script` has rounded down. A wait
+    // is cut at that end itself.
+    uint64_t overhang_ns;
 } sc_time_window;
 
 SC_MUST_USE sc_error *sc_time_window_parse(const char *text, sc_time_window *out);

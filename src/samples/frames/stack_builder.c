@@ -95,7 +95,8 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
     sc_sample_fields fields;
     if (SC_UNLIKELY(sample->flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT))) {
         keep(builder, batch, sample, start, 0);
-    } else if (SC_UNLIKELY(builder->info->recorder->names_frames)) {
+    } else if (SC_UNLIKELY(builder->info->recorder->names_frames ||
+                           (sample->flags & SC_SAMPLE_STACKLESS))) {
         sc_named_frames_add(&builder->named, &builder->chains.cache, pending->body, &batch->frames);
         apply_rules(builder, batch, sample, start);
     } else if (!builder->needs_callers && !builder->session->rules.samples.branches) {
@@ -110,7 +111,10 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
         }
         sc_chain_add_sampled(&builder->chains, pending, &batch->frames);
         sc_chain_add_callers(&builder->chains, pending, &fields, &batch->frames);
-        apply_rules(builder, batch, sample, start);
+        if (SC_UNLIKELY(sample->flags & SC_SAMPLE_WAKER)) // The filters are about its wait.
+            keep(builder, batch, sample, start, batch->frames.count - start);
+        else
+            apply_rules(builder, batch, sample, start);
     }
 }
 

@@ -16,7 +16,10 @@ static void offer(sc_named_replay *replay, const sc_named_sample *named)
         .name = sc_name_of(names, named->thread_name),
         .process_name = sc_name_of(names, named->process_name),
     };
-    sc_sample sample = {.time_ns = named->time_ns, .weight = named->period, .event = named->event};
+    sc_sample sample = {.time_ns = named->time_ns,
+                        .weight = named->period,
+                        .event = named->event,
+                        .cpu = named->cpu};
     if (named->kind != SC_NAMED_SAMPLE) {
         sample.flags =
             named->kind == SC_NAMED_SWITCH_IN ? SC_SAMPLE_SWITCH_IN : SC_SAMPLE_SWITCH_OUT;

@@ -40,7 +40,10 @@ static void describe_contents(const sc_selection *selection, sc_buffer *out)
     const sc_options *options = selection->session->options;
     if (options->filter.cpus.count)
         sc_buffer_printf(out, " on CPUs up to %" PRIu32 ",", selection->highest_cpu);
-    if (options->filter.time)
+    if (sc_filter_window(selection->session->filter)->is_absolute)
+        sc_buffer_printf(out, " from %.6f to %.6f s,", (double)totals->first_time_ns / 1e9,
+                         (double)totals->last_time_ns / 1e9);
+    else if (options->filter.time)
         sc_buffer_printf(out, " over %.6g s,",
                          (double)(totals->last_time_ns - totals->first_time_ns) / 1e9);
     if (options->filter.filter_file)
@@ -48,7 +51,8 @@ static void describe_contents(const sc_selection *selection, sc_buffer *out)
                          totals->last_time_ns);
     sc_buffer_add_text(out, " of the threads ");
     list_threads(selection, out);
-    if (options->focus.count || options->ignore.count || options->remove_methods.count)
+    if (options->focus.count || options->ignore.count || options->remove_methods.count ||
+        options->steps.count)
         sc_buffer_add_text(out, "; `scorch report --children` lists its functions");
 }
 

@@ -21,15 +21,23 @@ static const sc_recorder *recorder_of(const sc_replay *replay)
     return replay->catalog->info.recorder;
 }
 
-static inline void offer(sc_replay *replay, const sc_task *task, sc_pending *pending)
+static inline void offer_as(sc_replay *replay, const sc_task *task, sc_pending *pending)
 {
     sc_identity who = identity_of(task, pending->pid);
+    uint32_t event = pending->sample.event;
+    sc_selection_offer(replay->selection, &who, pending);
+    if (SC_UNLIKELY(!replay->selection->plan.is_plain))
+        sc_scheduler_replay_follow(&replay->scheduler, task, event, pending);
+}
+
+static inline void offer(sc_replay *replay, const sc_task *task, sc_pending *pending)
+{
     pending->user_maps = task->process->maps;
     pending->kernel_maps = replay->tasks.kernel_maps;
     const sc_attr *attr = &replay->catalog->info.attrs.items[pending->attr];
     if (SC_LIKELY(!(attr->sample_type & SC_FIELD_READ) || !(attr->read_format & SC_READ_ID) ||
                   !recorder_of(replay)->records.reads_groups)) {
-        sc_selection_offer(replay->selection, &who, pending);
+        offer_as(replay, task, pending);
         return;
     }
     // In perf's group reads, one record is a sample of every member that has counted something.
@@ -39,7 +47,7 @@ static inline void offer(sc_replay *replay, const sc_task *task, sc_pending *pen
         member.sample.event = replay->group_counters.latest.items[i].event;
         member.sample.weight = replay->group_counters.latest.items[i].increase;
         if (member.sample.weight)
-            sc_selection_offer(replay->selection, &who, &member);
+            offer_as(replay, task, &member);
     }
 }
 
@@ -93,6 +101,8 @@ static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
     pending->mode = (uint8_t)sc_record_mode(record);
     pending->is_mapped = record->is_mapped;
     replay->has_unwind_failure = false;
+    if (SC_UNLIKELY(!replay->selection->plan.is_plain))
+        sc_scheduler_replay_prepare(&replay->scheduler, &fields, pending);
     sc_task *task = sc_tasks_get(&replay->tasks, fields.pid, fields.tid);
     map_generated_code(replay, task, fields.time_ns);
     if (SC_LIKELY(!is_deferred(replay, fields.chain))) {
@@ -115,6 +125,12 @@ static uint64_t cookie_of(const sc_replay *replay, const sc_pending *pending)
                : 0;
 }
 
+static void offer_switch(sc_replay *replay, const sc_task *task, const sc_pending *pending)
+{
+    sc_identity who = identity_of(task, pending->pid);
+    sc_selection_switch(replay->selection, &who, pending->sample);
+}
+
 // Delivers a thread's waiting samples; those with the right cookie get `chain`.
 static void release_awaiting(sc_replay *replay, const sc_task *task, uint64_t cookie, sc_span chain)
 {
@@ -124,9 +140,13 @@ static void release_awaiting(sc_replay *replay, const sc_task *task, uint64_t co
     for (size_t i = 0; i < list->count; i++) {
         sc_pending pending = list->items[i]->pending;
         pending.is_mapped = false;
-        if (cookie_of(replay, &pending) == cookie)
-            pending.deferred_chain = chain;
-        offer(replay, task, &pending);
+        if (pending.sample.flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT)) {
+            offer_switch(replay, task, &pending);
+        } else {
+            if (cookie_of(replay, &pending) == cookie)
+                pending.deferred_chain = chain;
+            offer(replay, task, &pending);
+        }
         sc_held_destroy(&replay->tasks.store, list->items[i]);
     }
     list->count = 0;
@@ -165,6 +185,9 @@ static sc_error *apply_comm(sc_replay *replay, const sc_record *record)
     sc_comm comm;
     SC_TRY(sc_comm_decode(record, &comm));
     sc_tasks_rename(&replay->tasks, &comm);
+    // A thread that calls exec takes over the tid of its process's main thread, which has exited.
+    sc_selection_revive(replay->selection,
+                        sc_tasks_get(&replay->tasks, comm.pid, comm.tid)->number);
     return NULL;
 }
 
@@ -175,6 +198,11 @@ static sc_error *apply_fork_or_exit(sc_replay *replay, const sc_record *record)
     const sc_task *task = sc_tasks_find(&replay->tasks, change.tid);
     if (task)
         release_awaiting(replay, task, 0, (sc_span){0});
+    if (task && record->type == SC_RECORD_EXIT)
+        sc_selection_exit(replay->selection, task->number,
+                          sc_sample_id_decode(attr_of(replay, record), record).time_ns);
+    else if (task)
+        sc_selection_revive(replay->selection, task->number);
     if (record->type == SC_RECORD_EXIT)
         sc_tasks_exit(&replay->tasks, &change);
     else
@@ -203,13 +231,25 @@ static void apply_switch(sc_replay *replay, const sc_record *record)
 {
     const sc_selection *selection = replay->selection;
     if (!selection->batch ||
-        !(replay->catalog->info.traces_off_cpu || selection->session->rules.samples.switches))
+        (selection->plan.is_plain && !selection->session->rules.samples.switches))
         return;
     sc_sample_id id = sc_sample_id_decode(attr_of(replay, record), record);
-    sc_identity who = identity_of(sc_tasks_get(&replay->tasks, id.pid, id.tid), id.pid);
-    uint32_t flags = record->misc & SC_MISC_SWITCH_OUT ? SC_SAMPLE_SWITCH_OUT : SC_SAMPLE_SWITCH_IN;
-    sc_selection_switch(replay->selection, &who,
-                        (sc_sample){.time_ns = id.time_ns, .cpu = id.cpu, .flags = flags});
+    const sc_task *task = sc_tasks_get(&replay->tasks, id.pid, id.tid);
+    uint32_t flags = !(record->misc & SC_MISC_SWITCH_OUT) ? SC_SAMPLE_SWITCH_IN
+                     : record->misc & SC_MISC_SWITCH_PREEMPTED
+                         ? SC_SAMPLE_SWITCH_OUT | SC_SAMPLE_PREEMPTED
+                         : SC_SAMPLE_SWITCH_OUT;
+    sc_pending pending = {
+        .sample = {.time_ns = id.time_ns, .cpu = id.cpu, .flags = flags},
+        .pid = id.pid,
+    };
+    // The chain of a wait is deferred until after its end.
+    if (task->number < replay->awaiting_chains.count &&
+        replay->awaiting_chains.items[task->number].count)
+        SC_PUSH(&replay->awaiting_chains.items[task->number],
+                sc_held_create(&replay->tasks.store, &pending));
+    else
+        offer_switch(replay, task, &pending);
 }
 
 static sc_error *apply_lost(sc_replay *replay, const sc_record *record)
@@ -218,6 +258,9 @@ static sc_error *apply_lost(sc_replay *replay, const sc_record *record)
     SC_TRY(sc_lost_decode(record, &count));
     if (record->misc & SC_MISC_LOST_TO_FILTER) // Dropped on purpose, by `perf record --filter`.
         return NULL;
+    if (record->type == SC_RECORD_LOST && replay->selection->batch)
+        sc_thread_clocks_lose(&replay->selection->clocks,
+                              sc_sample_id_decode(attr_of(replay, record), record).time_ns);
     *(record->type == SC_RECORD_LOST ? &replay->lost_records : &replay->lost_samples) += count;
     // Newer versions of perf report the same loss in both ways.
     replay->selection->totals.lost_records = SC_MAX(replay->lost_records, replay->lost_samples);
@@ -325,7 +368,8 @@ static bool concerns_selection(const sc_replay *replay, const sc_session *sessio
 {
     uint32_t type = replay->next.type;
     bool is_switch = type == SC_RECORD_SWITCH || type == SC_RECORD_SWITCH_CPU_WIDE;
-    return type == SC_RECORD_SAMPLE || (is_switch && session->rules.samples.switches);
+    return type == SC_RECORD_SAMPLE ||
+           (is_switch && (session->rules.samples.switches || !recorder_of(replay)->is_on_android));
 }
 
 sc_error *sc_replay_start(sc_replay *replay, sc_session *session, sc_recording *recording,
@@ -338,6 +382,7 @@ sc_error *sc_replay_start(sc_replay *replay, sc_session *session, sc_recording *
         .selection = selection,
         .modules = sc_modules_create(session->finder, &catalog->info),
         .tasks = {catalog->info.recorder, session->names, map_new_process, replay},
+        .scheduler = {selection, &replay->tasks},
         .group_counters = {catalog},
     };
     selection->counters.catalog = catalog;
@@ -356,6 +401,8 @@ sc_error *sc_replay_advance(sc_replay *replay, bool *out_ended)
     *out_ended = !replay->next.type;
     for (size_t i = 0; *out_ended && i < replay->awaiting_chains.count; i++)
         release_awaiting(replay, replay->tasks.tasks.items[i], 0, (sc_span){0});
+    if (*out_ended)
+        sc_selection_finish(replay->selection);
     return NULL;
 }
 
@@ -368,6 +415,7 @@ void sc_replay_deinit(sc_replay *replay)
         SC_ARRAY_DEINIT(list);
     }
     SC_ARRAY_DEINIT(&replay->awaiting_chains);
+    sc_scheduler_replay_deinit(&replay->scheduler);
     sc_counter_history_deinit(&replay->group_counters);
     sc_tasks_deinit(&replay->tasks);
     sc_modules_destroy(replay->modules);

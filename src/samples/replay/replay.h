@@ -5,7 +5,7 @@
 
 #include "process/tasks.h"
 #include "recording/recording.h"
-#include "samples/replay/selection.h"
+#include "samples/replay/scheduler_replay.h"
 #include "symbols/modules.h"
 
 typedef SC_ARRAY(sc_held *) sc_held_list;
@@ -19,8 +19,9 @@ typedef struct {
     sc_record next;     // Read but not applied; its type is 0 if there is none.
     sc_pending pending; // Reused for each sample.
     bool has_sampled;
+    sc_scheduler_replay scheduler;
     sc_counter_history group_counters;
-    SC_ARRAY(sc_held_list) awaiting_chains; // By thread number.
+    SC_ARRAY(sc_held_list) awaiting_chains; // By thread number, with the switches that follow them.
     sc_unwind_failure unwind_failure;
     bool has_unwind_failure;
     uint64_t lost_records;

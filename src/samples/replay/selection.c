@@ -2,51 +2,18 @@
 
 #include "samples/filters/event_choice.h"
 
-enum { MOST_EVENTS_SHARING_WAITS = 32 }; // Each wait is copied for each.
-
-static sc_error *choose_mode(sc_selection *selection)
-{
-    const sc_recording_info *info = selection->info;
-    selection->mode = selection->session->rules.samples.off_cpu;
-    if (!info->traces_off_cpu || info->attrs.count < 2) {
-        selection->mode = SC_OFF_CPU_RECORDED;
-        if (selection->session->options->off_cpu != SC_OFF_CPU_DEFAULT)
-            return sc_error_create(SC_ERROR_UNSUPPORTED,
-                                   "it has no off-CPU samples; leave out --trace-offcpu, or record "
-                                   "with `simpleperf record --trace-offcpu`");
-    }
-    // The recorder added the off-CPU event after the user's.
-    size_t last = info->attrs.count - 1;
-    if (selection->mode == SC_OFF_CPU_GAPS && last < MOST_EVENTS_SHARING_WAITS &&
-        strcmp(info->attrs.items[last].name, "sched:sched_switch") == 0)
-        selection->shared_event = (uint32_t)last;
-    // Old recordings count cycles on the processor, and those cannot be added to a time off it.
-    selection->weighs_gaps =
-        selection->mode == SC_OFF_CPU_GAPS ||
-        (selection->mode != SC_OFF_CPU_RECORDED && !info->attrs.items[0].is_clock);
-    return NULL;
-}
-
-static bool mode_shows_event(const sc_selection *selection, size_t event)
-{
-    sc_off_cpu_mode mode = selection->mode;
-    if (selection->shared_event)
-        return event != selection->shared_event;
-    if (mode == SC_OFF_CPU_BOTH || mode == SC_OFF_CPU_RECORDED)
-        return true;
-    return (event > 0) == (mode == SC_OFF_CPU_OFF_ONLY);
-}
+static void deliver_timed(void *context, uint32_t thread, sc_pending *timed, sc_pending *waker);
 
 sc_error *sc_selection_init(sc_selection *selection)
 {
     const sc_session *session = selection->session;
     const sc_recording_info *info = selection->info;
     SC_TRY(sc_filter_check_clock(session->filter, info));
-    SC_TRY(choose_mode(selection));
     selection->tests_moments = sc_filter_tests_moments(session->filter);
     selection->shows_event = sc_alloc(info->attrs.count, sizeof *selection->shows_event);
-    for (size_t i = 0; i < info->attrs.count; i++)
-        selection->shows_event[i] = mode_shows_event(selection, i);
+    SC_TRY(sc_wait_plan_init(&selection->plan, session, info, selection->shows_event));
+    selection->clocks =
+        (sc_thread_clocks){&selection->plan, selection->store, deliver_timed, selection};
     sc_event_choice_apply(&session->options->filter.events, info, session->log,
                           selection->shows_event);
     return NULL;
@@ -54,10 +21,8 @@ sc_error *sc_selection_init(sc_selection *selection)
 
 void sc_selection_deinit(sc_selection *selection)
 {
-    for (size_t i = 0; i < selection->waiting.count; i++)
-        sc_held_destroy(selection->store, selection->waiting.items[i]);
-    SC_ARRAY_DEINIT(&selection->waiting);
-    sc_map_deinit(&selection->number_of_waiter);
+    sc_thread_clocks_deinit(&selection->clocks);
+    sc_wait_plan_deinit(&selection->plan);
     SC_ARRAY_DEINIT(&selection->threads);
     SC_ARRAY_DEINIT(&selection->aggregates);
     sc_counter_history_deinit(&selection->counters);
@@ -111,28 +76,49 @@ static inline void deliver(sc_selection *selection, sc_thread_state *state, sc_p
             state->shown_as = aggregate(selection, state->thread);
         sample->thread = state->shown_as;
     }
-    if (selection->session->rules.samples.counters && !selection->info->recorder->names_frames)
+    if (selection->session->rules.samples.counters && !selection->info->recorder->names_frames &&
+        !(sample->flags & (SC_SAMPLE_STACKLESS | SC_SAMPLE_WAKER)))
         sc_counter_history_attach(&selection->counters, pending);
     sc_batch_add(selection->batch, pending);
 }
 
-// Delivers the thread's waiting sample, if there is one, and returns the place for the next.
-static sc_held **end_wait(sc_selection *selection, uint32_t thread, uint32_t event,
-                          uint64_t time_ns)
+static void place_window(sc_selection *selection, uint64_t first_ns)
 {
-    uint32_t number = sc_map_number(&selection->number_of_waiter,
-                                    sc_map_key(thread, selection->shared_event ? event : 0));
-    SC_EXTEND(&selection->waiting, number + 1);
-    sc_held **place = &selection->waiting.items[number];
-    if (*place) {
-        sc_pending *pending = sc_held_resume(selection->store, *place);
-        uint64_t start_ns = pending->sample.time_ns;
-        pending->sample.weight = time_ns > start_ns ? time_ns - start_ns : 1;
-        deliver(selection, &selection->threads.items[thread], pending);
-        sc_held_destroy(selection->store, *place);
-        *place = NULL;
+    selection->times = sc_time_window_place(sc_filter_window(selection->session->filter), first_ns,
+                                            SC_MAX(selection->known_last_ns, first_ns));
+}
+
+// Keeps the part of a timed sample that lies in the window. False if there is none.
+static bool clip(const sc_selection *selection, sc_sample *sample)
+{
+    sc_range times = selection->times;
+    uint64_t overhang_ns = sc_filter_window(selection->session->filter)->overhang_ns;
+    uint64_t early_ns = times.first > sample->time_ns ? times.first - sample->time_ns : 0;
+    if ((early_ns && early_ns >= sample->weight) || times.last < overhang_ns)
+        return false;
+    times.last -= overhang_ns;
+    sample->time_ns += early_ns;
+    sample->weight -= early_ns;
+    if (sample->time_ns <= times.last && times.last != UINT64_MAX)
+        sample->weight = SC_MIN(sample->weight, times.last - sample->time_ns + 1);
+    return sample->time_ns <= times.last;
+}
+
+static void deliver_timed(void *context, uint32_t thread, sc_pending *timed, sc_pending *waker)
+{
+    sc_selection *selection = context;
+    sc_thread_state *state = &selection->threads.items[thread];
+    if (!selection->totals.recorded_samples)
+        place_window(selection, selection->latest_ns);
+    if (!clip(selection, &timed->sample))
+        return;
+    deliver(selection, state, timed);
+    if (waker && !(timed->sample.flags & SC_SAMPLE_PREEMPTED)) {
+        waker->sample.flags |= SC_SAMPLE_WAKER;
+        waker->sample.time_ns = timed->sample.time_ns;
+        waker->sample.weight = 0;
+        deliver(selection, state, waker);
     }
-    return place;
 }
 
 static inline void count(sc_selection *selection, sc_thread_state *state, const sc_sample *sample)
@@ -140,9 +126,7 @@ static inline void count(sc_selection *selection, sc_thread_state *state, const 
     sc_stream_totals *totals = &selection->totals;
     if (SC_UNLIKELY(totals->recorded_samples++ == 0)) {
         totals->first_time_ns = sample->time_ns;
-        selection->times =
-            sc_time_window_place(sc_filter_window(selection->session->filter), sample->time_ns,
-                                 SC_MAX(selection->known_last_ns, sample->time_ns));
+        place_window(selection, sample->time_ns);
     }
     totals->first_time_ns = SC_MIN(totals->first_time_ns, sample->time_ns);
     totals->last_time_ns = SC_MAX(totals->last_time_ns, sample->time_ns);
@@ -150,60 +134,200 @@ static inline void count(sc_selection *selection, sc_thread_state *state, const 
     state->sample_count++;
 }
 
-static inline bool passes(const sc_selection *selection, const sc_thread_state *state,
-                          const sc_sample *sample)
+// All conditions but the window.
+static inline bool may_pass(const sc_selection *selection, const sc_thread_state *state,
+                            const sc_sample *sample)
 {
     return state->passes && selection->shows_event[sample->event] &&
-           sample->time_ns >= selection->times.first && sample->time_ns <= selection->times.last &&
            (!selection->tests_moments ||
             sc_filter_passes_moment(selection->session->filter, sample));
 }
 
-// For a sample of a recording in which waits are weighed.
-static void offer_timed(sc_selection *selection, uint32_t thread, sc_pending pending)
+static inline void offer_moment(sc_selection *selection, sc_thread_state *state,
+                                sc_pending *pending)
 {
-    sc_thread_state *state = &selection->threads.items[thread];
-    // Even a sample that is filtered out ends the time of the one before it.
-    sc_held **place = end_wait(selection, thread, pending.sample.event, pending.sample.time_ns);
-    if (!passes(selection, state, &pending.sample))
-        return;
-    if (selection->weighs_gaps || (pending.sample.flags & SC_SAMPLE_OFF_CPU))
-        *place = sc_held_create(selection->store, &pending);
+    const sc_sample *sample = &pending->sample;
+    if (sample->time_ns >= selection->times.first && sample->time_ns <= selection->times.last &&
+        may_pass(selection, state, sample))
+        deliver(selection, state, pending);
+}
+
+// The idle task is one for each CPU, and a dying thread may have lost its id.
+static bool has_clock(const sc_selection *selection, const sc_identity *who)
+{
+    return !selection->plan.follows_records || (who->tid && who->tid != UINT32_MAX);
+}
+
+static bool wants_wait(const sc_selection *selection, uint32_t thread, const sc_sample *wait)
+{
+    return selection->plan.mode != SC_OFF_CPU_ON_ONLY &&
+           may_pass(selection, &selection->threads.items[thread], wait);
+}
+
+// Without switch records, the time since the last sample may hold waits.
+static uint64_t weigh_run(const sc_selection *selection, uint32_t event, uint64_t run_ns)
+{
+    const sc_attr *attr = &selection->info->attrs.items[event];
+    bool has_rate = (attr->flags & SC_ATTR_FREQUENCY) && attr->period;
+    uint64_t usual_ns = has_rate ? SC_MAX(1000000000 / attr->period, 1) : 1;
+    return run_ns && (selection->plan.follows_records || run_ns < usual_ns) ? run_ns : usual_ns;
+}
+
+// Even a sample that is filtered out ends the time of the one before it.
+static void offer_work(sc_selection *selection, const sc_identity *who, sc_pending *pending,
+                       sc_event_use use)
+{
+    sc_sample *sample = &pending->sample;
+    sc_thread_state *state = &selection->threads.items[who->number];
+    sc_thread_clock *clock = sc_thread_clock_of(&selection->clocks, who->number, sample->event);
+    uint64_t run_ns = has_clock(selection, who)
+                          ? sc_thread_clock_tick(&selection->clocks, clock, sample->time_ns)
+                          : 0;
+    if (use == SC_USE_RUN_TIME)
+        sample->weight = weigh_run(selection, sample->event, run_ns);
     else
-        deliver(selection, state, &pending);
+        clock->run_ns = run_ns; // It is for the CPU event's next sample.
+    if (use == SC_USE_GAP) {
+        if (may_pass(selection, state, sample))
+            sc_thread_clock_hold(&selection->clocks, clock, pending);
+    } else if (!selection->plan.hides_work) {
+        offer_moment(selection, state, pending);
+    }
+}
+
+static void offer_wait_start(sc_selection *selection, const sc_identity *who, sc_pending *pending)
+{
+    const sc_wait_plan *plan = &selection->plan;
+    sc_sample *sample = &pending->sample;
+    uint32_t first_event = plan->events[sample->event].shown_under;
+    for (uint32_t i = 0; has_clock(selection, who) && i < plan->sharing_events; i++) {
+        sc_thread_clock *clock = sc_thread_clock_of(&selection->clocks, who->number, i);
+        sc_thread_clock_leave(&selection->clocks, clock, sample->time_ns);
+        sample->event = first_event + i;
+        if (wants_wait(selection, who->number, sample))
+            sc_thread_clock_hold(&selection->clocks, clock, pending);
+    }
+}
+
+static void offer_whole_wait(sc_selection *selection, const sc_identity *who, sc_pending *pending)
+{
+    sc_sample *sample = &pending->sample;
+    sample->event = selection->plan.events[sample->event].shown_under;
+    if (!(sample->flags & SC_SAMPLE_UNTIMED)) {
+        // Linux perf tells of a wait when it is over.
+        if (!selection->info->recorder->names_frames)
+            sample->time_ns -= SC_MIN(sample->weight, sample->time_ns);
+        if (wants_wait(selection, who->number, sample))
+            deliver_timed(selection, who->number, pending, NULL);
+    } else if (selection->tests_moments || selection->session->options->filter.time) {
+        selection->sums_left_out +=
+            selection->shows_event[sample->event] && selection->plan.mode != SC_OFF_CPU_ON_ONLY;
+    } else if (wants_wait(selection, who->number, sample)) {
+        deliver(selection, &selection->threads.items[who->number], pending);
+    }
+}
+
+static SC_NO_INLINE void offer_by_plan(sc_selection *selection, const sc_identity *who,
+                                       sc_pending *pending)
+{
+    sc_sample *sample = &pending->sample;
+    const sc_event_plan *event = &selection->plan.events[sample->event];
+    sc_thread_state *state = &selection->threads.items[who->number];
+    if (event->use == SC_USE_WHOLE_WAIT && sample->time_ns >= SC_FIRST_FALSE_TIME) {
+        sample->flags |= SC_SAMPLE_UNTIMED;
+        sample->time_ns = selection->totals.first_time_ns;
+    }
+    count(selection, state, sample);
+    sample->flags |= event->is_wait ? SC_SAMPLE_OFF_CPU : 0;
+    if (event->use == SC_USE_WHOLE_WAIT)
+        offer_whole_wait(selection, who, pending);
+    else if (selection->plan.mode == SC_OFF_CPU_RECORDED)
+        offer_moment(selection, state, pending);
+    else if (event->use == SC_USE_WAIT_START)
+        offer_wait_start(selection, who, pending);
+    else if (event->use != SC_USE_WAKER && event->use != SC_USE_NONE)
+        offer_work(selection, who, pending, event->use);
 }
 
 void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pending *pending)
 {
     sc_thread_state *state = state_of(selection, who);
-    sc_sample *sample = &pending->sample;
-    sample->thread = state->thread;
-    sample->process_name = state->process_name;
-    count(selection, state, sample);
-    uint32_t shared = selection->shared_event;
-    bool is_off_cpu =
-        selection->info->traces_off_cpu && (shared ? sample->event == shared : sample->event > 0);
-    sample->flags |= is_off_cpu ? SC_SAMPLE_OFF_CPU : 0;
-    if (SC_LIKELY(selection->mode == SC_OFF_CPU_RECORDED)) {
-        if (passes(selection, state, sample))
-            deliver(selection, state, pending);
-    } else if (is_off_cpu &&
-               (selection->mode == SC_OFF_CPU_MIXED || selection->mode == SC_OFF_CPU_GAPS)) {
-        for (sample->event = 0; sample->event < SC_MAX(shared, 1); sample->event++)
-            offer_timed(selection, who->number, *pending);
-    } else {
-        offer_timed(selection, who->number, *pending);
+    pending->sample.thread = state->thread;
+    pending->sample.process_name = state->process_name;
+    if (SC_UNLIKELY(!selection->plan.is_plain)) {
+        offer_by_plan(selection, who, pending);
+        return;
     }
+    count(selection, state, &pending->sample);
+    offer_moment(selection, state, pending);
+}
+
+static void follow_switch(sc_selection *selection, uint32_t thread, const sc_sample *record)
+{
+    sc_thread_clocks *clocks = &selection->clocks;
+    if (record->flags & SC_SAMPLE_SWITCH_IN) {
+        sc_selection_resume(selection, thread, record->time_ns);
+        return;
+    }
+    selection->latest_ns = SC_MAX(selection->latest_ns, record->time_ns);
+    sc_thread_clock *clock = sc_thread_clock_of(clocks, thread, 0);
+    if (!sc_thread_clock_switch_out(clocks, clock, record))
+        return;
+    sc_pending wait = sc_stackless_wait(*record, selection->plan.wait_event);
+    if (wants_wait(selection, thread, &wait.sample))
+        sc_thread_clock_hold(clocks, clock, &wait);
 }
 
 void sc_selection_switch(sc_selection *selection, const sc_identity *who, sc_sample context_switch)
 {
-    sc_thread_state *state = state_of(selection, who);
-    if ((context_switch.flags & SC_SAMPLE_SWITCH_IN) && !selection->weighs_gaps)
-        end_wait(selection, who->number, 0, context_switch.time_ns);
-    if (selection->session->rules.samples.switches) {
-        context_switch.thread = state->thread;
-        context_switch.process_name = state->process_name;
+    const sc_thread_state *state = state_of(selection, who);
+    context_switch.thread = state->thread;
+    context_switch.process_name = state->process_name;
+    if (selection->plan.mode != SC_OFF_CPU_RECORDED && has_clock(selection, who))
+        follow_switch(selection, who->number, &context_switch);
+    if (selection->session->rules.samples.switches)
         sc_batch_add(selection->batch, &(sc_pending){.sample = context_switch, .is_mapped = true});
-    }
+}
+
+void sc_selection_resume(sc_selection *selection, uint32_t thread, uint64_t time_ns)
+{
+    selection->latest_ns = SC_MAX(selection->latest_ns, time_ns);
+    sc_thread_clock_switch_in(&selection->clocks, sc_thread_clock_of(&selection->clocks, thread, 0),
+                              time_ns);
+}
+
+void sc_selection_wake(sc_selection *selection, uint32_t thread, const sc_pending *waker)
+{
+    sc_thread_clock_wake(&selection->clocks, sc_thread_clock_of(&selection->clocks, thread, 0),
+                         waker);
+}
+
+void sc_selection_exit(sc_selection *selection, uint32_t thread, uint64_t time_ns)
+{
+    if (!selection->plan.follows_records)
+        return;
+    selection->latest_ns = SC_MAX(selection->latest_ns, time_ns);
+    sc_thread_clock_exit(&selection->clocks, sc_thread_clock_of(&selection->clocks, thread, 0),
+                         time_ns);
+}
+
+void sc_selection_revive(sc_selection *selection, uint32_t thread)
+{
+    if (selection->plan.follows_records)
+        sc_thread_clock_of(&selection->clocks, thread, 0)->has_exited = false;
+}
+
+void sc_selection_finish(sc_selection *selection)
+{
+    sc_stream_totals *totals = &selection->totals;
+    selection->latest_ns = SC_MAX(selection->latest_ns, totals->last_time_ns);
+    sc_thread_clocks_stop(&selection->clocks, selection->latest_ns);
+    if (selection->plan.follows_records && totals->recorded_samples)
+        totals->last_time_ns = selection->latest_ns;
+    if (selection->sums_left_out)
+        sc_log_message(selection->session->log, SC_LOG_WARNING,
+                       "%s: the waits that `perf record --off-cpu` summed have no time or CPU, so "
+                       "the filter leaves them out; record with `scorch record --off-cpu` to time "
+                       "each",
+                       selection->info->path);
 }

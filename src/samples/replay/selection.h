@@ -5,7 +5,7 @@
 
 #include "samples/filters/filter.h"
 #include "samples/replay/counters.h"
-#include "samples/replay/held.h"
+#include "samples/replay/thread_clock.h"
 #include "samples/totals.h"
 
 // Who a sample is of, at its time.
@@ -35,19 +35,16 @@ typedef struct {
     sc_stream_totals totals;
     uint64_t known_last_ns; // From a first pass, if the time window needs it.
 
-    sc_off_cpu_mode mode;
-    bool weighs_gaps;
-    // With SC_OFF_CPU_GAPS, the off-CPU event, whose samples join those of each event before it:
-    // old recordings can have several. Otherwise 0.
-    uint32_t shared_event;
+    sc_wait_plan plan;
+    sc_thread_clocks clocks;
     bool tests_moments;
     bool *shows_event;
     sc_range times;
     uint32_t highest_cpu;
     SC_ARRAY(sc_thread_state) threads;
     SC_ARRAY(const sc_thread *) aggregates;
-    SC_ARRAY(sc_held *) waiting; // Samples whose duration is not known yet, or NULL.
-    sc_map number_of_waiter;     // Into `waiting`, by thread and event.
+    uint64_t latest_ns;     // Of any record that the clocks have seen.
+    uint64_t sums_left_out; // Of waits, which have no time that a filter could test.
     sc_counter_history counters;
 } sc_selection;
 
@@ -59,6 +56,15 @@ void sc_selection_deinit(sc_selection *selection);
 // under.
 void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pending *pending);
 void sc_selection_switch(sc_selection *selection, const sc_identity *who, sc_sample context_switch);
+
+// These take a thread's number, and tell the clocks what another thread's sample or a record says.
+void sc_selection_resume(sc_selection *selection, uint32_t thread, uint64_t time_ns);
+void sc_selection_wake(sc_selection *selection, uint32_t thread, const sc_pending *waker);
+void sc_selection_exit(sc_selection *selection, uint32_t thread, uint64_t time_ns);
+void sc_selection_revive(sc_selection *selection, uint32_t thread);
+
+// Call it after the last record.
+void sc_selection_finish(sc_selection *selection);
 
 const sc_thread *sc_thread_intern(sc_session *session, sc_thread thread);
 
