@@ -14,6 +14,8 @@ typedef struct {
 // Files, and the symbols of each, are numbered in the order of first use.
 typedef struct {
     const sc_frames *frames;
+    const sc_wait_plan *plan;
+    uint32_t wait_event; // One past the recording's, if waits have been timed. Otherwise 0.
     sc_sink *sink;
     sc_buffer *out;
     SC_ARRAY(trace_file) files;
@@ -59,17 +61,43 @@ static void end_record(exporter *self, open_record record)
     sc_sink_drain(self->sink);
 }
 
+// Samples that have been weighed by time must not be weighed again when they are read. So they are
+// written as a clock's, and waits under an event whose periods are known to be lengths.
+static bool is_rewritten_as_clock(const exporter *self, uint32_t event)
+{
+    sc_event_use use = self->plan->events[event].use;
+    return use == SC_USE_GAP || use == SC_USE_RUN_TIME;
+}
+
+static uint32_t event_of(const exporter *self, const sc_sample *sample)
+{
+    if (self->wait_event && (sample->flags & SC_SAMPLE_OFF_CPU))
+        return self->wait_event;
+    uint32_t event = is_rewritten_as_clock(self, sample->event) ? 0 : sample->event;
+    while (event < sample->event && !is_rewritten_as_clock(self, event))
+        event++;
+    return event;
+}
+
 static void write_meta(exporter *self, const sc_recording_info *info)
 {
     open_record record = begin_record(self, SC_TRACE_META);
-    for (size_t i = 0; i < info->attrs.count; i++)
-        sc_proto_add_string(self->out, SC_TRACE_META_EVENT, sc_span_of(info->attrs.items[i].name));
+    for (uint32_t i = 0; i < info->attrs.count; i++) {
+        const char *name = info->attrs.items[i].name;
+        if (is_rewritten_as_clock(self, i))
+            name = "cpu-clock";
+        else if (self->wait_event && self->plan->events[i].use == SC_USE_WHOLE_WAIT)
+            name = "dummy";
+        sc_proto_add_string(self->out, SC_TRACE_META_EVENT, sc_span_of(name));
+    }
+    if (self->wait_event)
+        sc_proto_add_string(self->out, SC_TRACE_META_EVENT, sc_span_of(SC_MEASURED_WAIT_EVENT));
     for (unsigned i = 0; i < SC_COUNT(sc_trace_meta_keys); i++) {
         const char *value = sc_recording_meta(info, sc_trace_meta_keys[i]);
         if (value && *value)
             sc_proto_add_string(self->out, SC_TRACE_META_FIRST_KEY + i, sc_span_of(value));
     }
-    sc_proto_add_number(self->out, SC_TRACE_META_OFF_CPU, info->traces_off_cpu);
+    sc_proto_add_number(self->out, SC_TRACE_META_OFF_CPU, info->traces_off_cpu || self->wait_event);
     end_record(self, record);
 }
 
@@ -151,7 +179,7 @@ static void write_sample(exporter *self, const sc_sample *sample)
     for (size_t level = 0; level < sample->depth; level++)
         add_frame(self, sample->frames[level]);
     sc_proto_add_number(self->out, SC_TRACE_SAMPLE_PERIOD, sample->weight);
-    sc_proto_add_number(self->out, SC_TRACE_SAMPLE_EVENT, sample->event);
+    sc_proto_add_number(self->out, SC_TRACE_SAMPLE_EVENT, event_of(self, sample));
     if (sample->unwind_failure && !(sample->flags & SC_SAMPLE_REACHED_ENTRY))
         add_unwinding_result(self->out, sample->unwind_failure);
     end_record(self, record);
@@ -233,6 +261,9 @@ static void exporter_deinit(exporter *self)
 sc_error *sc_export_android_studio(const sc_session *session, sc_stream *stream, sc_sink *sink)
 {
     exporter self = {.frames = session->frames, .sink = sink, .out = &sink->buffer};
+    self.plan = sc_stream_wait_plan(stream);
+    if (self.plan->mode != SC_OFF_CPU_RECORDED)
+        self.wait_event = (uint32_t)sc_stream_info(stream)->attrs.count;
     uint16_t version = SC_TRACE_VERSION;
     sc_buffer_add_text(self.out, SC_TRACE_MAGIC);
     sc_buffer_add_bytes(self.out, &version, sizeof version);
