@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "output/callers.h"
 #include "output/screen/table.h"
+#include "output/stretches.h"
 
 enum { CALLER_FIRST, CALLEE_FIRST };
 
@@ -22,11 +23,15 @@ typedef struct {
     sc_text_list binaries;
     sc_text_list symbols;
     sc_text_list callers;
+    sc_text_list longest;
 } settings;
 
 static const sc_option view_options[] = {
     {"--callers", "REGEX", SC_REPEATED(settings, callers),
      "Instead of the table, show the callers and callees of the matching functions on one screen."},
+    {"--longest", "PATTERN", SC_REPEATED(settings, longest),
+     "Instead of the table, list the longest stretches in which a thread stayed inside a matching "
+     "function, with their time on and off the CPU."},
     {"--json", NULL, SC_FLAG(settings, is_json), "Print the report as JSON."},
     {0},
 };
@@ -128,23 +133,22 @@ static sc_error *print_report(sc_call *call, const sc_row_request *request)
     return error;
 }
 
-static sc_error *check_callers_usage(const sc_call *call)
+static sc_error *check_view_usage(const sc_call *call, const char *view)
 {
     const sc_option *const tables[] = {table_options, graph_options, filter_options};
     for (size_t i = 0; i < SC_COUNT(tables); i++) {
         for (const sc_option *option = tables[i]; option->names; option++)
             if (sc_call_given_option(call, option))
-                return sc_error_create(
-                    SC_ERROR_USAGE,
-                    "%s is about the table, which --callers replaces; leave one out",
-                    option->names);
+                return sc_error_create(SC_ERROR_USAGE,
+                                       "%s is about the table, which %s replaces; leave one out",
+                                       option->names, view);
     }
     return NULL;
 }
 
 static sc_error *run_callers(sc_call *call)
 {
-    SC_TRY(check_callers_usage(call));
+    SC_TRY(check_view_usage(call, "--callers"));
     const settings *chosen = call->settings;
     sc_rules rules = sc_rules_of_report();
     // Or the interpreter would be every Java method's only neighbour.
@@ -167,9 +171,36 @@ static sc_error *run_callers(sc_call *call)
     return error;
 }
 
+static sc_error *run_longest(sc_call *call)
+{
+    SC_TRY(check_view_usage(call, "--longest"));
+    const settings *chosen = call->settings;
+    if (chosen->callers.count)
+        return sc_error_create(SC_ERROR_USAGE, "--callers and --longest are two views; give one");
+    sc_rules rules = sc_rules_of_scripts();
+    rules.samples.times_switches = rules.frames.all_overloads = true;
+    sc_profile *profile;
+    sc_profile_request request = {.timeline = true, .inputs_apart = true};
+    SC_TRY(sc_call_profile(call, rules, request, &profile));
+    sc_writer *writer;
+    SC_TRY(sc_call_open_output(call, call->output, &writer));
+
+    sc_stretches stretches;
+    SC_TRY(sc_stretches_init(&stretches, profile, sc_events_choose(profile), &chosen->longest));
+    if (chosen->is_json)
+        sc_stretches_add_json(&stretches, &writer->buffer);
+    else
+        sc_stretches_add_text(&stretches, sc_screen_width(sc_call_terminal(call).width),
+                              &writer->buffer);
+    sc_stretches_deinit(&stretches);
+    return NULL;
+}
+
 static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
+    if (chosen->longest.count)
+        return run_longest(call);
     if (chosen->callers.count)
         return run_callers(call);
     sc_row_request request = {0};
@@ -190,6 +221,7 @@ const sc_command sc_command_report = {
             {"scorch report --children --sort dso,symbol", "Each function with all that it calls."},
             {"scorch report -g --percent-limit 5", "Call graphs, without the small branches."},
             {"scorch report --callers malloc", "Who calls a function, and what it calls."},
+            {"scorch report --longest Choreographer.doFrame", "An app's slowest frames."},
             {"scorch report --csv -o report.csv", "For a spreadsheet."},
             {0},
         },
