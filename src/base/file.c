@@ -57,6 +57,20 @@ static sc_error *read_and_close(int fd, const char *path, uint64_t expected_size
     return error;
 }
 
+void sc_file_close(int fd)
+{
+    close(fd);
+}
+
+bool sc_file_read_at(int fd, uint64_t offset, size_t size, sc_buffer *out)
+{
+    SC_RESERVE(out, size);
+    if (pread(fd, out->items + out->count, size, (off_t)offset) != (ssize_t)size)
+        return false;
+    out->count += size;
+    return true;
+}
+
 sc_error *sc_file_read(const char *path, sc_buffer *out)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);

@@ -8,6 +8,9 @@
 // Opens a regular file for reading. Anything else, such as a FIFO or a device, is an error and is
 // never opened.
 SC_MUST_USE sc_error *sc_file_open(const char *path, int *out_fd, uint64_t *out_size);
+void sc_file_close(int fd);
+// Appends `size` bytes from `offset`, or if they cannot all be read, none. Thread-safe.
+SC_MUST_USE bool sc_file_read_at(int fd, uint64_t offset, size_t size, sc_buffer *out);
 
 // Appends all of a file that the user named, which may be a pipe.
 SC_MUST_USE sc_error *sc_file_read(const char *path, sc_buffer *out);

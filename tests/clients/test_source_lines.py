@@ -21,6 +21,7 @@ COMPILERS = {
     "gcc-arm64": "aarch64-linux-gnu-gcc",
     "clang++-arm64": "clang -x c++ -nostdinc++ --target=aarch64-linux-gnu -fuse-ld=lld",
 }
+LAMBDA_OWNER = re.compile(r".*\{lambda:\d+\}::")
 START = 0x7000_0000
 
 
@@ -86,7 +87,8 @@ def check(scorch, served=("app",), reference="app"):
     check_lines(scorch, truth, weights, "symbols")
 
     stacks = [stack.split(";") for stack in scorch.folded("--symdir", "symbols", "--inline")]
-    chains = {int(stack[0], 16): stack[2:] for stack in stacks}
+    # llvm-symbolizer does not say whose a lambda is.
+    chains = {int(s[0], 16): [LAMBDA_OWNER.sub("", name) for name in s[2:]] for s in stacks}
     # llvm-symbolizer 14 demangles with a space between closing brackets.
     assert chains == {
         address: [at["FunctionName"].replace("> >", ">>") for at in reversed(levels[:-1])]

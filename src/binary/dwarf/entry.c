@@ -54,10 +54,19 @@ static bool describes_code(uint16_t tag)
            tag == DW_TAG_compile_unit || tag == DW_TAG_partial_unit || tag == DW_TAG_skeleton_unit;
 }
 
+bool sc_dwarf_is_class(uint16_t tag)
+{
+    return tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
+}
+
 static uint8_t field_of(uint16_t tag, uint64_t attribute)
 {
     if (attribute == DW_AT_sibling)
         return SC_FIELD_SIBLING;
+    if (attribute == DW_AT_name && (sc_dwarf_is_class(tag) || tag == DW_TAG_namespace))
+        return SC_FIELD_NAME;
+    if (attribute == DW_AT_decl_line && sc_dwarf_is_class(tag))
+        return SC_FIELD_DECLARED_LINE;
     for (size_t i = 0; describes_code(tag) && i < SC_COUNT(fields); i++) {
         if (fields[i].attribute == attribute)
             return fields[i].field;

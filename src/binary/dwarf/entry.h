@@ -20,6 +20,7 @@ typedef enum {
     SC_FIELD_RANGES,
     SC_FIELD_CALL_FILE,
     SC_FIELD_CALL_LINE,
+    SC_FIELD_DECLARED_LINE, // Of a class.
     // These are of a unit's first entry.
     SC_FIELD_LINES,
     SC_FIELD_FOLDER,
@@ -49,6 +50,8 @@ static inline sc_dwarf_value sc_dwarf_entry_get(const sc_dwarf_entry *entry, sc_
 {
     return sc_dwarf_entry_has(entry, field) ? entry->values[field] : (sc_dwarf_value){0};
 }
+
+bool sc_dwarf_is_class(uint16_t tag);
 
 typedef struct sc_dwarf_layout sc_dwarf_layout;
 typedef struct sc_dwarf_step sc_dwarf_step;

@@ -5,6 +5,8 @@
 #include "binary/dwarf/format.h"
 #include "binary/elf/format.h"
 
+enum { RELEASE_STEP = 16 << 20 };
+
 const sc_elf_section *sc_debug_section_of(const sc_elf *elf, sc_debug_section kind, bool is_split)
 {
     static const char *const names[SC_DEBUG_SECTION_COUNT] = {
@@ -124,6 +126,8 @@ void sc_dwarf_file_init(sc_dwarf_file *file, const sc_elf *elf, sc_debug_section
         sc_dwarf_unit unit = {file, sc_cursor_rest(&units)};
         sc_cursor body = sc_dwarf_take_sized(&units, &unit.encoding.offset_size);
         unit.bytes.size -= units.left;
+        if (units.left / RELEASE_STEP != (units.left + unit.bytes.size) / RELEASE_STEP)
+            sc_dwarf_file_release(file);
         uint64_t abbreviations;
         if (!read_header(&unit, body, &abbreviations))
             continue;
@@ -142,6 +146,11 @@ void sc_dwarf_file_deinit(sc_dwarf_file *file)
     }
     SC_ARRAY_DEINIT(&file->tables);
     SC_ARRAY_DEINIT(&file->units);
+}
+
+void sc_dwarf_file_release(const sc_dwarf_file *file)
+{
+    sc_elf_release(file->elf, file->sections.bytes[SC_DEBUG_INFO]);
 }
 
 const sc_dwarf_unit *sc_dwarf_unit_at(const sc_dwarf_file *file, uint64_t offset)

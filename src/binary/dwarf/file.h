@@ -72,6 +72,10 @@ struct sc_dwarf_file {
 void sc_dwarf_file_init(sc_dwarf_file *file, const sc_elf *elf, sc_debug_sections sections);
 void sc_dwarf_file_deinit(sc_dwarf_file *file);
 
+// Gives back the memory of the entries that have been walked. A walk maps in a little around what
+// it reads, so this is of all of them.
+void sc_dwarf_file_release(const sc_dwarf_file *file);
+
 // The unit that holds this offset of .debug_info, or NULL.
 const sc_dwarf_unit *sc_dwarf_unit_at(const sc_dwarf_file *file, uint64_t offset);
 // Compiled on first use.

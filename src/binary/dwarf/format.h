@@ -5,7 +5,9 @@
 enum { DW_UT_type = 2, DW_UT_skeleton = 4, DW_UT_split_compile = 5, DW_UT_split_type = 6 };
 
 enum {
+    DW_TAG_class_type = 0x02,
     DW_TAG_compile_unit = 0x11,
+    DW_TAG_structure_type = 0x13,
     DW_TAG_inlined_subroutine = 0x1d,
     DW_TAG_module = 0x1e,
     DW_TAG_subprogram = 0x2e,
@@ -22,6 +24,7 @@ enum {
     DW_AT_high_pc = 0x12,
     DW_AT_comp_dir = 0x1b,
     DW_AT_abstract_origin = 0x31,
+    DW_AT_decl_line = 0x3b,
     DW_AT_specification = 0x47,
     DW_AT_ranges = 0x55,
     DW_AT_call_file = 0x58,
@@ -106,6 +109,8 @@ enum {
     DW_LNS_advance_pc = 2,
     DW_LNS_advance_line = 3,
     DW_LNS_set_file = 4,
+    DW_LNS_set_column = 5,
+    DW_LNS_negate_stmt = 6,
     DW_LNS_const_add_pc = 8,
     DW_LNS_fixed_advance_pc = 9,
 };

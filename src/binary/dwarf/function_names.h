@@ -1,23 +1,22 @@
-// Demangles the name of each function once, however many calls and units refer to it. Thread-safe.
+// Reads and demangles each function's name once, however many calls refer to it. Thread-safe.
 #ifndef SC_BINARY_DWARF_FUNCTION_NAMES_H
 #define SC_BINARY_DWARF_FUNCTION_NAMES_H
 
 #include <pthread.h>
 
 #include "base/arena.h"
-#include "base/array.h"
-#include "base/map.h"
 #include "base/names.h"
+#include "binary/dwarf/values.h"
 
 typedef struct {
-    const sc_name *raw;
+    _Atomic(const sc_name *) raw;
     _Atomic(const sc_name *) readable;
 } sc_function_name;
 
 typedef struct {
     sc_names *names;
     pthread_mutex_t lock; // Guards all below.
-    sc_map numbers;       // By the raw name.
+    sc_map numbers;       // By the address of an entry, or of a raw name.
     SC_ARRAY(sc_function_name *) list;
     sc_arena arena;
 } sc_function_names;
@@ -26,8 +25,8 @@ typedef struct {
 void sc_function_names_init(sc_function_names *known, sc_names *names);
 void sc_function_names_deinit(sc_function_names *known);
 
-// Both names are NULL if `raw` is.
+// Both names are NULL if the function has none.
 SC_NEVER_NULL const sc_function_name *sc_function_name_of(sc_function_names *known,
-                                                          const char *raw);
+                                                          sc_dwarf_place entry);
 
 #endif

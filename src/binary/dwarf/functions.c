@@ -5,6 +5,7 @@
 
 struct sc_dwarf_function {
     uint64_t offset;
+    size_t size;                 // Of its entries; 0 if not known.
     _Atomic(sc_scopes *) scopes; // NULL until they are needed.
 };
 
@@ -14,9 +15,24 @@ static bool has_code(const sc_dwarf_entry *entry)
            sc_dwarf_entry_has(entry, SC_FIELD_RANGES);
 }
 
+static size_t size_of(const sc_dwarf_entry *entry, uint64_t offset)
+{
+    sc_dwarf_value sibling = sc_dwarf_entry_get(entry, SC_FIELD_SIBLING);
+    return sibling.kind == SC_VALUE_ENTRY_IN_UNIT ? (size_t)(sibling.number - offset) : 0;
+}
+
 static bool groups_functions(uint16_t tag)
 {
     return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_compile_unit;
+}
+
+// The processor cannot foresee the jumps, and would wait for memory after each.
+static void fetch_ahead(sc_span bytes, size_t offset, size_t *fetched)
+{
+    enum { DISTANCE = 2048, CACHE_LINE = 64 };
+    size_t end = SC_MIN(offset + DISTANCE, bytes.size);
+    for (*fetched = SC_MAX(*fetched, offset); *fetched < end; *fetched += CACHE_LINE)
+        SC_PREFETCH(bytes.data + *fetched);
 }
 
 static void walk_unit(sc_function_walk *walk, const sc_dwarf_unit *unit, bool may_jump)
@@ -24,15 +40,18 @@ static void walk_unit(sc_function_walk *walk, const sc_dwarf_unit *unit, bool ma
     const sc_dwarf_layouts *layouts = sc_dwarf_unit_layouts(unit);
     sc_cursor entries = sc_cursor_at(unit->bytes, unit->header_size);
     sc_range_entries ranges = {0};
+    size_t fetched = 0;
     sc_dwarf_entry entry;
     for (uint64_t offset = unit->header_size; sc_dwarf_entry_read(&entries, layouts, &entry);
          offset = unit->bytes.size - entries.left) {
+        fetch_ahead(unit->bytes, offset, &fetched);
         if (entry.tag == DW_TAG_subprogram && has_code(&entry) &&
             sc_dwarf_entry_ranges(unit, &entry, (uint32_t)walk->functions.count, &ranges))
-            SC_PUSH(&walk->functions, (sc_dwarf_function){offset});
+            SC_PUSH(&walk->functions, (sc_dwarf_function){offset, size_of(&entry, offset)});
         if (may_jump && !groups_functions(entry.tag))
             walk->has_jumped |= sc_dwarf_jump_to_sibling(unit, &entry, &entries);
     }
+    sc_dwarf_file_release(unit->file);
     sc_range_table_fill(&walk->function_at, &ranges);
     SC_ARRAY_DEINIT(&ranges);
 }
@@ -58,7 +77,8 @@ sc_scopes *sc_function_index_find(sc_function_index *index, const sc_dwarf_unit 
         return NULL;
     if (!function->scopes) {
         sc_scopes *none = NULL;
-        sc_scopes *read = sc_scopes_create((sc_dwarf_place){unit, function->offset});
+        sc_scopes *read =
+            sc_scopes_create((sc_dwarf_place){unit, function->offset}, function->size);
         if (!atomic_compare_exchange_strong(&function->scopes, &none, read))
             sc_scopes_destroy(read); // Another thread was quicker.
     }

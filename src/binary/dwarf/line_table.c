@@ -63,6 +63,11 @@ static inline outcome next_row(const sc_line_header *header, sc_cursor *program,
             advance(header, state,
                     (unsigned)(LAST_OPCODE - header->opcode_base) / header->line_range);
             break;
+        case DW_LNS_set_column: // Frequent, so not left to the default.
+            (void)sc_cursor_uleb(program);
+            break;
+        case DW_LNS_negate_stmt:
+            break;
         case DW_LNS_fixed_advance_pc:
             state->address += sc_cursor_u16(program);
             break;

@@ -8,7 +8,7 @@
 
 // The code of the function, or of one inlined call.
 typedef struct {
-    uint64_t offset; // Of its entry, in the unit.
+    sc_dwarf_place function; // The entry at which to look for its name.
     sc_file_line call;
     uint32_t caller;                        // The scope that it is inlined into, or SC_NO_RANGE.
     _Atomic(const sc_function_name *) name; // For the user to fill in.
@@ -20,7 +20,8 @@ typedef struct {
 } sc_scopes;
 
 // Entries nested deeper than SC_MOST_INLINE_LEVELS, or that cannot be read, are left out.
-SC_NEVER_NULL sc_scopes *sc_scopes_create(sc_dwarf_place function);
+// `size_hint` is the size of the function's entries, or 0 if that is not known.
+SC_NEVER_NULL sc_scopes *sc_scopes_create(sc_dwarf_place function, size_t size_hint);
 void sc_scopes_destroy(sc_scopes *scopes);
 
 #endif

@@ -37,11 +37,6 @@ bool sc_source_unit_lacks(const sc_source_unit *source, sc_companion *out)
     return !source->split.unit && sc_split_file_of(source->unit, out);
 }
 
-static const sc_dwarf_unit *unit_with_functions(const sc_source_unit *source)
-{
-    return source->split.unit ? source->split.unit : source->unit;
-}
-
 static sc_source_position position_of(sc_source_unit *source, sc_scope *scope, sc_file_line place)
 {
     sc_source_position position = {
@@ -50,10 +45,8 @@ static sc_source_position position_of(sc_source_unit *source, sc_scope *scope, s
     };
     if (!scope)
         return position;
-    if (!scope->name) { // Threads that race here store the same value.
-        sc_dwarf_place entry = {unit_with_functions(source), scope->offset};
-        scope->name = sc_function_name_of(source->names, sc_dwarf_function_name(entry));
-    }
+    if (!scope->name) // Threads that race here store the same value.
+        scope->name = sc_function_name_of(source->names, scope->function);
     const sc_function_name *name = scope->name;
     position.function = name->readable;
     position.raw_function = name->raw;
@@ -69,8 +62,8 @@ size_t sc_source_unit_find(sc_source_unit *source, uint64_t vaddr, sc_source_pos
     }
     sc_file_line place = {.file = UINT32_MAX};
     bool has_line = sc_line_table_find(&source->lines, vaddr, &place);
-    sc_scopes *scopes =
-        sc_function_index_find(&source->functions, unit_with_functions(source), vaddr);
+    const sc_dwarf_unit *described = source->split.unit ? source->split.unit : source->unit;
+    sc_scopes *scopes = sc_function_index_find(&source->functions, described, vaddr);
     uint32_t level = scopes ? sc_range_table_find(&scopes->scope_at, vaddr) : SC_NO_RANGE;
     if (!capacity || (level == SC_NO_RANGE && !has_line))
         return 0;

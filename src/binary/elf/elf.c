@@ -9,7 +9,7 @@
 #include "binary/elf/headers.h"
 #include "binary/elf/relocatable.h"
 
-enum { LARGEST_MINI_DEBUG_INFO = 256 << 20, LARGEST_MODULE = 1 << 30 };
+enum { LARGEST_MINI_DEBUG_INFO = 256 << 20, LARGEST_MODULE = 1 << 30, LARGE_FILE = 64 << 20 };
 
 typedef struct {
     sc_once once;
@@ -21,6 +21,8 @@ struct sc_elf {
     char *path;
     sc_span mapping; // This holds the bytes, or else `copy` does.
     sc_buffer copy;
+    bool is_large; // Then `fd` stays open.
+    int fd;
     sc_span bytes;
     sc_elf_headers headers;
     section_contents *contents; // For each section.
@@ -44,11 +46,16 @@ static sc_error *finish_opening(sc_elf *elf, const char *name, sc_elf **out)
     return NULL;
 }
 
-static sc_error *open_mapped(const char *name, sc_span mapping, sc_span bytes, sc_elf **out)
+static sc_error *open_mapped(const char *name, const char *path, sc_span mapping, sc_span bytes,
+                             sc_elf **out)
 {
     sc_elf *elf = SC_NEW(sc_elf);
     elf->mapping = mapping;
     elf->bytes = bytes;
+    uint64_t size;
+    sc_error *error = bytes.size >= LARGE_FILE ? sc_file_open(path, &elf->fd, &size) : NULL;
+    elf->is_large = bytes.size >= LARGE_FILE && !error;
+    sc_error_destroy(error);
     return finish_opening(elf, name, out);
 }
 
@@ -80,7 +87,7 @@ sc_error *sc_elf_open(const char *path, sc_elf **out)
     sc_span mapping;
     SC_TRY(sc_file_map(path, &mapping));
     if (sc_span_starts_with(mapping, "\177ELF") || !may_be_packed_module(path))
-        return open_mapped(path, mapping, mapping, out);
+        return open_mapped(path, path, mapping, mapping, out);
     sc_error *error = open_packed(path, mapping, LARGEST_MODULE, out);
     sc_file_unmap(mapping);
     return error;
@@ -91,7 +98,7 @@ sc_error *sc_elf_open_part(const char *name, const char *container, uint64_t off
 {
     sc_span mapping;
     SC_TRY(sc_file_map(container, &mapping));
-    return open_mapped(name, mapping, sc_span_part(mapping, offset, size), out);
+    return open_mapped(name, container, mapping, sc_span_part(mapping, offset, size), out);
 }
 
 sc_error *sc_elf_open_bytes(const char *name, sc_span bytes, sc_elf **out)
@@ -109,6 +116,8 @@ void sc_elf_close(sc_elf *elf)
             sc_buffer_deinit(&elf->contents[i].converted);
         free(elf->contents);
         sc_elf_headers_deinit(&elf->headers);
+        if (elf->is_large)
+            sc_file_close(elf->fd);
         sc_file_unmap(elf->mapping);
         sc_buffer_deinit(&elf->copy);
         free(elf->path);
@@ -224,10 +233,22 @@ sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section)
     return contents->is_converted ? sc_buffer_span(&contents->converted) : section->bytes;
 }
 
+static bool is_part_of_large_file(const sc_elf *elf, sc_span bytes)
+{
+    return elf->is_large && bytes.size &&
+           (uintptr_t)bytes.data - (uintptr_t)elf->mapping.data < elf->mapping.size;
+}
+
 void sc_elf_release(const sc_elf *elf, sc_span bytes)
 {
-    if ((uintptr_t)bytes.data - (uintptr_t)elf->mapping.data < elf->mapping.size)
+    if (is_part_of_large_file(elf, bytes))
         sc_file_release(bytes);
+}
+
+bool sc_elf_copy_out(const sc_elf *elf, sc_span bytes, sc_buffer *out)
+{
+    return is_part_of_large_file(elf, bytes) &&
+           sc_file_read_at(elf->fd, (uint64_t)(bytes.data - elf->mapping.data), bytes.size, out);
 }
 
 const sc_elf *sc_elf_mini_debug_info(const sc_elf *elf)

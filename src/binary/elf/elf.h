@@ -3,6 +3,7 @@
 #define SC_BINARY_ELF_ELF_H
 
 #include "base/arch.h"
+#include "base/buffer.h"
 #include "base/build_id.h"
 #include "base/error.h"
 
@@ -75,8 +76,12 @@ const sc_elf_section *sc_elf_debug_section(const sc_elf *elf, const char *kind,
                                            const sc_elf_section *after);
 // A section's bytes, unpacked and relocated on first use. Empty if it is NULL or damaged.
 sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section);
-// Gives back the memory of bytes that have been read, if they can be fetched from the file again.
+
+// These two keep a large file from becoming resident. They do nothing for a small one, or for bytes
+// that are not its own. The first gives back the memory of bytes that have been read.
 void sc_elf_release(const sc_elf *elf, sc_span bytes);
+// Appends the bytes without touching them, or returns false. See binary/elf/window.h.
+bool sc_elf_copy_out(const sc_elf *elf, sc_span bytes, sc_buffer *out);
 
 // The id in a run of ELF notes, such as /sys/kernel/notes holds.
 sc_build_id sc_elf_build_id_in_notes(sc_span notes);
