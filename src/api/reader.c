@@ -88,6 +88,8 @@ void scorch_reader_close(scorch_reader *reader)
         sc_views_deinit(&reader->views);
         sc_stream_close(reader->stream);
         sc_setup_deinit(&reader->setup);
+    } else if (reader) {
+        sc_stream_close_files(reader->stream);
     }
     free(reader);
 }

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/text_file.h"
+#include "base/undo.h"
 #include "base/unpack.h"
 
 #ifndef MADV_POPULATE_READ
@@ -61,7 +62,27 @@ void sc_source_close(sc_source *source)
     if (source->fd >= 0)
         close(source->fd);
     sc_buffer_deinit(&source->window);
+    if (source->previous)
+        source->previous->next = source->next;
+    if (source->next)
+        source->next->previous = source->previous;
     *source = (sc_source){.fd = -1};
+}
+
+void sc_source_attach(sc_source *first, sc_source *other)
+{
+    other->previous = first;
+    other->next = first->next;
+    if (first->next)
+        first->next->previous = other;
+    first->next = other;
+}
+
+void sc_source_close_attached(sc_source *first)
+{
+    while (first->next)
+        sc_source_close(first->next);
+    sc_source_close(first);
 }
 
 // Appends to the window. Sets `*ended` if there was nothing more.
@@ -149,14 +170,22 @@ static sc_error *fill_copy(sc_source *source, piece_maker *make, void *context, 
     return NULL;
 }
 
+static void close_copy(void *copy)
+{
+    (void)fclose(copy);
+}
+
 // Puts a nameless temporary file in the input's place.
 static sc_error *replace(sc_source *source, piece_maker *make, void *context)
 {
     FILE *copy = tmpfile();
     if (!copy)
         return sc_error_from_errno(errno, "cannot make a temporary file to hold the input");
+    sc_undo undo;
+    sc_undo_begin(&undo, close_copy, copy);
     sc_error *error = fill_copy(source, make, context, copy);
-    fclose(copy);
+    sc_undo_end(&undo);
+    close_copy(copy);
     return error;
 }
 

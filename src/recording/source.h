@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
-typedef struct {
+typedef struct sc_source {
     int fd;
     bool is_pipe; // Can only be read forwards, and has no size.
     bool may_map;
@@ -16,11 +16,18 @@ typedef struct {
     // Without a mapping: the bytes from `window_offset` that were read last.
     sc_buffer window;
     uint64_t window_offset;
+    struct sc_source *previous; // These link the sources that are attached to one another.
+    struct sc_source *next;
 } sc_source;
 
 // "-" is standard input.
 SC_MUST_USE sc_error *sc_source_open(sc_source *source, const char *path, bool may_map);
 void sc_source_close(sc_source *source);
+
+// For abandoned work, in which only the first source of an input can still be found: closes it and
+// the open sources that were attached to it. It allocates nothing.
+void sc_source_attach(sc_source *first, sc_source *other);
+void sc_source_close_attached(sc_source *first);
 
 // Copies a pipe to a nameless temporary file, for formats that are not read front to back.
 SC_MUST_USE sc_error *sc_source_spool(sc_source *source);

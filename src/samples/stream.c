@@ -1,6 +1,7 @@
 #include "samples/stream.h"
 
 #include "base/file.h"
+#include "base/undo.h"
 #include "base/workers.h"
 #include "recording/attrs.h"
 #include "recording/input_list.h"
@@ -152,6 +153,17 @@ static sc_error *open_input(sc_stream *stream)
     return with_path(stream, sc_selection_init(&stream->selection));
 }
 
+void sc_stream_close_files(sc_stream *stream)
+{
+    if (stream)
+        sc_source_close_attached(&stream->source);
+}
+
+static void undo_opening(void *stream)
+{
+    sc_stream_close_files(stream);
+}
+
 sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
 {
     char *main_file;
@@ -161,7 +173,10 @@ sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
     stream->path = main_file;
     stream->source.fd = -1;
     stream->selection = (sc_selection){.session = session, .store = &stream->replay.tasks.store};
+    sc_undo undo;
+    sc_undo_begin(&undo, undo_opening, stream);
     sc_error *error = open_input(stream);
+    sc_undo_end(&undo);
     if (error)
         sc_stream_close(stream);
     else

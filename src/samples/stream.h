@@ -14,6 +14,8 @@ typedef struct sc_stream sc_stream;
 // or "-" for standard input.
 SC_MUST_USE sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out);
 void sc_stream_close(sc_stream *stream);
+// All that can be done with a stream whose work was abandoned. Accepts NULL.
+void sc_stream_close_files(sc_stream *stream);
 
 const sc_recording_info *sc_stream_info(const sc_stream *stream);
 const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import DEMO, ROOT
+from support import DEMO, ROOT, Simpleperf, parse_folded
 
 EXAMPLE = ROOT / "examples" / "library"
 
@@ -24,13 +24,34 @@ def prefix(scorch, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def example(prefix):
+def build(prefix, source):
     (description,) = prefix.rglob("scorch.pc")
     flags = run("pkg-config", "--cflags", "--libs", description).split()
     flags.append(f"-Wl,-rpath,{description.parent.parent}")
-    run("cc", "-std=c99", EXAMPLE / "function_cost.c", *flags, "-o", prefix / "function_cost")
-    return prefix / "function_cost"
+    run("cc", "-std=c99", source, *flags, "-o", prefix / source.stem)
+    return prefix / source.stem
+
+
+@pytest.fixture(scope="module")
+def example(prefix):
+    return build(prefix, EXAMPLE / "function_cost.c")
+
+
+@pytest.fixture(scope="module")
+def fold(prefix):
+    return build(prefix, Path(__file__).parent / "library" / "fold.c")
+
+
+@pytest.fixture
+def fold_inputs():
+    recording = Simpleperf()
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main", "walk(int)", "read", "write", "idle"])
+    for stack in ("main;walk(int);walk(int);read", "main;walk(int);write", "main;idle"):
+        recording.sample(stack, period=7)
+    recording.write("perf.data")
+    Path("mapping.txt").write_text("a.B -> a:\n")
+    return ["perf.data", "mapping.txt"]
 
 
 def assert_agrees_with_stackcollapse(scorch, program):
@@ -81,3 +102,26 @@ def test_running_out_of_memory_fails_the_call_and_not_the_program(example):
     command = [example, "wide.folded", "f"]
     done = subprocess.run(command, preexec_fn=limit_memory, capture_output=True)
     assert done.returncode == 1 and b"memory" in done.stderr
+
+
+def test_the_library_chooses_and_reshapes_stacks(fold, fold_inputs):
+    command = [fold, *fold_inputs, "walk", "write", "--root", "walk(int)", "absent"]
+    done = subprocess.run(command, check=True, capture_output=True, text=True)
+    assert parse_folded(done.stdout) == {"app;walk;read": 7}
+    assert "--root: 'absent' matches no function" in done.stderr
+
+
+@pytest.mark.parametrize("step", [["--root"], ["--focus", "a"], ["--collapse-recursion", "a"]])
+def test_the_library_refuses_a_step_that_makes_no_sense(fold, fold_inputs, step):
+    done = subprocess.run([fold, *fold_inputs, "a", "b", *step], capture_output=True, text=True)
+    assert done.returncode == 1 and step[0] in done.stderr
+
+
+def test_no_file_stays_open_wherever_memory_runs_out(scorch, fold, fold_inputs):
+    def fail(number):
+        env = {"LD_PRELOAD": scorch.helper("libfailing_malloc.so"), "FAIL_ALLOCATION": str(number)}
+        command = [fold, *fold_inputs, "walk", "write", "--only", "read"]
+        return subprocess.run(command, env=scorch.env | env, capture_output=True, text=True)
+
+    statuses = [fail(number + 1).returncode for number in range(int(fail(0).stderr.split()[-1]))]
+    assert set(statuses) <= {0, 1} and statuses.count(1) > len(statuses) // 2
