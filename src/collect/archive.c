@@ -43,40 +43,44 @@ static void look_for_files(const sc_frames *frames)
     }
 }
 
-static int by_text(const void *left, const void *right)
+static int by_source(const void *left, const void *right)
 {
-    return strcmp((*(const sc_name *const *)left)->text, (*(const sc_name *const *)right)->text);
+    const sc_frame *a = *(const sc_frame *const *)left;
+    const sc_frame *b = *(const sc_frame *const *)right;
+    return strcmp(a->source_file->text, b->source_file->text);
 }
 
 static void add_sources(sc_archive_files *files, const sc_frames *frames, sc_source_files *sources,
                         const sc_log *log)
 {
-    SC_ARRAY(const sc_name *) paths = {0};
+    SC_ARRAY(const sc_frame *) firsts = {0}; // A frame in each file.
     sc_map seen = {0};
     for (uint32_t i = 0; i < sc_frames_count(frames); i++) {
-        const sc_name *path = sc_frame_at(frames, (sc_frame_id){i})->source_file;
-        if (path && sc_map_number(&seen, path->index) == paths.count)
-            SC_PUSH(&paths, path);
+        const sc_frame *frame = sc_frame_at(frames, (sc_frame_id){i});
+        if (frame->source_file && sc_map_number(&seen, frame->source_file->index) == firsts.count)
+            SC_PUSH(&firsts, frame);
     }
-    SC_SORT(&paths, by_text);
+    SC_SORT(&firsts, by_source);
     size_t missing = 0;
     const char *example = NULL;
-    for (size_t i = 0; i < paths.count; i++) {
-        const sc_source_file *file = sc_source_files_find(sources, paths.items[i]);
+    for (size_t i = 0; i < firsts.count; i++) {
+        const sc_frame *frame = firsts.items[i];
+        const sc_source_file *file = sc_source_files_find(sources, frame->source_file);
         if (file->is_readable)
-            sc_archive_files_add_source(files, file->path, paths.items[i]->text);
+            sc_archive_files_add_source(files, file->path, frame->source_file->text);
         else if (missing++ == 0)
-            example = paths.items[i]->text;
+            example = frame->source_file->text;
     }
+    // Those of the system's libraries are seldom there.
     if (missing)
-        sc_log_message(log, SC_LOG_WARNING,
+        sc_log_message(log, missing < firsts.count ? SC_LOG_NOTE : SC_LOG_WARNING,
                        "%zu of %zu sources were not found, such as %s; say where they are with -s "
                        "or --source-map",
-                       missing, paths.count, example);
-    else if (!paths.count)
+                       missing, firsts.count, example);
+    else if (!firsts.count)
         sc_log_message(log, SC_LOG_WARNING, "no sampled binary names its sources; build with -g");
     sc_map_deinit(&seen);
-    SC_ARRAY_DEINIT(&paths);
+    SC_ARRAY_DEINIT(&firsts);
 }
 
 static sc_error *fill_cache(const sc_archive_files *files, const char *cache, const sc_log *log)
@@ -93,18 +97,44 @@ static sc_error *fill_cache(const sc_archive_files *files, const char *cache, co
     return sc_cache_write_index(cache);
 }
 
+// `perf record --threads` puts the samples in data.0, data.1... beside `data`.
+static sc_error *copy_parts(const char *recording, const char *folder, size_t *out_count)
+{
+    sc_error *error = NULL;
+    bool may_have_parts = sc_span_is(sc_span_base_name(sc_span_of(recording)), "data");
+    for (*out_count = 0; may_have_parts && !error;) {
+        char *part = sc_format("%s.%zu", recording, *out_count);
+        char *copy = sc_format("%s/data.%zu", folder, *out_count);
+        may_have_parts = sc_file_is_regular(part);
+        if (may_have_parts) {
+            error = sc_cache_copy(part, copy);
+            ++*out_count;
+        }
+        free(copy);
+        free(part);
+    }
+    return error;
+}
+
+static sc_error *copy_recording(const char *recording, const char *folder)
+{
+    size_t part_count;
+    SC_TRY(copy_parts(recording, folder, &part_count));
+    char *copy = sc_format("%s/%s", folder, part_count ? "data" : "perf.data");
+    sc_error *error = sc_cache_copy(recording, copy);
+    free(copy);
+    return error;
+}
+
 // The recording comes last, so that no command takes an unfinished folder for an archive.
 static sc_error *fill(const sc_archive_files *files, const char *recording, const char *folder,
                       const sc_log *log)
 {
     char *cache = sc_format("%s/binary_cache/", folder);
-    char *copy = sc_format("%s/perf.data", folder);
     sc_error *error = fill_cache(files, cache, log);
-    if (!error)
-        error = sc_cache_copy(recording, copy);
-    free(copy);
     free(cache);
-    return sc_error_wrap(error, "%s is unfinished", folder);
+    return sc_error_wrap(error ? error : copy_recording(recording, folder), "%s is unfinished",
+                         folder);
 }
 
 sc_error *sc_archive_write(const sc_profile *profile, sc_source_files *sources, const char *folder,

@@ -54,6 +54,27 @@ static const char *base_name(const char *path)
     return sc_span_base_name(sc_span_of(path)).data;
 }
 
+// `path` as one that stays below a folder. To be freed.
+static char *path_below(const char *folder, const char *path)
+{
+    char *plain = sc_source_plain_path(path);
+    const char *below = plain + (plain[0] == '/');
+    while (strncmp(below, "../", 3) == 0)
+        below += 3;
+    char *joined = sc_format("%s%s", folder, below);
+    free(plain);
+    return joined;
+}
+
+// A file from another binary_cache keeps its place.
+static void add_at_own_path(sc_archive_files *files, const char *source)
+{
+    sc_span cache;
+    sc_span place;
+    bool is_cached = sc_span_split(sc_span_of(source), "binary_cache/", &cache, &place);
+    add_file(files, source, path_below("", is_cached ? place.data : source));
+}
+
 // The place of the binary itself, to be freed; or NULL if its path is not one to follow.
 static char *entry_of(const sc_binary *binary)
 {
@@ -116,24 +137,26 @@ static void add_beside(sc_archive_files *files, const match *file, const char *e
         name = base_name(entry);
     sc_buffer place = {0};
     sc_buffer_add(&place, (sc_span){entry, (size_t)(base_name(entry) - entry)});
-    while (!add_file(files, file->path, sc_format("%s%s", sc_buffer_text(&place), name)))
+    while (!add_file(files, file->path, sc_format("%s%s", sc_buffer_text(&place), name))) {
+        // Two units may share a name, and each is also sought at the path that it was built at.
+        if (sc_span_ends_with(sc_span_of(name), ".dwo")) {
+            add_at_own_path(files, file->path);
+            break;
+        }
         sc_buffer_add_text(&place, ".debug/");
+    }
     sc_buffer_deinit(&place);
 }
 
+// Whatever a build called its APK, it is sought where the device had it.
 static void add_container(sc_archive_files *files, const sc_binary *binary, const char *source)
 {
     const char *recorded = container_of(files, sc_name_span(binary->path));
-    sc_span cache;
-    sc_span place;
-    if (strcmp(base_name(recorded), base_name(source)) == 0 &&
-        sc_wanted_is_file(sc_span_of(recorded)))
-        add_file(files, source, sc_format("%s", recorded + 1));
-    else if (sc_span_split(sc_span_of(source), "binary_cache/", &cache, &place) &&
-             sc_wanted_is_file((sc_span){place.data - 1, place.size + 1}))
-        add_file(files, source, sc_span_copy(place));
-    else
-        add_file(files, source, sc_format("%s", base_name(source)));
+    char *apk = sc_span_ends_with(sc_span_of(source), ".apk")
+                    ? sc_path_apk_of_vdex(sc_span_of(recorded))
+                    : NULL;
+    add_file(files, source, path_below("", apk ? apk : recorded));
+    free(apk);
 }
 
 static void add_match(sc_archive_files *files, const sc_binary *binary, const match *file,
@@ -200,13 +223,7 @@ void sc_archive_files_add_binaries(sc_archive_files *files, sc_finder *finder)
 void sc_archive_files_add_source(sc_archive_files *files, const char *source,
                                  const char *recorded_path)
 {
-    char *plain = sc_source_plain_path(recorded_path);
-    const char *below = plain + (plain[0] == '/');
-    while (strncmp(below, "../", 3) == 0)
-        below += 3;
-    if (*below && strcmp(below, "..") != 0)
-        add_file(files, source, sc_format("source/%s", below));
-    free(plain);
+    add_file(files, source, path_below("source/", recorded_path));
 }
 
 void sc_archive_files_deinit(sc_archive_files *files)

@@ -81,8 +81,9 @@ static sc_error *push(const shelf *s, size_t i)
 // An app has to reach the files, and the shell user to replace what root put there.
 static bool create(sc_adb *adb, const char *folder)
 {
-    return sc_adb_shell(adb, SC_ARGV("mkdir", "-p", "-m", "755", SC_SHELF, folder)) &&
-           (!adb->is_root || sc_adb_shell(adb, SC_ARGV("chown", "shell:shell", SC_SHELF, folder)));
+    const char *top = SC_SHELF;
+    return sc_adb_shell(adb, SC_ARGV("mkdir", "-p", "-m", "755", top, folder)) &&
+           (!adb->is_root || sc_adb_shell(adb, SC_ARGV("chown", "shell:shell", top, folder)));
 }
 
 static sc_error *stock(shelf *s, size_t count)

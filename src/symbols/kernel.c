@@ -3,10 +3,12 @@
 // recording says it was. Modules move on their own, so a list from another boot cannot name them.
 #include "symbols/kernel.h"
 
+#include "base/file.h"
 #include "binary/elf/relocatable.h"
 #include "binary/elf/symbols.h"
 #include "symbols/binary_files.h"
 #include "symbols/host.h"
+#include "symbols/paths.h"
 
 #define HOST_KALLSYMS "/proc/kallsyms"
 
@@ -167,6 +169,24 @@ static void try_host_kallsyms(sc_kernel *kernel)
         sc_binary_note(binary, HOST_KALLSYMS, SC_TRIED_OTHER_FILE, &running);
 }
 
+// Where `scorch archive` puts it.
+static void try_archived_kallsyms(sc_kernel *kernel)
+{
+    const sc_modules *modules = kernel->modules;
+    const sc_build_id *id = &sc_module_binary(kernel->image)->build_id;
+    bool has_id = sc_build_id_is_set(id);
+    bool is_anchored = modules->recorder->symbols.anchors_kernel_by_name;
+    if (!modules->root || (!has_id && !is_anchored))
+        return;
+    char *path = has_id
+                     ? sc_format("%s/%s/kallsyms", modules->root->path, sc_build_id_format(id).hex)
+                     : sc_path_below(modules->root->path, "kallsyms");
+    const sc_kallsyms *kallsyms = sc_file_is_regular(path) ? kallsyms_at(kernel, path) : NULL;
+    if (kallsyms && kallsyms->table && (has_id || lies_as_recorded(kernel, kallsyms->table)))
+        use_kallsyms(kernel, path, kallsyms, is_anchored, &kernel->kallsyms);
+    free(path);
+}
+
 static void load_cached_kallsyms(sc_kernel *kernel)
 {
     const sc_binary *binary = sc_module_binary(kernel->image);
@@ -203,6 +223,8 @@ static void load_kallsyms(sc_kernel *kernel)
         kernel->recorded_table = kallsyms.table;
         use_kallsyms(kernel, "the recording's kallsyms", &kallsyms, false, best);
     }
+    if (!best->table)
+        try_archived_kallsyms(kernel);
     if (!best->table)
         try_host_kallsyms(kernel);
     if (!best->table) {

@@ -42,3 +42,14 @@ char *sc_path_below(const char *root, const char *path)
 {
     return sc_format("%s%s%s", root, *root && *path != '/' ? "/" : "", path);
 }
+
+char *sc_path_apk_of_vdex(sc_span path)
+{
+    sc_span folder;
+    sc_span rest;
+    if (!sc_span_ends_with(path, ".vdex") || !sc_span_split(path, "/oat/", &folder, &rest))
+        return NULL;
+    sc_span name = sc_span_base_name(rest);
+    name.size -= strlen(".vdex");
+    return sc_format("%.*s/%.*s.apk", SC_SPAN_ARGS(folder), SC_SPAN_ARGS(name));
+}

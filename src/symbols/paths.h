@@ -18,4 +18,8 @@ SC_NEVER_NULL char *sc_path_beside(const char *path, const char *name);
 // Where `path` lies in a tree whose top is `root`; "" leaves it as it is.
 SC_NEVER_NULL char *sc_path_below(const char *root, const char *path);
 
+// The APK that ART made a vdex from, as "/app/base.apk" for "/app/oat/arm64/base.vdex"; to be
+// freed. NULL for any other path.
+char *sc_path_apk_of_vdex(sc_span path);
+
 #endif
