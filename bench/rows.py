@@ -169,6 +169,7 @@ PEER_TARGETS = [
     ("stackcollapse", "linux-fp", "perf script", 22, 300),
     ("script", "linux-fp", "perf script", 18, 300),
     (FLAMEGRAPH, "linux-fp", "perf script", 10, None),
+    ("summary", "linux-switches", "perf script", 10, 200),
     ("stackcollapse", "linux-dwarf", "perf script --no-inline", 12, 300),
     ("stackcollapse --inline", "linux-dwarf", "perf script", 40, 300),
     ("annotate", "linux-dwarf", "perf script", 15, 400),

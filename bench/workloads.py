@@ -16,6 +16,7 @@ JDK_MODULE = "java.xml"
 SYSTEM_PYTHON = "/usr/bin/python3"  # Optimised, with its DWARF in python3-dbg.
 PERF_MAPS = Path("/tmp")  # Where JIT runtimes write them, and where perf looks.
 FLEET_SIZE = 1000
+SWITCH_COUNT = 1_000_000
 
 
 class Unavailable(Exception):
@@ -48,6 +49,20 @@ def record_python(target: Path) -> None:
     perf_record(target, "-F 4000 --call-graph dwarf -m 4096", [SYSTEM_PYTHON, "-I", str(job)])
 
 
+def record_switches(target: Path) -> None:
+    """The program stays beside the recording, which names it."""
+    program = target.with_name("relay")
+    source = Path(__file__).with_name("relay.c")
+    subprocess.run(
+        ["cc", "-O1", "-fno-omit-frame-pointer", "-pthread", source, "-o", program], check=True
+    )
+    options = "-e context-switches/period=1/ --switch-events -g -m 8192"
+    perf_record(target, options, [str(program), str(SWITCH_COUNT)])
+    listing = subprocess.run(["perf", "evlist", "-i", target], capture_output=True, text=True)
+    if "context-switches/period=1/" not in listing.stdout.split():
+        raise Unavailable("sampling context switches needs root, or perf_event_paranoid below 2")
+
+
 class Workloads:
     def __init__(self, folder: Path, shared: Path) -> None:
         self.folder = folder
@@ -59,6 +74,7 @@ class Workloads:
             "android-4m": partial(self.lengthen, 4_000_000),
             "linux-fp": record_javac,
             "linux-dwarf": record_python,
+            "linux-switches": record_switches,
             "fleet": self.copy_fleet,
         }
         for case in GROWTH_CASES:
