@@ -117,3 +117,27 @@ def test_report_gives_each_on_cpu_event_a_table_with_the_waits(scorch):
         "cpu-cycles": {"a": 100, "idle": 1000},
         "instructions": {"b": 70, "idle": 1300},
     }
+
+
+@pytest.mark.parametrize("on_cpu", ["cpu-clock", "cpu-cycles"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        *(("--trace-offcpu", mode) for mode in ("on-cpu", "off-cpu", "mixed-on-off-cpu")),
+        ("--ignore", "idle"),
+        ("--cpu", 0),
+        ("--time", "0-500ns"),
+        (),
+    ],
+    ids=str,
+)
+def test_an_android_studio_trace_reads_back_with_the_same_weights(scorch, on_cpu, flags):
+    run_then_wait(on_cpu).write()
+    scorch("export", "--format", "android-studio", *flags, "-o", "app.trace")
+    assert scorch.folded("app.trace") == scorch.folded(*flags) != {}
+
+
+def test_a_time_range_cuts_a_wait_in_report_too(scorch):
+    run_then_wait().write()
+    flags = "--raw-period", "--sort", "symbol", "--time", "100ns-300ns"
+    assert scorch("report", *flags).rows == [["200", "idle"]]

@@ -51,6 +51,7 @@ class ReadFormat(IntFlag):
 HARDWARE, SOFTWARE, TRACEPOINT = 0, 1, 2
 BRANCH_HW_INDEX = 1 << 17
 SCHED_SWITCH = "sched:sched_switch"
+SCHED_WAKING = "sched:sched_waking"
 KNOWN_EVENTS = {
     "cpu-cycles": (HARDWARE, 0),
     "cycles": (HARDWARE, 0),
@@ -59,7 +60,10 @@ KNOWN_EVENTS = {
     "cpu-clock": (SOFTWARE, 0),
     "task-clock": (SOFTWARE, 1),
     "page-faults": (SOFTWARE, 2),
+    "context-switches": (SOFTWARE, 3),
     "dummy": (SOFTWARE, 9),
+    "offcpu-time": (SOFTWARE, 10),
+    SCHED_WAKING: (TRACEPOINT, 92),
     SCHED_SWITCH: (TRACEPOINT, 91),
 }
 SAMPLE_ORDER = [field for field in Field if field.bit_count() == 1]

@@ -16,6 +16,7 @@ KERNEL_PATH = "[kernel.kallsyms]"
 FUNCTION_SIZE = 0x100
 FIRST_FUNCTION = 0x1000
 MISC_KERNEL, MISC_USER, MISC_EXEC, MISC_SWITCH_OUT, MISC_BUILD_ID = 1, 2, 0x2000, 0x2000, 0x4000
+MISC_PREEMPTED = 0x4000
 PROT_READ_EXEC = 5
 HEADER_SIZE = 104
 
@@ -169,13 +170,19 @@ class Recording(ABC):
         self.add_with_id(kind, body + cstring(path, 8), misc, pid, tid, time)
 
     def switch(
-        self, *, out: bool, pid: int | None = None, tid: int | None = None, time: int | None = None
+        self,
+        *,
+        out: bool,
+        preempted: bool = False,
+        pid: int | None = None,
+        tid: int | None = None,
+        time: int | None = None,
     ) -> None:
-        misc = MISC_SWITCH_OUT if out else 0
+        misc = out * MISC_SWITCH_OUT | preempted * MISC_PREEMPTED
         self.add_with_id(Record.SWITCH, b"", misc, *self._thread(pid, tid), time)
 
-    def lost(self, count: int) -> None:
-        self.add_with_id(Record.LOST, u64(self.events[0].id, count), 0, self.pid, self.pid, None)
+    def lost(self, count: int, *, time: int | None = None) -> None:
+        self.add_with_id(Record.LOST, u64(self.events[0].id, count), 0, self.pid, self.pid, time)
 
     def library(
         self,

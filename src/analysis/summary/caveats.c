@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/waits/waits.h"
+
 #define NOTABLE_SHARE 0.05
 #define Z_OF_95_PERCENT 1.96
 
@@ -98,4 +100,26 @@ sc_caveat_list sc_caveats_find(const sc_profile *profile, const sc_slice *work,
         SC_PUSH(&caveats, (sc_caveat){SC_CAVEAT_NO_CALL_CHAINS, 1});
     check_precision(all, &caveats);
     return caveats;
+}
+
+static bool counts_switches(const sc_event *event)
+{
+    sc_attr attr = {.name = event->name->text, .type = event->type, .config = event->config};
+    return !event->is_time && sc_event_role_of(&attr) == SC_ROLE_SWITCH;
+}
+
+void sc_caveats_add_of_waits(const sc_profile *profile, const sc_slice *off_cpu,
+                             sc_caveat_list *out)
+{
+    uint64_t switches = 0;
+    for (size_t i = 0; !off_cpu->all.samples && i < profile->events.count; i++)
+        if (counts_switches(&profile->events.items[i]))
+            switches += profile->events.items[i].samples;
+    if (switches)
+        SC_PUSH(out, (sc_caveat){SC_CAVEAT_COUNTED_SWITCHES, (double)switches});
+    uint64_t stackless = sc_slice_weight_with(off_cpu, SC_SAMPLE_STACKLESS);
+    add_if_notable(out,
+                   stackless == off_cpu->all.weight ? SC_CAVEAT_STACKLESS_WAITS
+                                                    : SC_CAVEAT_UNSAMPLED_WAITS,
+                   sc_share(stackless, off_cpu->all.weight));
 }

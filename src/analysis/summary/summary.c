@@ -1,5 +1,6 @@
 #include "analysis/summary/summary.h"
 
+#include "analysis/summary/usual_caller.h"
 #include "base/map.h"
 #include "base/workers.h"
 
@@ -10,34 +11,20 @@ const sc_slice *sc_summary_work_of(const sc_summary *summary, const sc_thread_gr
     return summary->on_cpu.all.samples ? &thread->on_cpu : &thread->off_cpu;
 }
 
-static int compare_waits(const void *left, const void *right)
+static void find_waits(sc_summary *summary)
 {
-    const sc_wait *a = left;
-    const sc_wait *b = right;
-    int order =
-        SC_COMPARE(a->thread >= SC_SUMMARY_BUSY_THREADS, b->thread >= SC_SUMMARY_BUSY_THREADS);
-    order = order ? order : SC_COMPARE(b->time.weight, a->time.weight);
-    order = order ? order : SC_COMPARE(a->thread, b->thread);
-    return order ? order : sc_function_compare(a->site.caller, b->site.caller);
-}
-
-static void add_waits_of(sc_summary *summary, uint32_t thread)
-{
-    const sc_stack_list *stacks = &summary->threads.items[thread].off_cpu.stacks;
-    sc_map places = {0};
-    for (size_t i = 0; i < stacks->count; i++) {
-        sc_wait_site site = sc_wait_site_of(&summary->functions, stacks->items[i]);
-        uint32_t place =
-            *sc_map_get(&places, (uintptr_t)site.caller, (uint32_t)summary->waits.count);
-        if (place == summary->waits.count)
-            SC_PUSH(&summary->waits, (sc_wait){site, thread});
-        sc_wait *wait = &summary->waits.items[place];
-        // A caller may wait in several ways; name the one that outweighs the others so far.
-        if (stacks->items[i]->weight > wait->time.weight)
-            wait->site = site;
-        sc_tally_add(&wait->time, stacks->items[i]);
+    sc_waits *waits = &summary->waits;
+    sc_thread_groups *threads = &summary->threads;
+    sc_waits_init(waits, summary->profile, &summary->functions);
+    for (size_t i = 0; i < threads->count; i++) {
+        sc_thread_group *thread = &threads->items[i];
+        thread->wanted_weight =
+            sc_waits_wanted_weight(waits, &thread->off_cpu, thread->on_cpu.all.weight);
     }
-    sc_map_deinit(&places);
+    sc_thread_groups_rank(threads);
+    for (uint32_t i = 0; i < threads->count; i++)
+        sc_waits_add(waits, i, &threads->items[i].off_cpu, threads->items[i].on_cpu.all.weight);
+    sc_waits_finish(waits);
 }
 
 static int compare_libraries(const void *left, const void *right)
@@ -74,6 +61,7 @@ static void weigh_functions(sc_summary *summary)
     rank_costs(summary, &costs);
     summary->caveats =
         sc_caveats_find(summary->profile, summary->work, &summary->functions, &costs);
+    sc_caveats_add_of_waits(summary->profile, &summary->off_cpu, &summary->caveats);
     sc_costs_deinit(&costs);
 }
 
@@ -85,6 +73,10 @@ static void find_subtrees(sc_summary *summary)
     uint32_t count = (uint32_t)SC_MIN(summary->threads.count, SC_COUNT(work));
     for (uint32_t i = 0; i < count; i++)
         work[i] = sc_summary_work_of(summary, &summary->threads.items[i])->stacks;
+    // Every wait ends in the same few functions, which would be all that the subtrees told.
+    sc_arena trimmed = {0};
+    for (uint32_t i = 0; summary->work == &summary->off_cpu && i < count; i++)
+        work[i] = sc_waits_trim(&summary->waits, &work[i], &trimmed);
     summary->subtrees = sc_subtrees_find(&(sc_subtree_request){
         .functions = &summary->functions,
         .threads = work,
@@ -95,9 +87,10 @@ static void find_subtrees(sc_summary *summary)
     for (size_t i = 0; i < summary->subtrees.count; i++) {
         sc_subtree *subtree = &summary->subtrees.items[i];
         if (!subtree->level)
-            subtree->entry =
-                sc_usual_caller_of(&summary->functions, &work[subtree->thread], subtree->function);
+            subtree->entry = sc_usual_caller_of(&summary->waits.plumbing, &work[subtree->thread],
+                                                subtree->function);
     }
+    sc_arena_deinit(&trimmed);
 }
 
 // The two parts fill in different fields.
@@ -125,9 +118,7 @@ void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t ev
     summary->threads = sc_thread_groups_of(&both.stacks);
     sc_slice_deinit(&both);
     sc_functions_init(&summary->functions, profile->session, NULL);
-    for (uint32_t i = 0; i < summary->threads.count; i++)
-        add_waits_of(summary, i);
-    SC_SORT(&summary->waits, compare_waits);
+    find_waits(summary);
     sc_parallel_for(profile->session->jobs, 2, study_work, summary);
 }
 
@@ -136,7 +127,7 @@ void sc_summary_deinit(sc_summary *summary)
     sc_slice_deinit(&summary->on_cpu);
     sc_slice_deinit(&summary->off_cpu);
     sc_thread_groups_deinit(&summary->threads);
-    SC_ARRAY_DEINIT(&summary->waits);
+    sc_waits_deinit(&summary->waits);
     SC_ARRAY_DEINIT(&summary->hottest);
     SC_ARRAY_DEINIT(&summary->libraries);
     SC_ARRAY_DEINIT(&summary->subtrees);

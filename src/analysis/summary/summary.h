@@ -5,7 +5,7 @@
 #include "analysis/summary/caveats.h"
 #include "analysis/summary/subtrees.h"
 #include "analysis/summary/thread_groups.h"
-#include "analysis/summary/wait_site.h"
+#include "analysis/waits/waits.h"
 
 enum { SC_SUMMARY_BUSY_THREADS = 5, SC_SUMMARY_SUBTREES = 14 };
 
@@ -13,12 +13,6 @@ typedef struct {
     const sc_name *name;
     uint64_t weight; // Of the samples taken in it.
 } sc_library_cost;
-
-typedef struct {
-    sc_wait_site site;
-    uint32_t thread; // An index into the summary's threads.
-    sc_tally time;
-} sc_wait;
 
 // Lists have the heaviest first. The profile must outlive the summary.
 typedef struct {
@@ -29,8 +23,7 @@ typedef struct {
     sc_slice on_cpu;           // Everything, unless the recording traces time off the CPU.
     sc_slice off_cpu;
     sc_thread_groups threads;
-    // Those of the busy threads come first: an idle thread waits longest, and matters least.
-    SC_ARRAY(sc_wait) waits;
+    sc_waits waits; // Their threads are indexes into `threads`.
 
     // The rest is about the work: the on-CPU samples or, if there are none, the off-CPU ones.
     const sc_slice *work;

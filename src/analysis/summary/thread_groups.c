@@ -25,6 +25,7 @@ static int compare_busiest_first(const void *left, const void *right)
     const sc_thread_group *a = left;
     const sc_thread_group *b = right;
     int order = SC_COMPARE(b->on_cpu.all.weight, a->on_cpu.all.weight);
+    order = order ? order : SC_COMPARE(b->wanted_weight, a->wanted_weight);
     order = order ? order : SC_COMPARE(b->off_cpu.all.weight, a->off_cpu.all.weight);
     return order ? order : SC_COMPARE(a->seen_at, b->seen_at);
 }
@@ -48,8 +49,12 @@ sc_thread_groups sc_thread_groups_of(const sc_stack_list *stacks)
     }
     sc_map_deinit(&numbers);
     sc_map_deinit(&namesakes);
-    SC_SORT(&groups, compare_busiest_first);
     return groups;
+}
+
+void sc_thread_groups_rank(sc_thread_groups *groups)
+{
+    SC_SORT(groups, compare_busiest_first);
 }
 
 void sc_thread_groups_deinit(sc_thread_groups *groups)

@@ -1,6 +1,7 @@
 // The summary as JSON. Its lists are whole, where the text has room only for their tops.
 #include "output/cost_json.h"
 #include "output/summary/summary.h"
+#include "output/summary/waits.h"
 #include "output/summary/wording.h"
 
 static void add_phrase(sc_json *json, const char *key, sc_buffer *phrase)
@@ -9,11 +10,13 @@ static void add_phrase(sc_json *json, const char *key, sc_buffer *phrase)
     sc_buffer_deinit(phrase);
 }
 
-static void add_weights(sc_json *json, sc_tally on_cpu, sc_tally off_cpu)
+static void add_weights(sc_json *json, const sc_slice *on_cpu, const sc_slice *off_cpu)
 {
-    sc_json_tally_members(
-        json, (sc_tally){on_cpu.weight + off_cpu.weight, on_cpu.samples + off_cpu.samples});
-    sc_json_unsigned(sc_json_key(json, "off_cpu_weight"), off_cpu.weight);
+    sc_json_tally_members(json, (sc_tally){on_cpu->all.weight + off_cpu->all.weight,
+                                           on_cpu->all.samples + off_cpu->all.samples});
+    sc_json_unsigned(sc_json_key(json, "off_cpu_weight"), off_cpu->all.weight);
+    sc_json_unsigned(sc_json_key(json, "preempted_weight"),
+                     sc_slice_weight_with(off_cpu, SC_SAMPLE_PREEMPTED));
 }
 
 static void add_subtrees(sc_json *json, const sc_summary *summary, size_t thread)
@@ -43,24 +46,8 @@ static void add_threads(sc_json *json, const sc_summary *summary)
         sc_json_signed(sc_json_key(json, "pid"), (int32_t)thread->first->pid);
         sc_json_signed(sc_json_key(json, "tid"), (int32_t)thread->first->tid);
         sc_json_unsigned(sc_json_key(json, "count"), thread->thread_count);
-        add_weights(json, thread->on_cpu.all, thread->off_cpu.all);
+        add_weights(json, &thread->on_cpu, &thread->off_cpu);
         add_subtrees(json, summary, i);
-        sc_json_close(json, '}');
-    }
-    sc_json_close(json, ']');
-}
-
-static void add_waits(sc_json *json, const sc_summary *summary)
-{
-    sc_json_open(sc_json_key(json, "waits"), '[');
-    for (size_t i = 0; i < summary->waits.count; i++) {
-        const sc_wait *wait = &summary->waits.items[i];
-        sc_json_open(json, '{');
-        sc_json_function_members(json, wait->site.caller);
-        sc_json_text(sc_json_key(json, "call"),
-                     wait->site.call ? wait->site.call->name->text : NULL);
-        sc_json_unsigned(sc_json_key(json, "thread"), wait->thread);
-        sc_json_tally_members(json, wait->time);
         sc_json_close(json, '}');
     }
     sc_json_close(json, ']');
@@ -120,9 +107,9 @@ void sc_summary_add_json(const sc_summary *summary, sc_buffer *out)
     sc_json_unsigned(sc_json_key(&json, "duration_ns"), summary->duration_ns);
     sc_json_unsigned(sc_json_key(&json, "recorded_samples"), summary->recorded_samples);
     sc_json_event_members(&json, summary->event);
-    add_weights(&json, summary->on_cpu.all, summary->off_cpu.all);
+    add_weights(&json, &summary->on_cpu, &summary->off_cpu);
     add_threads(&json, summary);
-    add_waits(&json, summary);
+    sc_summary_add_waits_json(summary, &json);
     add_functions(&json, summary);
     add_libraries(&json, summary);
     add_caveats(&json, summary, info->recorder);

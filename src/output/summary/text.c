@@ -1,6 +1,7 @@
 // The summary as text. Its tables give up rows until it fits one screen.
 #include "output/screen/cells.h"
 #include "output/summary/summary.h"
+#include "output/summary/waits.h"
 #include "output/summary/wording.h"
 
 enum { MOST_LINES = 50, LEAST_WIDTH_FOR_VIA = 100, INDENT = 2, NANOSECONDS = 1000000000 };
@@ -76,14 +77,6 @@ static bool has_threads(const screen *s)
     return threads->count > 1 || !s->info->recorder->sums_samples;
 }
 
-static void add_thread_name(sc_table *table, const sc_thread_group *thread)
-{
-    if (thread->thread_count > 1)
-        sc_table_add(table, "%s (%u threads)", thread->first->name->text, thread->thread_count);
-    else
-        sc_table_add(table, "%s (%d)", thread->first->name->text, (int)thread->first->tid);
-}
-
 static void add_threads(const screen *s)
 {
     const sc_summary *summary = s->summary;
@@ -91,8 +84,11 @@ static void add_threads(const screen *s)
     char *title = s->rows[THREADS] < summary->threads.count
                       ? sc_format("Busiest threads, of %zu", summary->threads.count)
                       : sc_format("Threads");
-    const sc_table_column columns[] = {
-        {"Share"}, {has_both ? "On ms" : s->unit.title}, {"Off ms"}, {title, SC_CELLS_NAMES}};
+    const sc_table_column columns[] = {{"Share"},
+                                       {has_both ? "On ms" : s->unit.title},
+                                       {"Off ms"},
+                                       {"Preempted"},
+                                       {title, SC_CELLS_NAMES}};
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[THREADS]; i++) {
         const sc_thread_group *thread = &summary->threads.items[i];
@@ -101,7 +97,9 @@ static void add_threads(const screen *s)
         sc_table_add(&table, "%s",
                      has_both ? sc_figure_of(s->unit, (double)thread->off_cpu.all.weight).text
                               : "");
-        add_thread_name(&table, thread);
+        sc_table_add_preempted(&table, s->unit,
+                               sc_slice_weight_with(&thread->off_cpu, SC_SAMPLE_PREEMPTED));
+        sc_table_add_thread(&table, thread);
     }
     sc_table_finish(&table, s->width, s->out);
     free(title);
@@ -133,7 +131,7 @@ static void add_subtrees(const screen *s)
         if (names_threads && thread != named) {
             sc_table_add_blank(&table);
             sc_table_add_blank(&table);
-            add_thread_name(&table, thread);
+            sc_table_add_thread(&table, thread);
             sc_table_add_blank(&table);
             sc_table_add_blank(&table);
             named = thread;
@@ -143,25 +141,6 @@ static void add_subtrees(const screen *s)
                               subtree->function);
         sc_table_add_short_name(&table, 0,
                                 s->width >= LEAST_WIDTH_FOR_VIA ? way_into(subtree) : NULL);
-    }
-    sc_table_finish(&table, s->width, s->out);
-}
-
-static void add_waits(const screen *s)
-{
-    const sc_table_column columns[] = {{"Off ms"},
-                                       {"Times"},
-                                       {"Who waits", SC_CELLS_NAMES},
-                                       {"In", SC_CELLS_MINOR_NAMES},
-                                       {"Thread", SC_CELLS_MINOR_NAMES}};
-    sc_table table = SC_TABLE_OF(columns);
-    for (size_t i = 0; i < s->rows[WAITS]; i++) {
-        const sc_wait *wait = &s->summary->waits.items[i];
-        sc_table_add(&table, "%s", sc_figure_of(s->unit, (double)wait->time.weight).text);
-        sc_table_add(&table, "%s", sc_figure_of_count(wait->time.samples).text);
-        sc_table_add_short_name(&table, 0, wait->site.caller);
-        sc_table_add_short_name(&table, 0, wait->site.call);
-        add_thread_name(&table, &s->summary->threads.items[wait->thread]);
     }
     sc_table_finish(&table, s->width, s->out);
 }
@@ -251,7 +230,7 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
     const size_t available[SECTION_COUNT] = {
         [THREADS] = has_threads(&s) ? summary->threads.count : 0,
         [SUBTREES] = summary->subtrees.count,
-        [WAITS] = summary->waits.count,
+        [WAITS] = summary->waits.list.count,
         [HOTTEST] = summary->hottest.count,
         [LIBRARIES] = has_libraries ? summary->libraries.count : 0,
     };
@@ -263,7 +242,7 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
         add_heading(&s);
         add_threads(&s);
         add_subtrees(&s);
-        add_waits(&s);
+        sc_summary_add_waits_text(summary, s.rows[WAITS], s.unit, width, &text);
         add_hottest(&s);
         add_libraries(&s);
         add_caveats(&s);

@@ -20,6 +20,16 @@ static const struct {
                                "Record for longer or at a higher rate (-f)."},
     [SC_CAVEAT_UNEVEN_WEIGHTS] = {"uneven_weights",
                                   "Record for longer, or with a fixed period (-c)."},
+    [SC_CAVEAT_COUNTED_SWITCHES] =
+        {"counted_switches", "To time them, run 'scorch record --off-cpu', and name no --event.",
+         "To time them, run 'scorch record --off-cpu'."},
+    [SC_CAVEAT_STACKLESS_WAITS] =
+        {"stackless_waits",
+         "The kernel allows that only to root, or with kernel.perf_event_paranoid below 2; then "
+         "run 'scorch record --off-cpu'."},
+    [SC_CAVEAT_UNSAMPLED_WAITS] = {"unsampled_waits",
+                                   "Sample every switch: run 'scorch record --off-cpu', with a "
+                                   "larger buffer (-m) if records were lost."},
 };
 
 static void add_part(sc_buffer *out, size_t start, const char *label, const char *value)
@@ -93,6 +103,17 @@ void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat)
         sc_buffer_printf(out,
                          "A few samples hold most of the weight: all are worth %.0f even ones.",
                          caveat.amount);
+        break;
+    case SC_CAVEAT_COUNTED_SWITCHES:
+        sc_buffer_add_text(
+            out, "Context switches are counted, which says nothing of how long the waits were.");
+        break;
+    case SC_CAVEAT_STACKLESS_WAITS:
+        sc_buffer_add_text(out,
+                           "Waits have times but no stacks, because switches were not sampled.");
+        break;
+    case SC_CAVEAT_UNSAMPLED_WAITS:
+        sc_buffer_printf(out, "%.0f%% of the time off the CPU has no stack.", percent);
         break;
     }
 }
