@@ -21,11 +21,12 @@ static int create_temporary(sc_writer *writer)
     for (unsigned attempt = 0;; attempt++) {
         char *temporary = sc_format("%.*s.%.*s.%ld-%u.tmp", SC_SPAN_ARGS(folder),
                                     SC_SPAN_ARGS(name), (long)getpid(), attempt);
+        // Set first: a signal that comes during the call is handled before it returns.
+        writer->temporary_path = temporary;
         int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (fd >= 0) {
-            writer->temporary_path = temporary;
+        if (fd >= 0)
             return fd;
-        }
+        writer->temporary_path = NULL;
         free(temporary);
         if (errno != EEXIST || attempt == NAMES_TO_TRY)
             return -1;

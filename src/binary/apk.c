@@ -104,6 +104,12 @@ void sc_apk_close(sc_apk *apk)
     free(apk);
 }
 
+const sc_span *sc_apk_entries(const sc_apk *apk, size_t *out_count)
+{
+    *out_count = apk->names.list.count;
+    return apk->names.list.items;
+}
+
 bool sc_apk_has(const sc_apk *apk, sc_span entry)
 {
     uint32_t number;

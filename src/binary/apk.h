@@ -10,6 +10,8 @@ typedef struct sc_apk sc_apk;
 SC_MUST_USE sc_error *sc_apk_open(const char *path, sc_apk **out);
 void sc_apk_close(sc_apk *apk);
 
+// Terminated, and in the archive's order.
+const sc_span *sc_apk_entries(const sc_apk *apk, size_t *out_count);
 bool sc_apk_has(const sc_apk *apk, sc_span entry);
 // Appends the contents of an entry, stored or deflated.
 SC_MUST_USE sc_error *sc_apk_read(sc_apk *apk, sc_span entry, sc_buffer *out);

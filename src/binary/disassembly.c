@@ -77,7 +77,7 @@ static sc_error *disassemble_file(const char *disassembler, const char *path, ui
 }
 
 // An image inside an APK has no path to give to another program, so a copy in memory stands in.
-static sc_error *disassemble_copy(const char *disassembler, const sc_elf *elf, uint64_t start,
+static sc_error *disassemble_copy(const char *disassembler, sc_span image, uint64_t start,
                                   uint64_t end, sc_disassembly *code)
 {
     int fd = memfd_create("image", 0);
@@ -87,7 +87,7 @@ static sc_error *disassemble_copy(const char *disassembler, const sc_elf *elf, u
     sc_writer writer;
     sc_error *error = sc_writer_open(&writer, path);
     if (!error) {
-        sc_writer_write(&writer, sc_elf_bytes(elf));
+        sc_writer_write(&writer, image);
         error = sc_writer_close(&writer, NULL);
     }
     if (!error)
@@ -104,8 +104,61 @@ sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t v
     uint64_t end = vaddr + SC_MIN(size, UINT64_MAX - vaddr);
     sc_error *error = sc_file_is_regular(path)
                           ? disassemble_file(disassembler, path, vaddr, end, code)
-                          : disassemble_copy(disassembler, elf, vaddr, end, code);
+                          : disassemble_copy(disassembler, sc_elf_bytes(elf), vaddr, end, code);
     return sc_error_wrap(error, "%s", path);
+}
+
+static void add_fields(sc_buffer *out, size_t size, const uint64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sc_buffer_add_bytes(out, &values[i], size);
+}
+
+#define ADD_FIELDS(out, size, ...)                                                                 \
+    add_fields(out, size, (const uint64_t[]){__VA_ARGS__},                                         \
+               SC_COUNT(((const uint64_t[]){__VA_ARGS__})))
+
+// Neither program reads bare code in the same way, so it becomes the .text of an executable.
+static void add_image(sc_buffer *out, uint32_t machine, uint64_t vaddr, sc_span instructions)
+{
+    enum {
+        X86 = 3,
+        ARM = 40,
+        EXECUTABLE = 2,
+        BITS = 1,
+        STRINGS = 3,
+        LOADED_CODE = 6,
+        SECTIONS = 3
+    };
+    static const char names[] = "\0.text\0.shstrtab";
+    size_t word = machine == X86 || machine == ARM ? 4 : 8;
+    size_t header_size = 40 + 3 * word;
+    size_t section_size = 16 + 6 * word;
+    size_t names_at = header_size + SECTIONS * section_size;
+    ADD_FIELDS(out, 1, 0x7f, 'E', 'L', 'F', word / 4, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    ADD_FIELDS(out, 2, EXECUTABLE, machine, 1, 0);
+    ADD_FIELDS(out, word, vaddr, 0, header_size);
+    ADD_FIELDS(out, 2, 0, 0, header_size, 0, 0, section_size, SECTIONS, SECTIONS - 1);
+    sc_buffer_repeat(out, 0, section_size);
+    ADD_FIELDS(out, 4, 1, BITS);
+    ADD_FIELDS(out, word, LOADED_CODE, vaddr, names_at + sizeof names, instructions.size);
+    sc_buffer_repeat(out, 0, 8 + 2 * word);
+    ADD_FIELDS(out, 4, sizeof "\0.text", STRINGS);
+    ADD_FIELDS(out, word, 0, 0, names_at, sizeof names);
+    sc_buffer_repeat(out, 0, 8 + 2 * word);
+    sc_buffer_add_bytes(out, names, sizeof names);
+    sc_buffer_add(out, instructions);
+}
+
+sc_error *sc_disassemble_bytes(const char *disassembler, uint32_t machine, uint64_t vaddr,
+                               sc_span instructions, sc_disassembly *code)
+{
+    sc_buffer image = {0};
+    add_image(&image, machine, vaddr, instructions);
+    sc_error *error = disassemble_copy(disassembler, sc_buffer_span(&image), vaddr,
+                                       vaddr + instructions.size, code);
+    sc_buffer_deinit(&image);
+    return error;
 }
 
 void sc_disassembly_deinit(sc_disassembly *code)

@@ -24,6 +24,10 @@ SC_MUST_USE sc_error *sc_disassembler_find(const char *ndk, char **out);
 // Appends the instructions in `size` bytes from `vaddr`.
 SC_MUST_USE sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t vaddr,
                                      uint64_t size, sc_disassembly *code);
+// The same for code that is in no file. `machine` is ELF's number for the processor.
+SC_MUST_USE sc_error *sc_disassemble_bytes(const char *disassembler, uint32_t machine,
+                                           uint64_t vaddr, sc_span instructions,
+                                           sc_disassembly *code);
 void sc_disassembly_deinit(sc_disassembly *code);
 
 #endif

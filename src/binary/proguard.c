@@ -13,6 +13,11 @@ typedef struct {
     bool synthesized;
 } original;
 
+typedef struct {
+    original was;
+    sc_span map_id;
+} class_entry;
+
 // One of the methods that share an obfuscated name.
 typedef struct {
     uint32_t name;
@@ -23,16 +28,19 @@ typedef struct {
     original chosen;
     uint32_t first_candidate;
     uint32_t last_candidate;
+    sc_span entries; // Read again only when a line is wanted.
 } method;
 
 struct sc_proguard {
     sc_keys words;
     sc_keys class_numbers; // By obfuscated name.
-    SC_ARRAY(original) classes;
+    SC_ARRAY(class_entry) classes;
+    sc_map source_files;   // From a class's original name to its file's, both as words.
     sc_map method_numbers; // By class and obfuscated name.
     SC_ARRAY(method) methods;
     sc_map candidate_numbers; // By method and original name.
     SC_ARRAY(candidate) candidates;
+    SC_ARRAY(sc_buffer) texts;
 };
 
 typedef struct {
@@ -40,6 +48,7 @@ typedef struct {
     sc_span name;
     sc_span obfuscated;
     bool synthesized;
+    sc_span text; // With its comments, and the lines of the calls inlined into it.
 } method_line;
 
 // Lines in a row with the same range are one method, last, and the calls inlined into it. So a
@@ -47,7 +56,8 @@ typedef struct {
 typedef struct {
     sc_proguard *table;
     sc_lines lines;
-    bool in_class;
+    sc_span map_id;
+    const char *class_start; // NULL before the first class.
     uint32_t class_number;
     method_line held;
 } parser;
@@ -68,6 +78,10 @@ void sc_proguard_destroy(sc_proguard *proguard)
     SC_ARRAY_DEINIT(&proguard->methods);
     sc_map_deinit(&proguard->candidate_numbers);
     SC_ARRAY_DEINIT(&proguard->candidates);
+    sc_map_deinit(&proguard->source_files);
+    for (size_t i = 0; i < proguard->texts.count; i++)
+        sc_buffer_deinit(&proguard->texts.items[i]);
+    SC_ARRAY_DEINIT(&proguard->texts);
     free(proguard);
 }
 
@@ -81,10 +95,16 @@ static sc_span word_at(const sc_proguard *table, uint32_t number)
     return table->words.list.items[number];
 }
 
-static void add_method(sc_proguard *table, uint32_t class_number, const method_line *line)
+static sc_span span_through(const char *start, sc_span last)
 {
+    return (sc_span){start, (size_t)(last.data + last.size - start)};
+}
+
+static void add_method(const parser *state, const method_line *line)
+{
+    sc_proguard *table = state->table;
     original entry = {word_number(table, line->name), line->synthesized};
-    uint64_t key = sc_map_key(class_number, word_number(table, line->obfuscated));
+    uint64_t key = sc_map_key(state->class_number, word_number(table, line->obfuscated));
     uint32_t number = sc_map_number(&table->method_numbers, key);
     uint32_t next = (uint32_t)table->candidates.count;
     if (number == table->methods.count)
@@ -92,6 +112,11 @@ static void add_method(sc_proguard *table, uint32_t class_number, const method_l
     method *target = &table->methods.items[number];
     if (!entry.synthesized)
         target->chosen = entry;
+    // Where a class is listed again, its last listing gives the lines.
+    uintptr_t earlier = (uintptr_t)target->entries.data;
+    bool continues =
+        (uintptr_t)state->class_start < earlier && earlier < (uintptr_t)line->text.data;
+    target->entries = continues ? span_through(target->entries.data, line->text) : line->text;
 
     if (sc_map_number(&table->candidate_numbers, sc_map_key(number, entry.name)) != next)
         return;
@@ -104,30 +129,47 @@ static void add_method(sc_proguard *table, uint32_t class_number, const method_l
 static void release_held_method(parser *state)
 {
     if (state->held.name.size)
-        add_method(state->table, state->class_number, &state->held);
+        add_method(state, &state->held);
     state->held = (method_line){0};
 }
 
-// Takes the comments that follow a line, and tells whether they call it synthesized.
-static bool take_comments(sc_lines *lines)
+sc_span sc_proguard_take_comments(sc_lines *lines)
 {
-    bool synthesized = false;
+    sc_span comments = {0};
     sc_span line;
     for (sc_lines ahead = *lines; sc_lines_next(&ahead, &line) && line.data[0] == '#';) {
-        synthesized |= sc_span_contains(line, "com.android.tools.r8.synthesized");
+        comments = comments.size ? span_through(comments.data, line) : line;
         *lines = ahead;
     }
-    return synthesized;
+    return comments;
 }
 
-static void start_class(parser *state, sc_span name, sc_span obfuscated, bool synthesized)
+sc_span sc_proguard_comment_text(sc_span comments, const char *quoted_key)
+{
+    sc_span before;
+    if (!comments.size || !sc_span_split(comments, quoted_key, &before, &comments) ||
+        !sc_span_is(sc_span_trim(sc_span_next_field(&comments, '"')), ":"))
+        return (sc_span){0};
+    return sc_span_next_field(&comments, '"');
+}
+
+static bool is_synthesized(sc_span comments)
+{
+    return comments.size && sc_span_contains(comments, SC_R8_SYNTHESIZED);
+}
+
+static void start_class(parser *state, sc_span name, sc_span obfuscated, sc_span comments)
 {
     sc_proguard *table = state->table;
     release_held_method(state);
-    state->in_class = true;
+    state->class_start = name.data;
     state->class_number = sc_keys_number(&table->class_numbers, obfuscated.data, obfuscated.size);
     SC_EXTEND(&table->classes, state->class_number + 1);
-    table->classes.items[state->class_number] = (original){word_number(table, name), synthesized};
+    original was = {word_number(table, name), is_synthesized(comments)};
+    table->classes.items[state->class_number] = (class_entry){was, state->map_id};
+    sc_span file = sc_proguard_comment_text(comments, "\"fileName\"");
+    if (file.size)
+        *sc_map_get(&table->source_files, was.name, 0) = word_number(table, file);
 }
 
 // `declaration` is "[12:15:]type name", where the name of an inlined method may have a class.
@@ -139,7 +181,7 @@ static bool take_method(parser *state, sc_span declaration, method_line line)
     sc_span_split_last(type, ':', &line.range, &type);
     sc_span owner;
     sc_span bare_name;
-    uint32_t class_name = state->table->classes.items[state->class_number].name;
+    uint32_t class_name = state->table->classes.items[state->class_number].was.name;
     if (sc_span_split_last(line.name, '.', &owner, &bare_name) &&
         sc_span_equal(owner, word_at(state->table, class_name)))
         line.name = bare_name;
@@ -148,12 +190,14 @@ static bool take_method(parser *state, sc_span declaration, method_line line)
                      sc_span_equal(line.obfuscated, state->held.obfuscated);
     if (!is_caller)
         release_held_method(state);
+    sc_span text = is_caller ? span_through(state->held.text.data, line.text) : line.text;
     if (!is_caller || !line.synthesized)
         state->held = line;
+    state->held.text = text;
     return true;
 }
 
-static bool take_line(parser *state, sc_span line, bool synthesized)
+static bool take_line(parser *state, sc_span line, sc_span comments)
 {
     sc_span before;
     sc_span obfuscated;
@@ -162,25 +206,32 @@ static bool take_line(parser *state, sc_span line, bool synthesized)
     before = sc_span_trim(before);
     obfuscated = sc_span_trim(obfuscated);
     if (sc_span_ends_with(obfuscated, ":")) {
-        start_class(state, before, sc_span_head(obfuscated, obfuscated.size - 1), synthesized);
+        start_class(state, before, sc_span_head(obfuscated, obfuscated.size - 1), comments);
         return true;
     }
-    if (!state->in_class)
+    if (!state->class_start)
         return false;
     sc_span parameters;
     if (!sc_span_split(before, "(", &before, &parameters))
         return sc_span_contains(before, " "); // A field: "type name".
-    return take_method(state, before,
-                       (method_line){.obfuscated = obfuscated, .synthesized = synthesized});
+    method_line found = {.obfuscated = obfuscated,
+                         .synthesized = is_synthesized(comments),
+                         .text = comments.size ? span_through(line.data, comments) : line};
+    return take_method(state, before, found);
 }
 
-sc_error *sc_proguard_add_text(sc_proguard *proguard, sc_span text)
+// Keeps the text.
+static sc_error *add_buffer(sc_proguard *proguard, sc_buffer text)
 {
-    parser state = {.table = proguard, .lines = sc_lines_of(text)};
-    take_comments(&state.lines);
+    SC_PUSH(&proguard->texts, text);
+    parser state = {.table = proguard, .lines = sc_lines_of(sc_buffer_span(&text))};
+    sc_span heading = sc_proguard_take_comments(&state.lines);
+    sc_span before;
+    if (heading.size && sc_span_split(heading, "pg_map_id:", &before, &heading))
+        state.map_id = sc_span_next_word(&heading);
     for (sc_span line; sc_lines_next(&state.lines, &line);) {
         size_t number = state.lines.number;
-        if (!take_line(&state, line, take_comments(&state.lines)))
+        if (!take_line(&state, line, sc_proguard_take_comments(&state.lines)))
             return sc_error_create(SC_ERROR_CORRUPT,
                                    "line %zu: not a class, a member of one or a comment; give the "
                                    "mapping.txt that ProGuard or R8 wrote",
@@ -190,14 +241,29 @@ sc_error *sc_proguard_add_text(sc_proguard *proguard, sc_span text)
     return NULL;
 }
 
+sc_error *sc_proguard_add_text(sc_proguard *proguard, sc_span text)
+{
+    sc_buffer copy = {0};
+    sc_buffer_add(&copy, text);
+    return add_buffer(proguard, copy);
+}
+
 sc_error *sc_proguard_add_file(sc_proguard *proguard, const char *path)
 {
     sc_buffer text = {0};
     sc_error *error = sc_text_file_read(path, &text);
     if (!error)
-        error = sc_error_wrap(sc_proguard_add_text(proguard, sc_buffer_span(&text)), "%s", path);
+        return sc_error_wrap(add_buffer(proguard, text), "%s", path);
     sc_buffer_deinit(&text);
     return error;
+}
+
+// Leaves the method's own name in `name`.
+static bool find_class(const sc_proguard *table, sc_span *name, uint32_t *out_number)
+{
+    sc_span owner;
+    return sc_span_split_last(*name, '.', &owner, name) &&
+           sc_keys_find(&table->class_numbers, owner.data, owner.size, out_number);
 }
 
 static const method *find_method(const sc_proguard *table, uint32_t class_number, sc_span name)
@@ -238,20 +304,39 @@ static void add_candidates(const sc_proguard *table, const method *entry, sc_spa
 bool sc_proguard_rename(const sc_proguard *proguard, sc_span method_name, bool all_overloads,
                         sc_buffer *out, bool *synthesized)
 {
-    sc_span owner;
-    sc_span name;
+    sc_span name = method_name;
     uint32_t class_number;
-    if (!sc_span_split_last(method_name, '.', &owner, &name) ||
-        !sc_keys_find(&proguard->class_numbers, owner.data, owner.size, &class_number))
+    if (!find_class(proguard, &name, &class_number))
         return false;
-    original class_entry = proguard->classes.items[class_number];
-    sc_span class_name = word_at(proguard, class_entry.name);
+    original owner = proguard->classes.items[class_number].was;
+    sc_span class_name = word_at(proguard, owner.name);
     const method *entry = find_method(proguard, class_number, name);
-    *synthesized = entry ? entry->chosen.synthesized : class_entry.synthesized;
+    *synthesized = entry ? entry->chosen.synthesized : owner.synthesized;
     if (entry && all_overloads)
         add_candidates(proguard, entry, class_name, out);
     else
         add_method_name(out, class_name, entry ? word_at(proguard, entry->chosen.name) : name,
                         false);
     return true;
+}
+
+bool sc_proguard_find(const sc_proguard *proguard, sc_span method_name, sc_mapped_method *out)
+{
+    uint32_t class_number;
+    if (!find_class(proguard, &method_name, &class_number))
+        return false;
+    const class_entry *owner = &proguard->classes.items[class_number];
+    const method *entry = find_method(proguard, class_number, method_name);
+    *out = (sc_mapped_method){word_at(proguard, owner->was.name),
+                              entry ? entry->entries : sc_span_of(""), owner->map_id};
+    return true;
+}
+
+sc_span sc_proguard_source_file(const sc_proguard *proguard, sc_span class_name)
+{
+    uint32_t word;
+    const uint32_t *file = sc_keys_find(&proguard->words, class_name.data, class_name.size, &word)
+                               ? sc_map_find(&proguard->source_files, word)
+                               : NULL;
+    return file ? word_at(proguard, *file) : sc_span_of("");
 }

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/lines.h"
 
 typedef struct sc_proguard sc_proguard;
 
@@ -20,5 +21,24 @@ SC_MUST_USE sc_error *sc_proguard_add_text(sc_proguard *proguard, sc_span text);
 // whether the compiler made the method up. Thread-safe once every file is added.
 bool sc_proguard_rename(const sc_proguard *proguard, sc_span method_name, bool all_overloads,
                         sc_buffer *out, bool *synthesized);
+
+// What the files say about the lines of an obfuscated method, for binary/retrace.h.
+typedef struct {
+    sc_span class_name; // The original.
+    sc_span entries;    // The text from the method's first line to its last; empty if it has none.
+    sc_span map_id;     // That of the file; may be empty.
+} sc_mapped_method;
+
+// False if no file lists the class.
+bool sc_proguard_find(const sc_proguard *proguard, sc_span method_name, sc_mapped_method *out);
+// The name that a `sourceFile` comment gives for an original class; empty if none does.
+sc_span sc_proguard_source_file(const sc_proguard *proguard, sc_span class_name);
+
+// The comments that follow a line, as one text. `lines` moves past them.
+sc_span sc_proguard_take_comments(sc_lines *lines);
+// The value of a member of the JSON in such comments, if it is a string; otherwise empty.
+sc_span sc_proguard_comment_text(sc_span comments, const char *quoted_key);
+
+#define SC_R8_SYNTHESIZED "com.android.tools.r8.synthesized"
 
 #endif

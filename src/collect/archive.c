@@ -6,6 +6,7 @@
 #include "collect/archive_files.h"
 #include "collect/cache_folder.h"
 #include "symbols/binary.h"
+#include "symbols/positions.h"
 
 sc_rules sc_archive_rules(void)
 {
@@ -65,7 +66,8 @@ static void add_sources(sc_archive_files *files, const sc_frames *frames, sc_sou
     const char *example = NULL;
     for (size_t i = 0; i < firsts.count; i++) {
         const sc_frame *frame = firsts.items[i];
-        const sc_source_file *file = sc_source_files_find(sources, frame->source_file);
+        const sc_source_file *file =
+            sc_source_files_find(sources, frame->source_file, sc_frame_root(frame));
         if (file->is_readable)
             sc_archive_files_add_source(files, file->path, frame->source_file->text);
         else if (missing++ == 0)

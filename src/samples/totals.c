@@ -17,6 +17,17 @@ void sc_stream_totals_add(sc_stream_totals *sum, const sc_stream_totals *totals)
     sum->damaged |= totals->damaged;
 }
 
+// It is not used unasked: a project has one for each variant, and for its last build only.
+static void point_to_mappings(const sc_session *session)
+{
+    const sc_text_list *paths = sc_finder_mappings(session->finder);
+    for (size_t i = 0; i < paths->count; i++)
+        sc_log_message(session->log, SC_LOG_NOTE,
+                       "%s: if it is from the build that was recorded, give it with "
+                       "--proguard-mapping-file to restore Java names and lines",
+                       paths->items[i]);
+}
+
 void sc_stream_totals_advise(const sc_session *session, const char *subject,
                              const sc_stream_totals *sum)
 {
@@ -25,6 +36,8 @@ void sc_stream_totals_advise(const sc_session *session, const char *subject,
                        "%s: the mapping file renames nothing in %s; check that it is from the "
                        "build that was recorded",
                        session->options->proguard_files.items[0], subject);
+    if (!session->proguard)
+        point_to_mappings(session);
     if (session->rules.explains_itself)
         return;
     if (sum->lost_records)

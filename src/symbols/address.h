@@ -15,6 +15,7 @@ typedef struct {
     bool keep_module;
     // Give each range of a JIT cache as a binary of its own, which takes far more memory.
     bool keep_jit_range;
+    bool needs_lines; // Find the frame's `code`, even if the name is known without it.
 } sc_address;
 
 #endif

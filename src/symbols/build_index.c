@@ -3,7 +3,8 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/lines.h"
-#include "binary/elf/elf.h"
+#include "base/text_file.h"
+#include "binary/apk.h"
 
 static void add_path(sc_build_index *index, const sc_build_id *id, const char *path)
 {
@@ -48,7 +49,7 @@ void sc_build_index_add_list(sc_build_index *index, const char *folder, const sc
 {
     char *path = sc_format("%s/build_id_list", folder);
     sc_buffer text = {0};
-    sc_error *error = sc_file_is_regular(path) ? sc_file_read_regular(path, &text) : NULL;
+    sc_error *error = sc_file_is_regular(path) ? sc_text_file_read_regular(path, &text) : NULL;
     if (error)
         sc_log_message(log, SC_LOG_WARNING, "%s", error->message);
     sc_error_destroy(error);
@@ -74,13 +75,45 @@ static void add_if_elf(sc_build_index *index, const char *path)
     sc_elf_close(elf);
 }
 
+// Gradle packs the unstripped libraries as "lib.so.dbg", or with symbols alone as "lib.so.sym".
+static void add_archive(sc_build_index *index, const char *path)
+{
+    sc_apk *archive = NULL;
+    sc_error_destroy(sc_apk_open(path, &archive));
+    size_t count = 0;
+    const sc_span *entries = archive ? sc_apk_entries(archive, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!sc_span_contains(sc_span_base_name(entries[i]), ".so"))
+            continue;
+        char *entry = sc_format("%s!/%s", path, entries[i].data);
+        SC_PUSH(&index->archived, sc_arena_copy_span(&index->arena, sc_span_of(entry)).data);
+        free(entry);
+    }
+    sc_apk_close(archive);
+}
+
+static void add_file(sc_build_index *index, const char *path)
+{
+    sc_span whole = sc_span_of(path);
+    bool is_apk = sc_span_ends_with(whole, ".apk");
+    if (is_apk || sc_span_ends_with(whole, ".vdex") || sc_span_ends_with(whole, ".jar") ||
+        sc_span_ends_with(whole, ".dex"))
+        SC_PUSH(&index->dex_containers, sc_arena_copy_span(&index->arena, whole).data);
+    if (sc_span_is(sc_span_base_name(whole), "mapping.txt"))
+        SC_PUSH(&index->mappings, sc_arena_copy_span(&index->arena, whole).data);
+    if (is_apk || sc_span_ends_with(whole, ".zip") || sc_span_ends_with(whole, ".aab"))
+        add_archive(index, path);
+    else
+        add_if_elf(index, path);
+}
+
 void sc_build_index_add_tree(sc_build_index *index, const char *folder)
 {
     sc_arena arena = {0};
     sc_text_list paths = {0};
     sc_error_destroy(sc_folder_list_files(folder, &arena, &paths));
     for (size_t i = 0; i < paths.count; i++)
-        add_if_elf(index, paths.items[i]);
+        add_file(index, paths.items[i]);
     SC_ARRAY_DEINIT(&paths);
     sc_arena_deinit(&arena);
 }
@@ -95,5 +128,8 @@ void sc_build_index_deinit(sc_build_index *index)
 {
     sc_keys_deinit(&index->ids);
     SC_ARRAY_DEINIT(&index->paths);
+    SC_ARRAY_DEINIT(&index->archived);
+    SC_ARRAY_DEINIT(&index->dex_containers);
+    SC_ARRAY_DEINIT(&index->mappings);
     sc_arena_deinit(&index->arena);
 }

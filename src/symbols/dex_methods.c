@@ -1,7 +1,6 @@
 #include "symbols/dex_methods.h"
 
-#include "binary/dex.h"
-#include "symbols/paths.h"
+#include "symbols/dex_files.h"
 
 typedef struct {
     sc_module *module;
@@ -38,73 +37,22 @@ void sc_dex_methods_destroy(sc_dex_methods *methods)
     free(methods);
 }
 
-// With no build id to go by, a container is another version if it contradicts a recorded symbol.
-static bool agrees_with_recording(const sc_recorded_file *recorded, const sc_symbol_table *table)
+sc_hit sc_dex_method_at(sc_module *module, uint64_t offset, bool needs_lines)
 {
-    for (size_t i = 0; i < recorded->symbol_count; i++) {
-        const sc_symbol *symbol = sc_symbol_table_find(table, recorded->symbols[i].vaddr);
-        if (!symbol || symbol->vaddr != recorded->symbols[i].vaddr)
-            return false;
+    sc_hit hit = sc_hit_in_recording(module, offset);
+    if (hit.name && !needs_lines)
+        return hit;
+    const sc_dex_method *found;
+    const sc_placed_dex *placed = sc_dex_files_at(module, offset, &found);
+    if (placed && !hit.name) {
+        sc_buffer name = {0};
+        sc_dex_add_name(placed->dex, found, &name);
+        const sc_name *kept = sc_name_of(module->owner->finder->names, sc_buffer_span(&name));
+        sc_buffer_deinit(&name);
+        hit = sc_hit_of(found->address + placed->shift, found->size, sc_name_span(kept));
     }
-    return true;
-}
-
-static sc_outcome read_container(sc_module *module, sc_host_file *file, sc_symbol_table **out)
-{
-    sc_buffer bytes = {0};
-    sc_symbol_table *table = sc_symbol_table_create(SC_PREFER_LAST_ALIAS);
-    sc_error *error = sc_host_file_read(file, &bytes);
-    const uint64_t *offsets = module->file->dex_offsets;
-    for (size_t i = 0; !error && i < module->file->dex_count; i++) {
-        if (i == 0 || offsets[i] != offsets[i - 1])
-            error = sc_dex_parse(sc_buffer_span(&bytes), offsets[i], sc_symbol_table_sink(table));
-    }
-    sc_buffer_deinit(&bytes);
-    table = sc_symbol_table_finish(table);
-    sc_outcome outcome = error ? SC_TRIED_UNREADABLE : SC_TRIED_SERVES;
-    if (!error && !agrees_with_recording(module->file, table))
-        outcome = SC_TRIED_OTHER_FILE;
-    sc_error_destroy(error);
-    if (outcome == SC_TRIED_SERVES)
-        *out = table;
-    else
-        sc_symbol_table_destroy(table);
-    return outcome;
-}
-
-// Takes the path.
-static void try_container(sc_module *module, char *path, sc_symbol_table **table)
-{
-    if (!*table) {
-        sc_host_file *file = sc_host_files_find(&module->owner->finder->files, path);
-        sc_binary_note(sc_module_binary(module), path,
-                       file ? read_container(module, file, table) : SC_TRIED_MISSING, NULL);
-    }
-    free(path);
-}
-
-static void load_container(sc_module *module, sc_symbol_table **table)
-{
-    const char *path = module->key.path.data;
-    const sc_root *root = module->owner->root;
-    if (sc_span_starts_with(module->key.path, "dexfile_in_memory"))
-        return;
-    if (root)
-        try_container(module, sc_path_below(root->path, path), table);
-    if (module->owner->is_from_host)
-        try_container(module, sc_format("%s", path), table);
-}
-
-sc_hit sc_dex_method_at(sc_module *module, uint64_t offset)
-{
-    sc_hit recorded = sc_hit_in_recording(module, offset);
-    if (recorded.name)
-        return recorded;
-    if (sc_once_begin(&module->names_once)) {
-        load_container(module, &module->perf_map);
-        sc_once_end(&module->names_once);
-    }
-    return sc_hit_in_table(module->perf_map, offset);
+    hit.code.dex = placed;
+    return hit;
 }
 
 static void index_names(sc_dex_methods *methods)

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/text_file.h"
 #include "symbols/finder_state.h"
 #include "symbols/paths.h"
 
@@ -25,7 +26,7 @@ static sc_error *check_paths(const sc_symbol_options *options)
 static sc_error *read_given_kallsyms(sc_finder *finder, const char *path)
 {
     sc_buffer text = {0};
-    sc_error *error = sc_file_read(path, &text);
+    sc_error *error = sc_text_file_read(path, &text);
     sc_kallsyms kallsyms = sc_kallsyms_parse(sc_buffer_span(&text));
     finder->given_kallsyms = kallsyms;
     sc_buffer_deinit(&text);
@@ -71,6 +72,7 @@ void sc_finder_destroy(sc_finder *finder)
     sc_keys_deinit(&finder->identities);
     sc_keys_deinit(&finder->root_paths);
     sc_arena_deinit(&finder->arena);
+    sc_shelf_deinit(&finder->shelf);
     sc_host_files_deinit(&finder->files);
     sc_build_index_deinit(&finder->symdirs);
     sc_symbol_table_destroy(finder->given_kallsyms.table);
@@ -172,6 +174,11 @@ const sc_build_index *sc_finder_symdirs(sc_finder *finder)
         sc_once_end(&finder->symdirs_once);
     }
     return &finder->symdirs;
+}
+
+const sc_text_list *sc_finder_mappings(sc_finder *finder)
+{
+    return &sc_finder_symdirs(finder)->mappings;
 }
 
 void sc_binary_note(const sc_binary *binary, const char *path, sc_outcome outcome,

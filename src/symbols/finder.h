@@ -32,4 +32,7 @@ typedef SC_ARRAY(const sc_binary *) sc_binary_list;
 // have been read, and free the list.
 sc_binary_list sc_finder_list_binaries(const sc_finder *finder);
 
+// The mapping.txt files below the --symdir folders.
+const sc_text_list *sc_finder_mappings(sc_finder *finder);
+
 #endif

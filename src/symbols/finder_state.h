@@ -8,6 +8,7 @@
 #include "symbols/debuginfod.h"
 #include "symbols/finder.h"
 #include "symbols/host_files.h"
+#include "symbols/shelf.h"
 
 // A folder that mirrors the recorded machine's: --symfs, or a binary_cache.
 typedef struct {
@@ -50,6 +51,7 @@ struct sc_finder {
     sc_once symdirs_once;
     sc_build_index symdirs;
     sc_host_files files;
+    sc_shelf shelf;
     sc_debuginfod debuginfod;
 
     pthread_mutex_t lock; // Guards all below.

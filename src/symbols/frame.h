@@ -33,6 +33,11 @@ enum {
     SC_FRAME_JIT = 1 << 2,         // Generated code; stays set when merged with its dex method.
     SC_FRAME_INLINED = 1 << 3,     // Inlined into the next frame outwards.
     SC_FRAME_PICKED = 1 << 7,      // Unnamed, and keeps its vaddr because a pattern names that.
+    // These four are for Java. Its address is the start of its method, wherever it really was.
+    SC_FRAME_METHOD_ONLY = 1 << 8,
+    SC_FRAME_RETRACED = 1 << 9, // A mapping has named it by its line, and found it to be:
+    SC_FRAME_SYNTHESIZED = 1 << 10,
+    SC_FRAME_OUTLINE = 1 << 11,
 };
 
 // The table, other than DWARF, that describes a frame's code. The kind of the binary tells which.
@@ -49,11 +54,13 @@ typedef struct {
     const sc_name *raw_name; // As in the symbol table, or NULL if the frame is unnamed.
     uint64_t symbol_vaddr;
     uint64_t symbol_size;
-    uint32_t flags;
+    uint16_t flags;
     // From SC_DETAIL_ADDRESS on; the source position only if the rules ask for it.
+    uint16_t outline_line; // The line of the outline of R8's that it is calling, or 0.
     uint32_t source_line;
     const sc_name *source_file; // May be NULL.
     uint64_t vaddr;
+    sc_code_table code; // For symbols/positions.h.
     // From SC_DETAIL_PROCESS on.
     uint64_t ip;
     uint64_t map_start;

@@ -42,6 +42,8 @@ static char *find_file(sc_module *module, const char *path, const char *inner_pa
     char *found = if_present(module, sc_path_beside(modules->info->path, name));
     if (!found && modules->root)
         found = if_present(module, sc_path_below(modules->root->path, path));
+    if (!found && modules->root)
+        found = if_present(module, sc_path_below(modules->root->path, name));
     if (found)
         return found;
     // A container's own file comes first: this machine's could be that of an earlier process.
@@ -140,7 +142,7 @@ static const sc_code_log *log_of(sc_module *module)
         if (path) {
             log_request request = {finder, path, can_follow_jitdumps(module->owner)};
             sc_shelf_key key = {&kind, sc_name_of_text(finder->names, path), {request.is_followed}};
-            module->code_log = sc_shelf_get(&module->owner->shelf, key, &request);
+            module->code_log = sc_shelf_get(&finder->shelf, key, &request);
             sc_binary_note(sc_module_binary(module), path, module->code_log->outcome, NULL);
         }
         free(path);

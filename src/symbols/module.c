@@ -119,6 +119,7 @@ sc_hit sc_hit_closer(sc_hit first, sc_hit second)
 
 void sc_hit_name_frame(const sc_finder *finder, sc_hit hit, sc_frame *frame)
 {
+    frame->code = hit.code;
     if (!hit.name)
         return;
     sc_name_cache uncached = {NULL, NULL};

@@ -8,7 +8,6 @@
 #include "recording/mmap.h"
 #include "symbols/address.h"
 #include "symbols/finder_state.h"
-#include "symbols/shelf.h"
 
 #define SC_KERNEL_NAME "[kernel.kallsyms]"
 
@@ -17,6 +16,8 @@ typedef struct sc_kernel sc_kernel;
 typedef struct sc_kernel_map sc_kernel_map;
 typedef struct sc_dex_methods sc_dex_methods;
 typedef struct sc_code_log sc_code_log;
+typedef struct sc_placed_dex sc_placed_dex;
+typedef struct sc_go_table sc_go_table;
 
 // What tells one module from another.
 typedef struct {
@@ -53,6 +54,8 @@ struct sc_module {
 
     sc_once code_once; // Guards those below, of which a module has one at most.
     const sc_code_log *code_log;
+    const sc_go_table *go_table;
+    SC_ARRAY(const sc_placed_dex *) images;
 };
 
 // A process that has mapped a jitdump.
@@ -76,7 +79,6 @@ struct sc_modules {
     bool is_from_host;
     bool has_symbol_maps;
     sc_index files_by_path; // Of `info->files`.
-    sc_shelf shelf;
     sc_kernel *kernel;
     sc_dex_methods *dex_methods;
 
@@ -138,7 +140,7 @@ sc_hit sc_hit_in_recording(sc_module *module, uint64_t vaddr);
 sc_hit sc_hit_of_recorded(sc_module *module, size_t index);
 // The hit that starts later, or else the first.
 sc_hit sc_hit_closer(sc_hit first, sc_hit second);
-// Gives `frame` the names and the extent.
+// Gives `frame` the names, the extent and the code.
 void sc_hit_name_frame(const sc_finder *finder, sc_hit hit, sc_frame *frame);
 
 #endif

@@ -96,11 +96,11 @@ void sc_modules_destroy(sc_modules *modules)
     if (!modules)
         return;
     sc_dex_methods_destroy(modules->dex_methods);
-    sc_shelf_deinit(&modules->shelf);
     sc_kernel_destroy(modules->kernel);
     for (size_t i = 0; i < modules->list.count; i++) {
         sc_module *module = modules->list.items[i];
         sc_symbol_table_destroy(module->perf_map);
+        SC_ARRAY_DEINIT(&module->images);
         free(module->recorded_names);
     }
     SC_ARRAY_DEINIT(&modules->list);

@@ -31,8 +31,9 @@ void sc_modules_set_recorded_kallsyms(sc_modules *modules, sc_span text);
 // A BUILD_ID record in a pipe. It holds for later mappings of the path.
 void sc_modules_add_build_id(sc_modules *modules, const sc_recorded_build_id *id);
 
-// Sets `binary`, `name`, `raw_name`, `vaddr`, `flags` and the symbol's extent, and zeroes the rest.
-// Without a symbol both names are NULL. Returns the binary in which `vaddr` was looked up.
+// Sets `binary`, `name`, `raw_name`, `vaddr`, `flags`, `code` and the symbol's extent, and zeroes
+// the rest. Without a symbol both names are NULL. Returns the binary in which `vaddr` was looked
+// up.
 SC_NEVER_NULL const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *address,
                                                   sc_frame *out);
 

@@ -3,6 +3,7 @@
 #include "symbols/binary_files.h"
 #include "symbols/dex_methods.h"
 #include "symbols/generated_code.h"
+#include "symbols/go_code.h"
 #include "symbols/kernel.h"
 #include "symbols/modules.h"
 
@@ -61,7 +62,7 @@ static sc_hit with_stubs_named(const sc_binary *binary, uint64_t vaddr, sc_hit f
     return sc_hit_closer(sc_hit_in_table(sc_host_file_plt(code), vaddr), function);
 }
 
-static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
+static sc_hit find_in_elf(sc_module *module, uint64_t vaddr, bool needs_lines)
 {
     const sc_binary *binary = sc_module_binary(module);
     sc_hit recorded = sc_hit_in_recording(module, vaddr);
@@ -72,12 +73,16 @@ static sc_hit find_in_elf(sc_module *module, uint64_t vaddr)
         recorded.name ? sc_binary_local_files(binary)->symbols : sc_binary_symbol_file(binary);
     sc_hit loaded =
         sc_hit_in_table(sc_host_file_functions(file, sc_modules_precedence(module->owner)), vaddr);
-    return module->owner->recorder->symbols.names_stubs ? with_stubs_named(binary, vaddr, loaded)
-                                                        : sc_hit_closer(recorded, loaded);
+    sc_hit hit = module->owner->recorder->symbols.names_stubs
+                     ? with_stubs_named(binary, vaddr, loaded)
+                     : sc_hit_closer(recorded, loaded);
+    return hit.name && !needs_lines ? hit : sc_go_code_at(module, vaddr, hit);
 }
 
-static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vaddr)
+static sc_hit find_symbol(const sc_address *address, uint64_t *vaddr)
 {
+    const sc_mapping *mapping = address->mapping;
+    uint64_t ip = address->ip;
     sc_module *module = mapping->module;
     if (module->is_one_function) {
         *vaddr = ip;
@@ -87,11 +92,11 @@ static sc_hit find_symbol(const sc_mapping *mapping, uint64_t ip, uint64_t *vadd
         return sc_hit_in_recording(module, *vaddr);
     switch (module->key.kind) {
     case SC_BINARY_DEX:
-        return sc_dex_method_at(module, *vaddr);
+        return sc_dex_method_at(module, *vaddr, address->needs_lines);
     case SC_BINARY_SYMBOL_MAP:
         return sc_generated_code_at(mapping, ip);
     default:
-        return find_in_elf(module, *vaddr);
+        return find_in_elf(module, *vaddr, address->needs_lines);
     }
 }
 
@@ -126,9 +131,8 @@ const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *addre
         out->flags |= SC_FRAME_INTERPRETED;
     if (module->is_generated)
         out->flags |= SC_FRAME_JIT;
-    sc_hit hit = address->mapping->jit_range
-                     ? find_in_jit_range(address, &out->binary)
-                     : find_symbol(address->mapping, address->ip, &out->vaddr);
+    sc_hit hit = address->mapping->jit_range ? find_in_jit_range(address, &out->binary)
+                                             : find_symbol(address, &out->vaddr);
     sc_hit_name_frame(modules->finder, hit, out);
     return out->binary;
 }

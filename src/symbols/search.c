@@ -9,6 +9,7 @@
 #include "symbols/paths.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
+#define DELETED " (deleted)"
 
 // What makes a file acceptable.
 typedef enum {
@@ -155,6 +156,8 @@ static void try_kernel_places(search *state)
 static void try_root(search *state, const char *root)
 {
     try_path(state, GIVEN_BY_USER, "%s%s%s", root, state->slash, state->path);
+    if (strcmp(state->path, state->binary->path->text) != 0)
+        try_path(state, GIVEN_BY_USER, "%s%s%s", root, state->slash, state->binary->path->text);
     const char *name = strrchr(state->path, '/');
     if (name && name != state->path)
         try_path(state, SAME_BUILD_ID, "%s%s", root, name);
@@ -235,17 +238,33 @@ static void try_own_vdso(search *state)
         try_path(state, GIVEN_BY_USER, SC_OWN_VDSO);
 }
 
+static void try_archives(search *state, const sc_build_index *index)
+{
+    const char *name = sc_span_base_name(sc_span_of(state->path)).data;
+    for (size_t i = 0; i < index->archived.count; i++) {
+        const char *path = index->archived.items[i];
+        if (!(state->found.code && state->found.has_debug_info) &&
+            sc_span_starts_with(sc_span_base_name(sc_span_of(path)), name))
+            try_path(state, SAME_BUILD_ID, "%s", path);
+    }
+}
+
 static void try_by_build_id(search *state)
 {
     try_index(state, sc_finder_symdirs(state->finder));
     if (state->identity->root)
         try_index(state, &state->identity->root->listed);
     try_perf_cache(state);
+    try_archives(state, sc_finder_symdirs(state->finder));
 }
 
 static search start_search(const sc_binary *binary, sc_matches found)
 {
-    const char *path = binary->path->text;
+    // The kernel adds this to the path of a file that was removed or replaced before it was mapped.
+    sc_span plain = sc_name_span(binary->path);
+    if (sc_span_ends_with(plain, DELETED))
+        plain.size -= strlen(DELETED);
+    const char *path = sc_name_of(binary->search->finder->names, plain)->text;
     return (search){binary, binary->search->identity, binary->search->finder,
                     path,   *path == '/' ? "" : "/",  .found = found};
 }

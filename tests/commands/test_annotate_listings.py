@@ -133,10 +133,12 @@ def test_java_is_ranked_by_method(scorch):
     recording.sample([0x10100, 0x10200], period=3)
     recording.write()
     assert scorch("annotate").lines[2:] == [
-        "Java and JIT code is recorded without line tables, so it is ranked by method.",
+        "Java and JIT code that has no line is ranked by method.",
         "   Self    Total  Method",
         " 75.00%   75.00%  a.B.heavy  (base.vdex)",
         " 25.00%  100.00%  a.B.light  (base.vdex)",
+        "100.00%  100.00%  No line: the APK that ran was not found; "
+        "give it with --symdir or --symfs.",
     ]
 
 

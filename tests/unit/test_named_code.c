@@ -158,7 +158,19 @@ static sc_buffer make_dex(bool is_compact)
 
 static sc_error *parse_dex(sc_span container, sc_named_code_sink sink)
 {
-    return sc_dex_parse(container, IMAGE_AT, sink);
+    sc_dex *dex;
+    SC_TRY(sc_dex_open(container, IMAGE_AT, &dex));
+    size_t count;
+    const sc_dex_method *methods = sc_dex_all_methods(dex, &count);
+    for (size_t i = 0; i < count; i++) {
+        sc_buffer name = {0};
+        sc_dex_add_name(dex, &methods[i], &name);
+        sink.add(sink.context,
+                 &(sc_named_code){methods[i].address, methods[i].size, 0, sc_buffer_span(&name)});
+        sc_buffer_deinit(&name);
+    }
+    sc_dex_close(dex);
+    return NULL;
 }
 
 TEST(dex_methods_with_code_are_found)
@@ -178,9 +190,7 @@ TEST(dex_classes_cannot_share_their_members)
     sc_buffer dex = make_dex(false);
     put(&dex, IMAGE_AT + 96, 2, 4);
     put(&dex, IMAGE_AT + CLASS_DEF_AT + 32 + 24, 0x200, 4);
-    assert_error(parse_expecting(parse_dex, sc_buffer_span(&dex),
-                                 "160+6@0 a.B$C.<init>\n180+a@0 a.B$C.run\n"),
-                 "image at 0x10 is damaged");
+    assert_error(parse_expecting(parse_dex, sc_buffer_span(&dex), ""), "image at 0x10 is damaged");
     sc_buffer_deinit(&dex);
 }
 

@@ -1,7 +1,7 @@
 #include "analysis/source/costs.h"
 
 #include "analysis/source/levels.h"
-#include "binary/dex.h"
+#include "symbols/code_kind.h"
 
 // The kinds of account, and what their keys hold.
 enum {
@@ -11,6 +11,7 @@ enum {
     LINE,           // The file's account, and the number.
     INNERMOST_LINE, // The line's account, and the name of the function.
     WITHOUT_LINES,  // The binary's account, and the name of the function.
+    UNPLACED,       // The outcome.
 };
 
 typedef struct {
@@ -24,6 +25,12 @@ static uint32_t touch_file(counter *state, const sc_level *level)
     return sc_ledger_touch(&state->ledger, (sc_account_key){FILE_OF_CODE, 0, level->file}, 0);
 }
 
+static bool is_method(const sc_frame *frame)
+{
+    sc_code_kind kind = sc_code_kind_of(frame);
+    return kind == SC_CODE_GENERATED || sc_code_is_android_java(kind);
+}
+
 static void describe(void *context, const sc_frame *frame, uint64_t vaddr)
 {
     counter *state = context;
@@ -33,6 +40,8 @@ static void describe(void *context, const sc_frame *frame, uint64_t vaddr)
     sc_levels_find(state->session, state->files, frame, vaddr, &levels);
     if (!levels.count)
         sc_ledger_touch(ledger, (sc_account_key){WITHOUT_LINES, binary, frame->name}, 0);
+    if (!levels.count && is_method(frame))
+        sc_ledger_touch(ledger, (sc_account_key){UNPLACED, 0, NULL, levels.outcome}, 0);
     for (const sc_level *level = levels.items; level < levels.items + levels.count; level++) {
         sc_account_key key = {LINE, touch_file(state, level), NULL, level->line};
         uint32_t line = sc_ledger_touch(ledger, key, level->line);
@@ -58,7 +67,7 @@ static sc_cost_row row_of(const counter *state, const sc_account *account)
 {
     return (sc_cost_row){account->key.subject, account->line, account->cost,
                          (size_t)(account - state->ledger.accounts.items),
-                         frame_of(state, account)->binary};
+                         frame_of(state, account)};
 }
 
 // Replaces the contents of `out`.
@@ -95,12 +104,6 @@ static void add_files(sc_source_costs *costs, const counter *state, sc_account_l
     free(rank);
 }
 
-static bool is_method(const sc_frame *frame)
-{
-    return frame->flags & (SC_FRAME_INTERPRETED | SC_FRAME_JIT) ||
-           sc_is_oat_path(sc_name_span(frame->binary->path));
-}
-
 static void add_rankings(sc_source_costs *costs, const counter *state, sc_account_list *list)
 {
     const sc_account *accounts = state->ledger.accounts.items;
@@ -116,6 +119,9 @@ static void add_rankings(sc_source_costs *costs, const counter *state, sc_accoun
                                  : &costs->functions_without_lines;
         SC_PUSH(rows, row_of(state, list->items[i]));
     }
+    list_accounts(state, UNPLACED, sc_account_compare_number, list);
+    for (size_t i = 0; i < list->count; i++)
+        costs->unplaced[list->items[i]->key.number] = list->items[i]->cost;
 }
 
 void sc_source_costs_init(sc_source_costs *costs, const sc_profile *profile, uint32_t event,

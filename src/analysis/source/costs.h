@@ -4,14 +4,15 @@
 
 #include "analysis/source/files.h"
 #include "analysis/source/ledger.h"
+#include "symbols/positions.h"
 
 // Of a binary, a function or a line; a line has no name and a binary no line.
 typedef struct {
     const sc_name *name;
     uint32_t line;
     sc_cost cost;
-    size_t first_touch; // Lower for what the samples reached earlier.
-    const sc_binary *binary;
+    size_t first_touch;    // Lower for what the samples reached earlier.
+    const sc_frame *frame; // The first to reach it.
 } sc_cost_row;
 
 typedef SC_ARRAY(sc_cost_row) sc_cost_rows;
@@ -38,6 +39,7 @@ typedef struct {
     SC_ARRAY(sc_hot_line) hot_lines;
     sc_cost_rows methods_without_lines; // Java, and whatever else is compiled at run time.
     sc_cost_rows functions_without_lines;
+    sc_cost unplaced[SC_LINE_OUTCOMES]; // Of the methods, by why they have no line.
 } sc_source_costs;
 
 // Sums one event of a profile that was loaded with SC_DETAIL_ADDRESS. If `binaries` names any, the

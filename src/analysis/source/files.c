@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/keys.h"
+#include "base/lines.h"
 #include "base/map.h"
 
 struct sc_source_files {
@@ -136,13 +137,40 @@ static size_t common_suffix_size(sc_span a, sc_span b)
     return size;
 }
 
-static bool is_annotated_copy(const char *path)
+// A Java or Kotlin source is named by its package, and a namesake in another one is never it.
+static bool is_of_other_package(sc_span text, sc_span path)
 {
-    sc_buffer text = {0};
-    sc_error_destroy(sc_file_read_regular(path, &text));
-    bool is_copy = sc_span_starts_with(sc_buffer_span(&text), SC_ANNOTATED_FILE_START);
-    sc_buffer_deinit(&text);
-    return is_copy;
+    sc_span folders;
+    sc_span name;
+    if (!(sc_span_ends_with(path, ".java") || sc_span_ends_with(path, ".kt")) ||
+        path.data[0] == '/' || !sc_span_split_last(path, '/', &folders, &name))
+        return false;
+    sc_lines lines = sc_lines_of(text);
+    for (sc_span line; sc_lines_next(&lines, &line);) {
+        if (!sc_span_is(sc_span_next_word(&line), "package"))
+            continue;
+        sc_span declared = sc_span_next_field(&line, ';');
+        declared = sc_span_next_word(&declared);
+        sc_span wanted = folders;
+        bool is_same = true;
+        while (is_same && (declared.size || wanted.size))
+            is_same =
+                sc_span_equal(sc_span_next_field(&declared, '.'), sc_span_next_field(&wanted, '/'));
+        if (is_same)
+            return false;
+    }
+    return true;
+}
+
+static bool may_be_source(const char *candidate, const char *path, bool ends_alike)
+{
+    sc_buffer bytes = {0};
+    sc_error_destroy(sc_file_read_regular(candidate, &bytes));
+    sc_span text = sc_buffer_span(&bytes);
+    bool may_be = !sc_span_starts_with(text, SC_ANNOTATED_FILE_START) &&
+                  (ends_alike || !is_of_other_package(text, sc_span_of(path)));
+    sc_buffer_deinit(&bytes);
+    return may_be;
 }
 
 // The file of the same name whose path ends most like `path`, or else `path`.
@@ -157,7 +185,7 @@ static const char *search_folders(const sc_source_files *files, const char *path
     size_t best_size = 0;
     for (size_t i = 0; i < candidates->count; i++) {
         size_t size = common_suffix_size(sc_span_of(candidates->items[i]), sc_span_of(path));
-        if (size > best_size && !is_annotated_copy(candidates->items[i])) {
+        if (size > best_size && may_be_source(candidates->items[i], path, size == strlen(path))) {
             best = candidates->items[i];
             best_size = size;
         }
@@ -195,12 +223,29 @@ static sc_source_file *read_file(sc_arena *arena, const char *path)
     return file;
 }
 
-static uint32_t file_number(sc_source_files *files, const char *recorded_path)
+// To be freed; NULL if there is none.
+static char *find_archived(const char *root, const char *recorded_path)
+{
+    char *plain = sc_source_plain_path(recorded_path);
+    sc_span relative = sc_span_skip(sc_span_of(plain), *plain == '/');
+    while (sc_span_starts_with(relative, "../"))
+        relative = sc_span_skip(relative, strlen("../"));
+    char *path = sc_format("%s/source/%.*s", root, SC_SPAN_ARGS(relative));
+    free(plain);
+    if (sc_file_is_regular(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static uint32_t file_number(sc_source_files *files, const char *recorded_path, const char *root)
 {
     char *rewritten = rewrite(&files->options->rewrites, recorded_path);
     const char *path = rewritten ? rewritten : recorded_path;
     if (!rewritten || !sc_file_is_regular(rewritten))
         path = search_folders(files, path);
+    char *archived = root && path == recorded_path ? find_archived(root, path) : NULL;
+    path = archived ? archived : path;
     char *plain = sc_source_plain_path(path);
     // "build/../a.c" cannot be opened once the build folder is gone.
     if (!sc_file_is_regular(path) && sc_file_is_regular(plain))
@@ -209,16 +254,18 @@ static uint32_t file_number(sc_source_files *files, const char *recorded_path)
     if (number == files->files.count)
         SC_PUSH(&files->files, read_file(&files->arena, path));
     free(plain);
+    free(archived);
     free(rewritten);
     return number;
 }
 
-const sc_source_file *sc_source_files_find(sc_source_files *files, const sc_name *recorded_path)
+const sc_source_file *sc_source_files_find(sc_source_files *files, const sc_name *recorded_path,
+                                           const char *root)
 {
     const uint32_t *number = sc_map_find(&files->by_recorded_path, recorded_path->index);
     if (!number)
         number = sc_map_insert(&files->by_recorded_path, recorded_path->index,
-                               file_number(files, recorded_path->text));
+                               file_number(files, recorded_path->text, root));
     return files->files.items[*number];
 }
 

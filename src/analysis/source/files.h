@@ -25,9 +25,10 @@ SC_MUST_USE sc_error *sc_source_files_create(const sc_source_options *options,
                                              sc_source_files **out);
 void sc_source_files_destroy(sc_source_files *files);
 
-// Every spelling of a path gives the same object, which lasts as long as `files`.
-SC_NEVER_NULL const sc_source_file *sc_source_files_find(sc_source_files *files,
-                                                         const sc_name *recorded_path);
+// Every spelling of a path gives the same object, which lasts as long as `files`. `root` is a
+// folder in which `scorch archive` may have put the source, or NULL.
+SC_NEVER_NULL const sc_source_file *
+sc_source_files_find(sc_source_files *files, const sc_name *recorded_path, const char *root);
 
 // The text of a line, counted from 1, without trailing white space. Empty if there is no such line.
 sc_span sc_source_line(const sc_source_file *file, uint64_t number);

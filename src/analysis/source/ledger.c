@@ -1,8 +1,7 @@
 #include "analysis/source/ledger.h"
 
 #include "base/workers.h"
-#include "binary/dwarf/source_map.h"
-#include "symbols/binary.h"
+#include "symbols/positions.h"
 
 // A distinct address to describe.
 typedef struct {
@@ -91,16 +90,14 @@ static void collect_sites(site_table *table, uint32_t event, sc_ledger_rules rul
     }
 }
 
-// Reading DWARF is most of the work, and the one part that threads can share.
+// Reading the tables of lines is most of the work, and the one part that threads can share.
 static void read_debug_info(void *context, size_t index, unsigned thread SC_UNUSED)
 {
     const site_table *table = context;
     const site *place = &table->sites.items[index];
-    sc_source_map *map =
-        place->counts ? sc_binary_source_map(frame_of(table, place)->binary) : NULL;
-    sc_source_position position;
-    if (map)
-        sc_source_map_find(map, vaddr_of(table, place), &position, 1);
+    sc_positions positions;
+    if (place->counts)
+        sc_positions_find(frame_of(table, place), vaddr_of(table, place), NULL, &positions);
 }
 
 static void describe_sites(sc_ledger *ledger, site_table *table, sc_ledger_rules rules)
@@ -125,9 +122,8 @@ static void charge_stack(sc_ledger *ledger, site_table *table, size_t index)
         counts |= place->counts;
         for (size_t i = place->first_touch; i < place->end_of_touches; i++) {
             sc_account *account = &ledger->accounts.items[ledger->touched.items[i]];
-            if (account->last_stack == index)
+            if (!sc_is_first_visit(&account->visit, index))
                 continue;
-            account->last_stack = index;
             account->cost.total += weight;
             account->cost.self += self;
         }
@@ -173,8 +169,7 @@ uint32_t sc_ledger_touch(sc_ledger *ledger, sc_account_key key, uint32_t line)
     key_bytes bytes = bytes_of(key);
     uint32_t number = sc_keys_number(&ledger->keys, &bytes, sizeof bytes);
     if (number == ledger->accounts.count)
-        SC_PUSH(&ledger->accounts,
-                (sc_account){key, .frame = ledger->frame, .line = line, .last_stack = SIZE_MAX});
+        SC_PUSH(&ledger->accounts, (sc_account){key, .frame = ledger->frame, .line = line});
     SC_PUSH(&ledger->touched, number);
     return number;
 }

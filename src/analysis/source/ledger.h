@@ -3,7 +3,7 @@
 #ifndef SC_ANALYSIS_SOURCE_LEDGER_H
 #define SC_ANALYSIS_SOURCE_LEDGER_H
 
-#include "analysis/profile.h"
+#include "analysis/model/tally.h"
 #include "base/keys.h"
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     // These two are as the first touch found them.
     sc_frame_id frame;
     uint32_t line;
-    size_t last_stack; // Private.
+    sc_visit visit; // Private.
 } sc_account;
 
 typedef SC_ARRAY(const sc_account *) sc_account_list;

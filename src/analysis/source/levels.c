@@ -1,32 +1,6 @@
 #include "analysis/source/levels.h"
 
-#include "binary/elf/elf.h"
 #include "binary/short_name.h"
-#include "symbols/binary.h"
-
-enum { MOST_STEPS_BACK = 128 };
-
-static bool has_line(const sc_source_position *position)
-{
-    return position->file && position->line;
-}
-
-static size_t find_nearest(const sc_frame *frame, uint64_t vaddr, sc_source_position *out)
-{
-    sc_source_map *map = sc_binary_source_map(frame->binary);
-    if (!map)
-        return 0;
-    sc_arch arch = sc_elf_arch(sc_binary_debug_file(frame->binary));
-    uint64_t step = arch == SC_ARCH_ARM64 ? 4 : arch == SC_ARCH_ARM ? 2 : 1;
-    uint64_t lowest = frame->raw_name ? frame->symbol_vaddr : 0;
-    for (unsigned steps = 0;; steps++, vaddr -= step) {
-        size_t count = sc_source_map_find(map, vaddr, out, SC_MOST_INLINE_LEVELS);
-        if (count && has_line(out))
-            return count;
-        if (steps == MOST_STEPS_BACK || vaddr < lowest + step)
-            return 0;
-    }
-}
 
 static const sc_name *spell(const sc_session *session, const sc_source_position *position)
 {
@@ -45,19 +19,21 @@ static const sc_name *spell(const sc_session *session, const sc_source_position 
 void sc_levels_find(const sc_session *session, sc_source_files *files, const sc_frame *frame,
                     uint64_t vaddr, sc_levels *out)
 {
-    sc_source_position positions[SC_MOST_INLINE_LEVELS];
-    size_t count = find_nearest(frame, vaddr, positions);
+    sc_positions positions;
+    sc_positions_find_near(frame, vaddr, session->proguard, &positions);
+    size_t count = positions.count;
+    out->outcome = positions.outcome;
     out->count = 0;
     for (size_t i = 0; i < count; i++) {
-        const sc_source_position *position = &positions[i];
-        if (!has_line(position))
+        const sc_source_position *position = &positions.items[i];
+        if (!position->file || !position->line)
             continue;
-        // The symbol names the outermost level: DWARF may lack its scope and parameters.
+        // The symbol names the outermost level: a table may lack its scope and parameters.
         bool is_inlined = i + 1 < count;
-        bool is_named_by_dwarf = position->function && (is_inlined || !frame->raw_name);
+        bool is_named_by_table = position->function && (is_inlined || !frame->raw_name);
         out->items[out->count++] = (sc_level){
-            .function = is_named_by_dwarf ? spell(session, position) : frame->name,
-            .file = sc_source_files_find(files, position->file),
+            .function = is_named_by_table ? spell(session, position) : frame->name,
+            .file = sc_source_files_find(files, position->file, sc_frame_root(frame)),
             .line = position->line,
             .is_inlined = is_inlined,
         };

@@ -3,8 +3,8 @@
 #define SC_ANALYSIS_SOURCE_LEVELS_H
 
 #include "analysis/source/files.h"
-#include "binary/dwarf/source_map.h"
 #include "samples/session.h"
+#include "symbols/positions.h"
 
 typedef struct {
     const sc_name *function; // Spelled as the session spells the names of frames.
@@ -16,9 +16,10 @@ typedef struct {
 typedef struct {
     sc_level items[SC_MOST_INLINE_LEVELS]; // The innermost first. Each has a file and a line.
     size_t count;
+    sc_line_outcome outcome;
 } sc_levels;
 
-// An address that has no line takes those of the nearest earlier one in its function.
+// Machine code that has no line takes those of the nearest earlier address in its function.
 void sc_levels_find(const sc_session *session, sc_source_files *files, const sc_frame *frame,
                     uint64_t vaddr, sc_levels *out);
 

@@ -11,11 +11,12 @@ enum {
 
 // The kinds of account, and what their keys hold.
 enum {
-    LISTING, // The name, and the binary as the number.
-    SYMBOL,  // The listing's account, and the vaddr.
-    ADDRESS, // The same.
-    PASSAGE, // The listing's account, the name, and the file as the number.
-    LINE,    // The passage's account, and the number.
+    LISTING,  // The name, and the binary as the number.
+    SYMBOL,   // The listing's account, and the vaddr.
+    ADDRESS,  // The same.
+    UNPLACED, // The listing's account, and the outcome.
+    PASSAGE,  // The listing's account, the name, and the file as the number.
+    LINE,     // The passage's account, and the number.
 };
 
 typedef struct {
@@ -43,21 +44,28 @@ static sc_account_key passage_key(uint32_t listing, const sc_level *level)
     return (sc_account_key){PASSAGE, listing, level->function, (uintptr_t)level->file};
 }
 
-static bool is_wanted(const lister *state, const sc_name *name, bool is_inlined)
+static bool is_wanted(const lister *state, const sc_frame *frame, const sc_level *level)
 {
-    if (state->request.names)
-        return sc_regex_list_match(state->request.names, sc_name_span(name));
-    return !is_inlined || state->session->rules.frames.inlined;
+    const sc_patterns *names = state->request.names;
+    if (!level || !level->is_inlined)
+        return !names || sc_patterns_match_frame(names, frame) ||
+               (level && sc_patterns_match_name(names, sc_name_span(level->function)));
+    return names ? sc_patterns_match_name(names, sc_name_span(level->function))
+                 : state->session->rules.frames.inlined;
 }
 
 static void touch_listing(lister *state, const sc_frame *frame, uint64_t vaddr, const sc_name *name,
-                          const sc_level *levels, size_t level_count)
+                          const sc_levels *found, size_t level_count)
 {
+    const sc_level *levels = found->items;
     sc_ledger *ledger = &state->ledger;
     uint32_t listing =
         sc_ledger_touch(ledger, (sc_account_key){LISTING, 0, name, (uintptr_t)frame->binary}, 0);
     sc_ledger_touch(ledger, (sc_account_key){ADDRESS, listing, NULL, vaddr}, 0);
-    if (frame->raw_name)
+    if (!level_count)
+        sc_ledger_touch(ledger, (sc_account_key){UNPLACED, listing, NULL, found->outcome}, 0);
+    // A dex frame without a line leads neither to other lines nor to machine code.
+    if (frame->raw_name && (level_count || frame->binary->kind != SC_BINARY_DEX))
         sc_ledger_touch(ledger, (sc_account_key){SYMBOL, listing, NULL, frame->symbol_vaddr}, 0);
     for (size_t i = level_count; i-- > 0;) {
         uint32_t line = levels[i].line;
@@ -74,11 +82,11 @@ static void describe(void *context, const sc_frame *frame, uint64_t vaddr)
     sc_levels levels;
     sc_levels_find(state->session, state->files, frame, vaddr, &levels);
     for (size_t i = 0; i < levels.count; i++)
-        if (is_wanted(state, levels.items[i].function, levels.items[i].is_inlined))
-            touch_listing(state, frame, vaddr, levels.items[i].function, levels.items, i + 1);
+        if (is_wanted(state, frame, &levels.items[i]))
+            touch_listing(state, frame, vaddr, levels.items[i].function, &levels, i + 1);
     bool has_own_line = levels.count && !levels.items[levels.count - 1].is_inlined;
-    if (!has_own_line && is_wanted(state, frame->name, false))
-        touch_listing(state, frame, vaddr, frame->name, levels.items, levels.count);
+    if (!has_own_line && is_wanted(state, frame, NULL))
+        touch_listing(state, frame, vaddr, frame->name, &levels, levels.count);
 }
 
 static uint32_t number_of(const lister *state, const sc_account *account)
@@ -195,6 +203,8 @@ static sc_listing make_listing(lister *state, const sc_account *account)
         const sc_account *child = children->items[i];
         if (child->key.kind == ADDRESS)
             SC_PUSH(&listing.addresses, (sc_address_cost){child->key.number, child->cost});
+        if (child->key.kind == UNPLACED)
+            listing.unplaced[child->key.number] = child->cost;
         if (child->key.kind == SYMBOL)
             SC_PUSH(&listing.symbols, sc_frame_at(frames, child->frame));
     }

@@ -4,6 +4,8 @@
 
 #include "analysis/source/files.h"
 #include "analysis/source/ledger.h"
+#include "samples/frames/patterns.h"
+#include "symbols/positions.h"
 
 typedef struct {
     uint32_t number;
@@ -33,10 +35,11 @@ typedef struct {
     // A frame for each symbol that holds its code: one of its own, or one it is inlined into.
     SC_ARRAY(const sc_frame *) symbols;
     SC_ARRAY(sc_address_cost) addresses; // Ascending.
+    sc_cost unplaced[SC_LINE_OUTCOMES];  // What is on no line, by the reason.
 } sc_listing;
 
 typedef struct {
-    const sc_regex_list *names;   // If set, only the functions that match, inlined ones too.
+    const sc_patterns *names;     // If set, only the functions that match, inlined ones too.
     const sc_text_list *binaries; // If set and not empty, only the frames of these count.
     bool needs_source;            // Only the functions whose source can be read.
     size_t most;                  // 0 for no limit.

@@ -33,8 +33,8 @@ static void warn_of_roll(roll *files, const sc_log *log, const char *trouble)
 static bool is_newer_than_binary(const sc_source_file *source, const sc_binary *binary)
 {
     struct stat built;
-    return source->is_readable && stat(sc_elf_path(sc_binary_debug_file(binary)), &built) == 0 &&
-           source->modified_s > built.st_mtime;
+    const sc_elf *file = source->is_readable ? sc_binary_debug_file(binary) : NULL;
+    return file && stat(sc_elf_path(file), &built) == 0 && source->modified_s > built.st_mtime;
 }
 
 static void warn_of_newer(roll *sources, const sc_log *log)
@@ -60,8 +60,9 @@ static void warn_of_binaries(const sc_cost_rows *binaries, const sc_log *log)
     roll unreadable = {0};
     roll bare = {0};
     for (size_t i = 0; i < binaries->count; i++) {
-        const sc_binary *binary = binaries->items[i].binary;
-        if (binary->kind == SC_BINARY_ELF && !sc_binary_source_map(binary))
+        const sc_frame *frame = binaries->items[i].frame;
+        const sc_binary *binary = frame->binary;
+        if (binary->kind == SC_BINARY_ELF && !sc_frame_has_line_table(frame))
             enrol(is_unreadable(binary) ? &unreadable : &bare, binary->shown->text);
     }
     warn_of_roll(&unreadable, log,

@@ -2,6 +2,7 @@
 #include "analysis/events.h"
 #include "analysis/source/warnings.h"
 #include "cli/command.h"
+#include "cli/guard.h"
 #include "cli/options/sources.h"
 #include "output/annotate/grid.h"
 #include "output/annotate/listing.h"
@@ -10,7 +11,7 @@
 #include "output/annotate/rankings.h"
 #include "output/annotate/summary.h"
 #include "output/screen/cells.h"
-#include "symbols/binary.h"
+#include "symbols/instructions.h"
 
 enum { STYLE_NEW, STYLE_OLD };
 enum { FUNCTIONS_TO_DISASSEMBLE = 3 }; // When none is named.
@@ -32,7 +33,7 @@ static const sc_option options[] = {
     {"-o --output-dir --output-file", "DIR", SC_TEXT(settings, folder),
      "Write here, and not to annotated_files; - prints the summary alone. Only the files of an "
      "earlier run are replaced."},
-    {"--symbol", "REGEX", SC_REPEATED(settings, symbols),
+    {"--symbol", "PATTERN", SC_REPEATED(settings, symbols),
      "Print the source of the matching functions, and write no files unless -o is given."},
     {"--asm", NULL, SC_FLAG(settings, shows_instructions),
      "Print instructions among the source lines: those of --symbol, or of the three hottest "
@@ -57,7 +58,7 @@ typedef struct {
     sc_call *call;
     const settings *chosen;
     sc_source_files *files;
-    sc_regex_list symbols;
+    sc_patterns symbols;
     char *disassembler;
     sc_profile *profile;
     uint32_t event;
@@ -77,10 +78,11 @@ static sc_annotate_screen screen_of(const job *work, uint64_t whole)
     return (sc_annotate_screen){style, sc_call_terminal(work->call).has_color, &work->out->buffer};
 }
 
-static sc_error *write_folder(const char *path, const sc_source_costs *costs,
+static sc_error *write_folder(const job *work, const char *path, const sc_source_costs *costs,
                               const sc_annotate_screen *screen)
 {
-    sc_own_folder folder = {path};
+    sc_writer writer = {0};
+    sc_own_folder folder = {path, &writer};
     sc_annotate_add_summary(costs, &screen->style, sc_own_folder_add(&folder, "summary"));
     for (size_t i = 0; i < costs->files.count; i++) {
         const sc_file_costs *file = &costs->files.items[i];
@@ -88,7 +90,9 @@ static sc_error *write_folder(const char *path, const sc_source_costs *costs,
             sc_annotate_add_source(file, &screen->style,
                                    sc_own_folder_add(&folder, file->source->path));
     }
+    sc_guard_watch(&writer);
     sc_error *error = sc_own_folder_write(&folder);
+    sc_guard_watch(work->out);
     size_t count = folder.contents.count - 1;
     if (!error)
         sc_buffer_printf(screen->out, "Wrote the summary and %zu annotated source%s to %s\n", count,
@@ -112,7 +116,7 @@ static sc_error *annotate_files(const job *work)
     sc_error *error = NULL;
     if (strcmp(path, "-") == 0)
         sc_annotate_add_summary(&costs, &screen.style, screen.out);
-    else if (!(error = write_folder(path, &costs, &screen)) && !shows_listings(chosen))
+    else if (!(error = write_folder(work, path, &costs, &screen)) && !shows_listings(chosen))
         sc_annotate_show_rankings(&screen, &costs);
     sc_source_costs_deinit(&costs);
     return error;
@@ -120,12 +124,8 @@ static sc_error *annotate_files(const job *work)
 
 static sc_error *disassemble(const job *work, const sc_listing *listing, sc_disassembly *code)
 {
-    const sc_elf *elf = sc_binary_code_file(listing->binary);
-    for (size_t i = 0; elf && i < listing->symbols.count; i++) {
-        const sc_frame *symbol = listing->symbols.items[i];
-        SC_TRY(sc_disassemble(work->disassembler, elf, symbol->symbol_vaddr, symbol->symbol_size,
-                              code));
-    }
+    for (size_t i = 0; i < listing->symbols.count; i++)
+        SC_TRY(sc_frame_disassemble(listing->symbols.items[i], work->disassembler, code));
     if (code->instructions.count)
         return NULL;
     return sc_error_create(SC_ERROR_UNSUPPORTED,
@@ -160,7 +160,9 @@ static sc_error *print_listings(const job *work)
     sc_listings_init(&listings, work->profile, work->event, work->files, request);
     sc_listings_warn(&listings, &work->call->log);
     sc_annotate_screen screen = screen_of(work, listings.weight);
-    sc_error *error = sc_regex_list_check(&work->symbols);
+    sc_error *error = sc_patterns_check(&work->symbols);
+    if (listings.list.count)
+        sc_patterns_warn(&work->symbols, &work->call->log, "--symbol", "function");
     if (!error && !listings.list.count)
         error =
             sc_error_create(SC_ERROR_UNSUPPORTED,
@@ -200,7 +202,7 @@ static sc_error *annotate(job *work)
                                SC_NARROWEST_GRID);
     if (chosen->folder && !*chosen->folder)
         return sc_error_create(SC_ERROR_USAGE, "-o: the name of the folder is empty");
-    SC_TRY(sc_regex_list_add(&work->symbols, &chosen->symbols, SC_MATCH_ANYWHERE));
+    sc_patterns_add_all(&work->symbols, &chosen->symbols);
     SC_TRY(sc_source_files_create(&chosen->sources, &work->files));
     if (chosen->shows_instructions)
         SC_TRY(sc_disassembler_find(chosen->ndk, &work->disassembler));
@@ -218,7 +220,7 @@ static sc_error *run(sc_call *call)
     job work = {call, call->settings};
     sc_error *error = annotate(&work);
     free(work.disassembler);
-    sc_regex_list_deinit(&work.symbols);
+    sc_patterns_deinit(&work.symbols);
     sc_source_files_destroy(work.files);
     return error;
 }
@@ -228,7 +230,8 @@ const sc_command sc_command_annotate = {
     .summary = "Show the cost of each source line or instruction",
     .description = "Writes copies of the sources, with the cost of each line beside it, and a "
                    "summary to annotated_files, and prints the hottest lines. Lines come from the "
-                   "debug information of the binaries, so build with -g.",
+                   "debug information of the binaries, so build with -g; or from an APK, a jitdump "
+                   "or a Go binary's own table.",
     .examples =
         (const sc_example[]){
             {"scorch annotate -s src", "Annotate the sources under src."},

@@ -39,7 +39,8 @@ static void add_remark(const sc_annotate_screen *screen, const char *remark)
 void sc_annotate_show_source(const sc_annotate_screen *screen, const sc_listing *listing)
 {
     add_heading(screen, listing);
-    if (!listing->passages.count)
+    sc_annotate_add_unplaced(screen, listing->unplaced);
+    if (!listing->passages.count && listing->unplaced[SC_LINE_NOT_DESCRIBED].total)
         add_remark(screen, "No line table was found for it; --asm shows machine code without one.");
     for (size_t i = 0; i < listing->passages.count; i++) {
         const sc_passage *passage = &listing->passages.items[i];

@@ -125,15 +125,14 @@ static sc_error *read_manifest(const sc_own_folder *folder, sc_keys *out)
 static sc_error *write_file(const sc_own_folder *folder, sc_span name, const sc_buffer *contents)
 {
     char *path = path_in(folder, name);
-    sc_writer writer;
     sc_error *error = sc_folder_create_parents(path);
     if (!error)
-        error = sc_writer_open(&writer, path);
+        error = sc_writer_open(folder->writer, path);
     free(path);
     if (error)
         return error;
-    sc_writer_write(&writer, sc_buffer_span(contents));
-    return sc_writer_close(&writer, NULL);
+    sc_writer_write(folder->writer, sc_buffer_span(contents));
+    return sc_writer_close(folder->writer, NULL);
 }
 
 static sc_error *write_manifest(const sc_own_folder *folder)

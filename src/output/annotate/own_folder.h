@@ -6,11 +6,13 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/keys.h"
+#include "base/writer.h"
 
-// Start with the path and zeros.
+// Start with the first two fields, and zeros.
 typedef struct {
     const char *path;
-    sc_keys names;                // Paths within the folder.
+    sc_writer *writer; // Opened for each file in turn, so that an interruption can clean up.
+    sc_keys names;     // Paths within the folder.
     SC_ARRAY(sc_buffer) contents; // By name.
 } sc_own_folder;
 

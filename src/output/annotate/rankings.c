@@ -22,7 +22,7 @@ static void add_functions(const sc_annotate_screen *screen, const sc_cost_rows *
         sc_annotate_start_row(screen, row->cost);
         sc_annotate_add_short_name(screen, row->name);
         sc_buffer_add_text(screen->out, "  (");
-        sc_annotate_add_text(screen, sc_span_base_name(sc_name_span(row->binary->shown)));
+        sc_annotate_add_text(screen, sc_span_base_name(sc_name_span(row->frame->binary->shown)));
         sc_buffer_add_char(screen->out, ')');
         sc_annotate_end_line(screen);
     }
@@ -57,11 +57,11 @@ void sc_annotate_show_rankings(const sc_annotate_screen *screen, const sc_source
         add_functions(screen, functions,
                       "No debug information was found for this code, so it is ranked by function.",
                       "Function");
-    if (costs->methods_without_lines.count)
-        add_functions(
-            screen, &costs->methods_without_lines,
-            "Java and JIT code is recorded without line tables, so it is ranked by method.",
-            "Method");
+    if (costs->methods_without_lines.count) {
+        add_functions(screen, &costs->methods_without_lines,
+                      "Java and JIT code that has no line is ranked by method.", "Method");
+        sc_annotate_add_unplaced(screen, costs->unplaced);
+    }
     size_t count = SC_MIN(costs->hot_lines.count, RANKED_ROWS);
     if (!count)
         return;

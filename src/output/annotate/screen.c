@@ -83,3 +83,14 @@ void sc_annotate_add_column_titles(const sc_annotate_screen *screen, const char 
     sc_buffer_printf(screen->out, "%*s  %*s  %s", width, "Self", width, "Total", last);
     sc_annotate_end_line(screen);
 }
+
+void sc_annotate_add_unplaced(const sc_annotate_screen *screen, const sc_cost *by_outcome)
+{
+    for (sc_line_outcome why = SC_LINE_NOT_LOGGED; why < SC_LINE_OUTCOMES; why++) {
+        if (!by_outcome[why].total)
+            continue;
+        sc_annotate_start_row(screen, by_outcome[why]);
+        sc_buffer_printf(screen->out, "No line: %s.", sc_line_outcome_text(why));
+        sc_annotate_end_line(screen);
+    }
+}

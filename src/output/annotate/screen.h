@@ -5,6 +5,7 @@
 #include "analysis/source/files.h"
 #include "analysis/source/ledger.h"
 #include "output/annotate/style.h"
+#include "symbols/positions.h"
 
 typedef struct {
     sc_annotate_style style;
@@ -23,6 +24,8 @@ void sc_annotate_add_column_titles(const sc_annotate_screen *screen, const char 
 // Starts a line with its cost, in a colour for how hot it is.
 void sc_annotate_start_row(const sc_annotate_screen *screen, sc_cost cost);
 void sc_annotate_end_line(const sc_annotate_screen *screen);
+// A line for each reason that generated or Java code has none, with its cost.
+void sc_annotate_add_unplaced(const sc_annotate_screen *screen, const sc_cost *by_outcome);
 
 // Tabs become spaces, and other control characters are spelled out.
 void sc_annotate_add_text(const sc_annotate_screen *screen, sc_span text);

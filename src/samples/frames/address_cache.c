@@ -21,6 +21,8 @@ static void reset_recent(sc_address_cache *cache, size_t slots)
 void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules)
 {
     *cache = (sc_address_cache){.maker = {session, modules}, .salt = sc_hash_salted(0, cache)};
+    cache->needs_lines = sc_frame_maker_finds_positions(&cache->maker) ||
+                         session->rules.frames.detail == SC_DETAIL_ADDRESS;
     reset_recent(cache, FIRST_RECENT_SLOTS);
 }
 
@@ -51,8 +53,8 @@ sc_location sc_address_cache_end(sc_address_cache *cache, size_t start)
     return list[1].index;
 }
 
-static const sc_binary *look_up(const sc_address_cache *cache, const sc_space *space,
-                                const sc_map_piece *piece, uint64_t ip, sc_frame *out)
+const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, const sc_space *space,
+                                          const sc_map_piece *piece, uint64_t ip, sc_frame *out)
 {
     sc_address address = {
         .mapping = piece ? piece->mapping : NULL,
@@ -60,6 +62,7 @@ static const sc_binary *look_up(const sc_address_cache *cache, const sc_space *s
         .in_kernel = space->is_kernel,
         .keep_module = cache->maker.session->rules.frames.keep_module,
         .keep_jit_range = cache->maker.session->rules.frames.jit_files != SC_JIT_IN_CACHE,
+        .needs_lines = cache->needs_lines,
     };
     const sc_binary *home = sc_modules_resolve(cache->maker.modules, &address, out);
     out->ip = ip;
@@ -90,15 +93,14 @@ static sc_location locate(sc_address_cache *cache, const sc_space *space, const 
                           uint64_t ip)
 {
     sc_known_address key = {ip, NULL, piece ? piece->number : space->is_kernel ? UINT32_MAX : 0};
-    const sc_rules *rules = &cache->maker.session->rules;
-    bool by_function = rules->frames.detail == SC_DETAIL_FUNCTION && !rules->frames.inlined &&
-                       !rules->frames.source_lines;
+    bool by_function =
+        cache->maker.session->rules.frames.detail == SC_DETAIL_FUNCTION && !cache->needs_lines;
     sc_index_probe probe;
     if (!by_function && recall(cache, &key, &probe))
         return key.location;
 
     sc_frame frame;
-    const sc_binary *home = look_up(cache, space, piece, ip, &frame);
+    const sc_binary *home = sc_address_cache_resolve(cache, space, piece, ip, &frame);
     if (by_function && frame.raw_name)
         key = (sc_known_address){frame.symbol_vaddr, frame.raw_name, key.place};
     if (by_function && recall(cache, &key, &probe))

@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
     sc_frame_maker maker;
+    bool needs_lines; // Now, or later from the frames' addresses.
     // The first cache answers nearly every lookup with one probe, but goes stale with an mmap.
     sc_recent_address *recent;
     size_t recent_mask;
@@ -48,6 +49,10 @@ typedef struct {
 
 void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules);
 void sc_address_cache_deinit(sc_address_cache *cache);
+
+// What `sc_frame_maker_add` takes, for an address in `piece`, which may be NULL. Not cached.
+const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, const sc_space *space,
+                                          const sc_map_piece *piece, uint64_t ip, sc_frame *out);
 
 sc_location sc_address_cache_miss(sc_address_cache *cache, const sc_space *space, uint64_t ip);
 

@@ -10,11 +10,14 @@ typedef struct {
     sc_space space;
     bool is_at_start; // No address has been met yet, so the next may repeat the sampled one.
     bool has_user_frames;
+    sc_java_callers *java_callers; // Set where the lines of Java frames matter.
+    uint16_t outline_line;
 } chain_walk;
 
 void sc_chain_reader_deinit(sc_chain_reader *reader)
 {
     sc_address_cache_deinit(&reader->cache);
+    sc_java_callers_deinit(&reader->java_callers);
     sc_unwinder_destroy(reader->unwinder);
     SC_ARRAY_DEINIT(&reader->addresses);
 }
@@ -79,6 +82,16 @@ static inline sc_span add_run(chain_walk *walk, sc_span addresses)
     return (sc_span){at, (size_t)(end - at)};
 }
 
+// As `add_run`, with each address seen beside its callee.
+static SC_NO_INLINE sc_span add_java_run(chain_walk *walk, sc_span addresses)
+{
+    for (uint64_t ip; addresses.size && (ip = sc_load_u64(addresses.data)) < SC_FIRST_MARKER;
+         addresses = sc_span_skip(addresses, 8))
+        sc_java_callers_add(walk->java_callers, walk->cache, &walk->space, ip, &walk->outline_line,
+                            walk->out);
+    return addresses;
+}
+
 // Stops before the user's part if `kernel_only`.
 static void add_addresses(chain_walk *walk, sc_span addresses, bool kernel_only)
 {
@@ -98,7 +111,7 @@ static void add_addresses(chain_walk *walk, sc_span addresses, bool kernel_only)
         if (walk->is_at_start && repeats_sampled_ip(walk, ip))
             addresses = sc_span_skip(addresses, 8);
         walk->is_at_start = false;
-        addresses = add_run(walk, addresses);
+        addresses = walk->java_callers ? add_java_run(walk, addresses) : add_run(walk, addresses);
     }
 }
 
@@ -156,6 +169,8 @@ void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
         .recorder = reader->info->recorder,
         .is_at_start = true,
     };
+    if (reader->cache.needs_lines && walk.recorder->chains.pass_through_art)
+        walk.java_callers = &reader->java_callers;
     enter(&walk, pending->mode);
 
     const sc_attr *attr = &reader->info->attrs.items[pending->attr];

@@ -3,13 +3,14 @@
 #define SC_SAMPLES_FRAMES_CHAIN_READER_H
 
 #include "recording/sample_fields.h"
-#include "samples/frames/address_cache.h"
+#include "samples/frames/java_callers.h"
 #include "unwind/unwinder.h"
 
 // Each worker has one.
 typedef struct {
     const sc_recording_info *info;
     sc_address_cache cache;
+    sc_java_callers java_callers;
     sc_unwinder *unwinder; // Made when first needed.
     sc_u64_list addresses;
 } sc_chain_reader;

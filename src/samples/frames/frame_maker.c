@@ -1,10 +1,9 @@
 #include "samples/frames/frame_maker.h"
 
-#include "binary/dwarf/source_map.h"
 #include "binary/proguard.h"
 #include "binary/short_name.h"
-#include "symbols/binary.h"
 #include "symbols/code_kind.h"
+#include "symbols/positions.h"
 
 void sc_frame_maker_deinit(sc_frame_maker *maker)
 {
@@ -57,7 +56,9 @@ static sc_traits classify(const sc_frame *frame)
     if (kind == SC_BINARY_UNKNOWN && !frame->raw_name)
         return traits | SC_TRAIT_UNMAPPED;
     if (kind == SC_BINARY_DEX || kind == SC_BINARY_JIT_CACHE)
-        return traits | SC_TRAIT_JAVA;
+        return traits | SC_TRAIT_JAVA | (frame->flags & SC_FRAME_OUTLINE ? SC_TRAIT_OUTLINE : 0);
+    if (sc_span_is(raw_name, "ExecuteSwitchImplAsm"))
+        traits |= SC_TRAIT_SWITCH_INTERPRETER;
     if (sc_span_ends_with(raw_name, "jni_trampoline"))
         return traits | SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE;
     if (sc_span_ends_with(path, "/libart.so") || sc_span_ends_with(path, "/libartd.so"))
@@ -91,14 +92,17 @@ static sc_traits deobfuscate(sc_frame_maker *maker, sc_frame *frame)
     // Folded stacks do not say where a frame is from.
     bool may_be_java = sc_code_is_android_java(sc_code_kind_of(frame)) ||
                        sc_span_ends_with(path, ".dex") || frame->binary->kind == SC_BINARY_UNKNOWN;
-    bool is_synthesized = false;
-    if (!session->proguard || !may_be_java ||
-        !sc_proguard_rename(session->proguard, method_name(frame), true, &maker->text,
-                            &is_synthesized))
+    bool is_synthesized = frame->flags & SC_FRAME_SYNTHESIZED;
+    if (!session->proguard || !may_be_java)
         return 0;
-    if (!sc_span_equal(sc_buffer_span(&maker->text), method_name(frame)))
-        session->has_deobfuscated = true;
-    frame->name = take_text(maker);
+    if (!(frame->flags & SC_FRAME_RETRACED)) {
+        if (!sc_proguard_rename(session->proguard, method_name(frame), true, &maker->text,
+                                &is_synthesized))
+            return 0;
+        if (!sc_span_equal(sc_buffer_span(&maker->text), method_name(frame)))
+            session->has_deobfuscated = true;
+        frame->name = take_text(maker);
+    }
     return is_synthesized && session->removes_synthesized ? SC_TRAIT_SYNTHESIZED : 0;
 }
 
@@ -158,6 +162,11 @@ static void coarsen(sc_frame *frame, sc_detail detail)
         frame->ip = frame->map_start = frame->map_end = frame->map_file_offset = 0;
     if (detail < SC_DETAIL_ADDRESS && !(frame->flags & SC_FRAME_PICKED))
         frame->vaddr = 0;
+    if (detail < SC_DETAIL_ADDRESS) {
+        frame->code = (sc_code_table){0};
+        frame->outline_line = 0;
+        frame->flags &= (uint16_t)~SC_FRAME_METHOD_ONLY;
+    }
 }
 
 static void add_one(sc_frame_maker *maker, sc_frame frame, const sc_binary *home,
@@ -199,41 +208,62 @@ static sc_frame at_position(const sc_rules *rules, sc_frame frame,
     return frame;
 }
 
-// Adds the inlined frames, and returns `frame` at the position that is left for it.
-static sc_frame add_inlined(sc_frame_maker *maker, sc_frame frame, sc_source_map *map,
-                            sc_frame_list *out)
+static void add_inlined(sc_frame_maker *maker, sc_frame frame, const sc_source_position *position,
+                        sc_frame_list *out)
 {
-    const sc_rules *rules = &maker->session->rules;
     bool keeps_mangled = maker->session->options->symbols.no_demangle;
-    sc_source_position positions[SC_MOST_INLINE_LEVELS];
-    size_t count = sc_source_map_find(map, frame.vaddr, positions, SC_COUNT(positions));
-    if (!count)
+    frame = at_position(&maker->session->rules, frame, position);
+    frame.name = keeps_mangled ? position->raw_function : position->function;
+    frame.raw_name = position->raw_function;
+    frame.flags |= SC_FRAME_INLINED;
+    add_one(maker, frame, frame.binary, out);
+}
+
+// Adds the inlined frames, and returns `frame` at the position that is left for it.
+static sc_frame add_positions(sc_frame_maker *maker, sc_frame frame, const sc_binary *home,
+                              sc_frame_list *out)
+{
+    sc_session *session = maker->session;
+    sc_frame at_home = frame;
+    at_home.binary = home;
+    sc_positions found;
+    sc_positions_find(&at_home, frame.vaddr, session->proguard, &found);
+    if (!found.count)
         return frame;
-    if (!rules->frames.inlined)
-        return at_position(rules, frame, &positions[0]);
-    for (const sc_source_position *position = positions; position < positions + count - 1;
-         position++) {
-        if (!position->function)
-            continue;
-        sc_frame inlined = at_position(rules, frame, position);
-        inlined.name = keeps_mangled ? position->raw_function : position->function;
-        inlined.raw_name = position->raw_function;
-        inlined.flags |= SC_FRAME_INLINED;
-        add_one(maker, inlined, frame.binary, out);
+    const sc_source_position *outermost = &found.items[found.count - 1];
+    if (found.is_retraced) {
+        if (outermost->function != frame.name)
+            session->has_deobfuscated = true;
+        frame.name = outermost->function;
+        frame.flags |= SC_FRAME_RETRACED;
     }
-    return at_position(rules, frame, &positions[count - 1]);
+    bool shows_inlined = session->rules.frames.inlined;
+    for (size_t i = 0; shows_inlined && i + 1 < found.count; i++)
+        if (found.items[i].function)
+            add_inlined(maker, frame, &found.items[i], out);
+    if (found.is_synthesized)
+        frame.flags |= SC_FRAME_SYNTHESIZED;
+    if (found.outline_line)
+        frame.flags |= SC_FRAME_OUTLINE;
+    return at_position(&session->rules, frame, shows_inlined ? outermost : found.items);
+}
+
+bool sc_frame_maker_finds_positions(const sc_frame_maker *maker)
+{
+    const sc_session *session = maker->session;
+    return session->rules.frames.inlined || session->rules.frames.source_lines || session->proguard;
 }
 
 void sc_frame_maker_add(sc_frame_maker *maker, sc_frame frame, const sc_binary *home,
                         sc_frame_list *out)
 {
-    const sc_rules *rules = &maker->session->rules;
+    const sc_frame_rules *rules = &maker->session->rules.frames;
     if (!frame.name)
         frame.name = name_for_unnamed(maker, home, frame.vaddr);
+    bool is_wanted = rules->inlined || rules->source_lines ||
+                     (maker->session->proguard && home->kind == SC_BINARY_DEX);
     // Where no symbol covers it, the vaddr may be no more than an offset in the file.
-    sc_source_map *map =
-        maker->modules && frame.raw_name && (rules->frames.inlined || rules->frames.source_lines)
-            ? sc_binary_source_map(home)
-            : NULL;
-    add_one(maker, map ? add_inlined(maker, frame, map, out) : frame, home, out);
+    if (is_wanted && maker->modules && frame.raw_name)
+        frame = add_positions(maker, frame, home, out);
+    add_one(maker, frame, home, out);
 }

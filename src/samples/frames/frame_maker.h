@@ -18,6 +18,8 @@ enum {
     SC_TRAIT_ENTRY = 1 << 6,  // Where libc starts a thread.
     SC_TRAIT_PINNED = 1 << 7, // --root or --prune names it, so it is never hidden.
     SC_TRAIT_UNNAMED = 1 << 8,
+    SC_TRAIT_SWITCH_INTERPRETER = 1 << 9,
+    SC_TRAIT_OUTLINE = 1 << 10,
 };
 
 typedef uint16_t sc_traits;
@@ -33,6 +35,9 @@ typedef struct {
 } sc_frame_maker;
 
 void sc_frame_maker_deinit(sc_frame_maker *maker);
+
+// Whether frames may differ by their lines, even where they keep no address.
+bool sc_frame_maker_finds_positions(const sc_frame_maker *maker);
 
 // Appends the frame, after those of any calls that are inlined at its address. `frame` is as
 // `sc_modules_resolve` leaves it, with its run-time address and mapping added; `home` is the binary

@@ -9,7 +9,7 @@ void sc_named_frames_deinit(sc_named_frames *memory)
     sc_buffer_deinit(&memory->key);
 }
 
-static uint32_t flags_of(const sc_named_frame *named)
+static uint16_t flags_of(const sc_named_frame *named)
 {
     return (named->in_kernel ? SC_FRAME_KERNEL : 0U) | (named->is_jit ? SC_FRAME_JIT : 0U) |
            (named->is_interpreted ? SC_FRAME_INTERPRETED : 0U) |

@@ -1,0 +1,71 @@
+#include "samples/frames/java_callers.h"
+
+#include "symbols/positions.h"
+
+enum { MOST_KNOWN = 1 << 16 };
+
+typedef struct {
+    uint64_t ip;
+    uint32_t place; // The number of the mapping's piece.
+    uint16_t is_under_switch;
+    uint16_t outline_line;
+} caller_key;
+
+void sc_java_callers_deinit(sc_java_callers *callers)
+{
+    sc_keys_deinit(&callers->keys);
+    SC_ARRAY_DEINIT(&callers->known);
+    SC_ARRAY_DEINIT(&callers->frames);
+    *callers = (sc_java_callers){0};
+}
+
+static sc_java_caller make_caller(sc_java_callers *callers, sc_address_cache *cache,
+                                  const sc_space *space, const sc_map_piece *piece, caller_key key)
+{
+    sc_frame frame;
+    const sc_binary *home = sc_address_cache_resolve(cache, space, piece, key.ip, &frame);
+    sc_java_caller caller = {callers->frames.count};
+    if (home->kind == SC_BINARY_DEX && frame.raw_name) {
+        if (key.is_under_switch && frame.vaddr == frame.symbol_vaddr)
+            frame.flags |= SC_FRAME_METHOD_ONLY;
+        frame.outline_line = key.outline_line;
+        sc_positions positions;
+        sc_positions_find(&frame, frame.vaddr, cache->maker.session->proguard, &positions);
+        caller.outline_line = positions.outline_line;
+    }
+    sc_frame_maker_add(&cache->maker, frame, home, &callers->frames);
+    caller.frame_count = callers->frames.count - caller.first_frame;
+    return caller;
+}
+
+static sc_traits last_traits(const sc_address_cache *cache, const sc_frame_list *frames)
+{
+    return cache->maker.traits.items[frames->items[frames->count - 1].index];
+}
+
+void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, const sc_space *space,
+                         uint64_t ip, uint16_t *outline_line, sc_frame_list *out)
+{
+    size_t start = out->count;
+    bool is_under_switch = last_traits(cache, out) & SC_TRAIT_SWITCH_INTERPRETER;
+    sc_address_cache_expand(cache, sc_address_cache_find(cache, space, ip), out);
+    sc_traits traits = last_traits(cache, out);
+    if (!(traits & SC_TRAIT_JAVA) ||
+        !(is_under_switch || *outline_line || traits & SC_TRAIT_OUTLINE))
+        return;
+
+    if (callers->known.count == MOST_KNOWN)
+        sc_java_callers_deinit(callers);
+    const sc_map_piece *piece = sc_maps_find(&space->maps, ip);
+    caller_key key = {ip, piece->number, is_under_switch, *outline_line};
+    uint32_t number = sc_keys_number(&callers->keys, &key, sizeof key);
+    if (number == callers->known.count) {
+        sc_java_caller made = make_caller(callers, cache, space, piece, key);
+        SC_PUSH(&callers->known, made);
+    }
+    const sc_java_caller *caller = &callers->known.items[number];
+    out->count = start;
+    for (size_t i = 0; i < caller->frame_count; i++)
+        SC_PUSH(out, callers->frames.items[caller->first_frame + i]);
+    *outline_line = caller->outline_line;
+}

@@ -1,0 +1,29 @@
+// Java frames whose position depends on what they are calling: ART's switch interpreter, which
+// hides the position, or one of R8's outlines, whose line completes it.
+#ifndef SC_SAMPLES_FRAMES_JAVA_CALLERS_H
+#define SC_SAMPLES_FRAMES_JAVA_CALLERS_H
+
+#include "base/keys.h"
+#include "samples/frames/address_cache.h"
+
+typedef struct {
+    size_t first_frame;
+    size_t frame_count;
+    uint16_t outline_line; // Its own, if it is an outline.
+} sc_java_caller;
+
+// One worker's. Zeroed is empty.
+typedef struct {
+    sc_keys keys;
+    SC_ARRAY(sc_java_caller) known; // By the number of the key.
+    sc_frame_list frames;
+} sc_java_callers;
+
+void sc_java_callers_deinit(sc_java_callers *callers);
+
+// Appends the frames of any address, which is the caller of the last frame in `out`.
+// `*outline_line` is carried along a chain, from 0.
+void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, const sc_space *space,
+                         uint64_t ip, uint16_t *outline_line, sc_frame_list *out);
+
+#endif
