@@ -144,13 +144,9 @@ static void undo(sc_device *device, const char *const *argv)
     sc_buffer_deinit(&command);
 }
 
-static void put_back_values(sc_device *device)
+static void put_back_settings(sc_device *device)
 {
-    const sc_text_list *saved = &device->properties.list;
-    for (size_t i = 0; i < saved->count; i += 2)
-        if (strcmp(property_of(device, saved->items[i]), saved->items[i + 1]) != 0)
-            undo(device, SC_ARGV("setprop", saved->items[i], saved->items[i + 1]));
-    saved = &device->settings.list;
+    const sc_text_list *saved = &device->settings.list;
     for (size_t i = 0; i < saved->count; i += 2)
         if (strcmp(setting_of(device, saved->items[i]), saved->items[i + 1]) != 0 &&
             !sc_adb_write_as_root(&device->adb, saved->items[i], saved->items[i + 1]))
@@ -159,10 +155,19 @@ static void put_back_values(sc_device *device)
                            saved->items[i], saved->items[i + 1]);
 }
 
+static void put_back_properties(sc_device *device)
+{
+    const sc_text_list *saved = &device->properties.list;
+    for (size_t i = 0; i < saved->count; i += 2)
+        if (strcmp(property_of(device, saved->items[i]), saved->items[i + 1]) != 0)
+            undo(device, SC_ARGV("setprop", saved->items[i], saved->items[i + 1]));
+}
+
 static void put_back(sc_device *device)
 {
     sc_adb *adb = &device->adb;
-    put_back_values(device);
+    put_back_settings(device);
+    put_back_properties(device); // Last, as init derives some of the settings from them.
     if (device->folder && !device->keeps_folder)
         undo(device, SC_ARGV("rm", "-rf", device->folder));
     if (adb->is_root != device->was_root)
