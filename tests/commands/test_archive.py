@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import struct
 import zipfile
 from pathlib import Path
 
@@ -83,6 +84,22 @@ def test_names_lines_and_inlines_survive(scorch, monkeypatch, build):
     assert stat.S_IMODE(os.stat(folder / "perf.data").st_mode) == 0o600
 
 
+def test_every_command_takes_the_folder_and_finds_its_sources(scorch, monkeypatch):
+    record_program(monkeypatch)
+    folder = archived(scorch, "--source")
+    listing = scorch("annotate", "-i", folder, "--symbol", "hot")
+    assert "sink.a += i" in listing.out and "newer" not in listing.err
+    for command in "summary", "report", "script", "stackcollapse":
+        assert "hot" in scorch(command, folder).out
+    scorch("flamegraph", folder, "-o", "page.svg")
+    assert "hot" in Path("page.svg").read_text()
+    scorch("export", folder, "--format", "pprof", "-o", "profile.pb.gz")
+    scorch("diff", folder, folder)
+    scorch("archive", folder, "-o", "again", "--source")
+    shutil.rmtree(folder)
+    assert "sink.a += i" in scorch("annotate", "-i", "again", "--symbol", "hot").out
+
+
 def test_a_recording_in_parts(scorch, monkeypatch):
     record_program(monkeypatch, "", ":", "--threads")
     before = answers(scorch, "here/perf.data")
@@ -114,6 +131,23 @@ def test_the_kernels_names(scorch, build_id, boot):
         "".join(f"{boot + at:x} T {name}\n" for name, at in symbols.items())
     )
     assert scorch.folded(archived(scorch, "--kallsyms", "here/list")) == {"vm;schedule": 1}
+
+
+def test_generated_code(scorch):
+    code, dump = 0x7F0000000000, Path("here/out", f"jit-{PID}.dump").absolute()
+    recording = LinuxPerf()
+    recording.comm(PID, "vm")
+    recording.mmap("//anon", code, 0x10000)
+    recording.mmap(str(dump), 0x1000, 0x1000)
+    recording.sample([code + 0x10, code + 0x210])
+    dump.parent.mkdir(parents=True)
+    recording.write("here/perf.data")
+    Path(f"here/perf-{PID}.map").write_text(f"{code:x} 100 mapped\n")
+    load = struct.pack("<2I4Q", PID, PID, code + 0x200, code + 0x200, 0x20, 0) + b"dumped"
+    load += bytes(1 + 0x20)
+    header = struct.pack("<6I2Q", 0x4A695444, 1, 40, 62, 0, PID, 0, 0)
+    dump.write_bytes(header + struct.pack("<2IQ", 0, 16 + len(load), 1) + load)
+    assert scorch.folded(archived(scorch)) == {"vm;mapped;dumped": 1}
 
 
 def test_an_android_recording_with_libraries_from_symdir_and_an_apk(scorch):
