@@ -2,7 +2,7 @@
 
 #include "api/guard.h"
 
-enum { KNOWN_FLAGS = 2 * SCORCH_SHORT_NAMES - 1 };
+enum { KNOWN_FLAGS = 2 * SCORCH_HIDE_RUNTIME_FRAMES - 1 };
 // The size of the first released version. A caller's struct is never smaller.
 static const size_t FIRST_SIZE = offsetof(scorch_options, context) + sizeof(void *);
 
@@ -69,6 +69,9 @@ static sc_options copy_options(sc_setup *setup, const scorch_options *given)
         .aggregate_threads = copy_list(setup, given->aggregate_threads),
         .focus = copy_list(setup, given->focus),
         .ignore = copy_list(setup, given->ignore),
+        .show_runtime_frames = given->flags & SCORCH_SHOW_RUNTIME_FRAMES   ? SC_SWITCH_ON
+                               : given->flags & SCORCH_HIDE_RUNTIME_FRAMES ? SC_SWITCH_OFF
+                                                                           : SC_SWITCH_DEFAULT,
         .short_names = given->flags & SCORCH_SHORT_NAMES,
         .strict = given->flags & SCORCH_STRICT,
         .jobs = 1,

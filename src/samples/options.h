@@ -37,6 +37,7 @@ typedef struct {
     sc_off_cpu_mode off_cpu;
     sc_switch cut_unmapped;
     sc_switch show_art_frames;
+    sc_switch show_runtime_frames;
     sc_switch merge_jit;
     sc_switch inline_frames;
     bool short_names;

@@ -13,3 +13,11 @@ sc_rules sc_rules_of_scripts(void)
 {
     return (sc_rules){.samples = {.off_cpu = SC_OFF_CPU_MIXED}, .frames = {.merge_jit = true}};
 }
+
+sc_rules sc_rules_of_views(void)
+{
+    sc_rules rules = sc_rules_of_scripts();
+    rules.chains.hide_glue = true;
+    rules.frames.all_overloads = true;
+    return rules;
+}

@@ -54,6 +54,9 @@ typedef struct {
     bool cut_unmapped; // End it before its first caller that has no mapping.
     bool cut_at_entry; // End it after libc's __libc_init or __start_thread.
     bool show_art_frames;
+    // Hide every runtime's glue but never its work (samples/frames/runtimes.h), and flag the
+    // samples.
+    bool hide_glue;
 } sc_chain_rules;
 
 // What a frame says.
@@ -77,7 +80,9 @@ typedef struct {
 
 // As `simpleperf report`.
 sc_rules sc_rules_of_report(void);
-// As upstream's script library: for every other command.
+// As upstream's script library: for the commands that other programs read.
 sc_rules sc_rules_of_scripts(void);
+// In the program's own language: for the views that are scorch's own, such as the summary.
+sc_rules sc_rules_of_views(void);
 
 #endif

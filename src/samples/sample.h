@@ -38,6 +38,8 @@ enum {
     SC_SAMPLE_UNTIMED = 1 << 9,   // A sum of waits, which is put at the start of the recording.
     SC_SAMPLE_WAKER = 1 << 10,    // No sample: what ended the wait before it, with that one's time.
     SC_SAMPLE_IN_INTERRUPT = 1 << 11, // A waker whose thread only happened to be running.
+    SC_SAMPLE_GLUE_HIDDEN = 1 << 14,  // The `hide_glue` rule took frames out,
+    SC_SAMPLE_IN_GLUE = 1 << 15,      // and the sampled one was among them.
 };
 
 // The pointers last as long as the batch, except `thread` and `process_name`: the session's.

@@ -49,6 +49,12 @@ void sc_functions_init(sc_functions *functions, const sc_session *session,
         functions->of_frame[i] = number;
     }
     sc_buffer_deinit(&label);
+    for (size_t i = 0; i < functions->list.count; i++) {
+        sc_function *function = &functions->list.items[i];
+        function->origin =
+            sc_origin_of(sc_name_span(function->name), sc_name_span(function->short_name),
+                         sc_name_span(function->path), function->kind);
+    }
 }
 
 void sc_functions_deinit(sc_functions *functions)

@@ -6,8 +6,8 @@
 #define SC_ANALYSIS_MODEL_FUNCTIONS_H
 
 #include "base/map.h"
+#include "samples/frames/runtimes.h"
 #include "samples/session.h"
-#include "symbols/code_kind.h"
 
 typedef struct {
     const sc_name *name;
@@ -15,6 +15,7 @@ typedef struct {
     const sc_name *library; // A file name without its folder; empty for folded stacks.
     const sc_name *path;    // The library's, or its name again if it was loaded from several.
     sc_code_kind kind;
+    sc_origin origin;
     bool is_named;
     bool is_inlined; // Wherever it was called.
 } sc_function;
@@ -51,6 +52,13 @@ static inline const sc_function *sc_function_of(const sc_functions *functions, s
 // The number of the function with this name in a binary, or NULL if no frame has it.
 const uint32_t *sc_functions_find(const sc_functions *functions, const sc_name *name,
                                   const sc_binary *binary);
+
+// Whether it comes with the language or the system: a standard library's, a runtime's, the
+// kernel's.
+static inline bool sc_function_is_standard(const sc_function *function)
+{
+    return function->origin.role != SC_ROLE_OWN;
+}
 
 // By name, then by library.
 int sc_function_compare(const sc_function *a, const sc_function *b);

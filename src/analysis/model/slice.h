@@ -29,7 +29,7 @@ static inline void sc_slice_add(sc_slice *slice, const sc_stack *stack)
 {
     SC_PUSH(&slice->stacks, stack);
     sc_tally_add(&slice->all, stack);
-    slice->has_call_chains |= stack->depth > 1;
+    slice->has_call_chains |= stack->depth > 1 || stack->flags & SC_SAMPLE_GLUE_HIDDEN;
 }
 
 #endif

@@ -16,7 +16,7 @@ static const sc_option options[] = {
 static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
-    sc_rules rules = sc_rules_of_scripts();
+    sc_rules rules = sc_rules_of_views();
     rules.samples.times_switches = rules.samples.wakers = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));

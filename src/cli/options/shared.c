@@ -19,7 +19,8 @@ static const sc_option input_options[] = {
 static const sc_option filter_options[] = {
     {"--event", "NAME", SC_LIST(sc_call, options.filter.events), "Keep only these events."},
     {"--time", "FROM-TO", SC_TEXT(sc_call, options.filter.time),
-     "Keep this stretch, in seconds or per cent from the first sample, as 1.5-3 or 50%-."},
+     "Keep this stretch, in seconds or per cent from the first sample, as 1.5-3 or 50%-; or A,B, "
+     "in timestamps as script prints them."},
     {"--focus", "PATTERN", SC_LIST(sc_call, options.focus),
      "Keep the stacks that pass through a matching function. A pattern is a regular expression, or "
      "a name as scorch prints it."},
@@ -56,10 +57,13 @@ static const sc_option stack_options[] = {
     {"--aggregate-threads", "REGEX", SC_LIST(sc_call, options.aggregate_threads),
      "Treat the threads whose whole name matches as one."},
     {"--trace-offcpu", "on-cpu|off-cpu|on-off-cpu|mixed-on-off-cpu", SC_TEXT(sc_call, off_cpu_word),
-     "What to take from a recording made with --trace-offcpu: running time, waiting time, both as "
+     "What to take from a recording with waits: running time, waiting time, both as "
      "two events, or both as one."},
     {"--show-art-frames", NULL, SC_SWITCH(sc_call, options.show_art_frames),
      "Keep the frames of Android's Java interpreter. Only report does by default."},
+    {"--show-runtime-frames", NULL, SC_SWITCH(sc_call, options.show_runtime_frames),
+     "Keep the glue of every language's runtime, such as Python's evaluation loop. Only summary, "
+     "diff and the flame graph hide it by default."},
     {"--merge-jit", NULL, SC_SWITCH(sc_call, options.merge_jit),
      "Show a JIT-compiled Java method as its dex method. All but report do by default."},
     {"--cut-unmapped", NULL, SC_SWITCH(sc_call, options.cut_unmapped),

@@ -2,6 +2,8 @@
 
 #include "binary/proguard.h"
 #include "binary/short_name.h"
+#include "samples/frames/glue.h"
+#include "samples/frames/runtimes.h"
 #include "symbols/code_kind.h"
 #include "symbols/positions.h"
 
@@ -143,6 +145,8 @@ static sc_traits match_patterns(sc_frame_maker *maker, sc_frame *frame, const sc
         match_address(maker, frame, home);
     else if (recorded->binary->kind == SC_BINARY_JIT_CACHE)
         match_jit_names(maker, *frame, recorded);
+    else if (sc_tier_mark_offset(sc_name_span(recorded->name)))
+        sc_reshaper_match(reshaper, recorded, marks);
 
     bool is_removed = traits & SC_TRAIT_SYNTHESIZED;
     bool is_pinned = false;
@@ -154,6 +158,18 @@ static sc_traits match_patterns(sc_frame_maker *maker, sc_frame *frame, const sc
     if (is_removed) // Filters run first, but must not see it.
         memset(marks, 0, maker->session->filter_count * sizeof *marks);
     return is_pinned ? SC_TRAIT_PINNED : 0;
+}
+
+// V8 names a function anew for each tier that compiles it.
+static void join_tiers(sc_frame_maker *maker, sc_frame *frame)
+{
+    sc_span name = sc_name_span(frame->name);
+    size_t offset = sc_tier_mark_offset(name);
+    if (!offset)
+        return;
+    sc_buffer_add(&maker->text, sc_span_head(name, offset));
+    sc_buffer_add(&maker->text, sc_span_skip(name, offset + 1));
+    frame->name = take_text(maker);
 }
 
 static void coarsen(sc_frame *frame, sc_detail detail)
@@ -181,6 +197,8 @@ static void add_one(sc_frame_maker *maker, sc_frame frame, const sc_binary *home
         traits &= (sc_traits) ~(SC_TRAIT_RUNTIME | SC_TRAIT_TRAMPOLINE);
     traits |= merge_with_dex(maker, &frame);
     traits |= deobfuscate(maker, &frame);
+    if (session->rules.chains.hide_glue)
+        join_tiers(maker, &frame);
     if (mark_count)
         traits |= match_patterns(maker, &frame, &recorded, home, traits);
     if (session->options->short_names) {
@@ -191,7 +209,10 @@ static void add_one(sc_frame_maker *maker, sc_frame frame, const sc_binary *home
     coarsen(&frame, session->rules.frames.detail);
     sc_frame_id id = sc_frames_add(session->frames, &frame);
     SC_EXTEND(&maker->traits, id.index + 1);
-    maker->traits.items[id.index] = traits;
+    sc_traits of_role = maker->traits.items[id.index] & SC_TRAITS_OF_ROLE;
+    if (session->rules.chains.hide_glue && !of_role)
+        of_role = SC_TRAIT_HAS_ROLE | sc_glue_traits_of(&frame);
+    maker->traits.items[id.index] = traits | of_role;
     if (mark_count)
         memcpy(sc_reshaper_marks_of(&session->reshaper, &maker->marks, id), maker->matched.items,
                mark_count * sizeof(bool));
