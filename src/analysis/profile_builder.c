@@ -256,6 +256,24 @@ static void match_events(sc_profile_builder *builder, const sc_profile *other, s
     sc_map_deinit(&occurrences);
 }
 
+// Adds what refers to the other's stacks, given the place of each in the builder's, or UINT32_MAX.
+static void add_references(sc_profile_builder *builder, const sc_profile *other,
+                           const uint32_t *places)
+{
+    for (size_t i = 0; i < other->timeline.count; i++) {
+        sc_moment moment = other->timeline.items[i];
+        moment.stack = places[moment.stack];
+        if (moment.stack != UINT32_MAX)
+            SC_PUSH(&builder->profile->timeline, moment);
+    }
+    for (size_t i = 0; i < other->wakings.count; i++) {
+        sc_waking waking = other->wakings.items[i];
+        waking.wait = places[waking.wait];
+        if (waking.wait != UINT32_MAX)
+            add_waking(builder, waking, digest_of(&waking.waker));
+    }
+}
+
 static void merge_stacks(sc_profile_builder *builder, const sc_profile *other,
                          const uint32_t *events)
 {
@@ -271,16 +289,7 @@ static void merge_stacks(sc_profile_builder *builder, const sc_profile *other,
                 profile->counters.items[places[i] * profile->counter_count + events[j]] +=
                     other->counters.items[i * other->counter_count + j];
     }
-    for (size_t i = 0; i < other->timeline.count; i++) {
-        sc_moment moment = other->timeline.items[i];
-        moment.stack = places[moment.stack];
-        SC_PUSH(&profile->timeline, moment);
-    }
-    for (size_t i = 0; i < other->wakings.count; i++) {
-        sc_waking waking = other->wakings.items[i];
-        waking.wait = places[waking.wait];
-        add_waking(builder, waking, digest_of(&waking.waker));
-    }
+    add_references(builder, other, places);
     free(places);
 }
 
@@ -326,12 +335,7 @@ sc_profile *sc_profile_rewritten(const sc_profile *profile,
             copy->counters.items[places[i] * copy->counter_count + j] +=
                 profile->counters.items[i * copy->counter_count + j];
     }
-    for (size_t i = 0; i < profile->timeline.count; i++) {
-        sc_moment moment = profile->timeline.items[i];
-        moment.stack = places[moment.stack];
-        if (moment.stack != UINT32_MAX)
-            SC_PUSH(&copy->timeline, moment);
-    }
+    add_references(&builder, profile, places);
     free(places);
     builder.profile = NULL;
     sc_profile_builder_deinit(&builder);
