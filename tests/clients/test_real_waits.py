@@ -16,7 +16,7 @@ def record(events):
         pytest.skip(f"perf may not record {events} here")
     run("g++", "-O1", "-g", "-fno-optimize-sibling-calls", "-pthread", SOURCE, "-o", "kitchen")
     events = ",".join(filter(None, ["cpu-clock/freq=999/u", events]))
-    flags = f"-q -N --no-bpf-event -e {events} --switch-events --call-graph dwarf,4096"
+    flags = f"-q -N --no-bpf-event -o perf.data -e {events} --switch-events --call-graph dwarf,4096"
     printed = run("perf", "record", *flags.split(), "./kitchen").decode()
     return {name: int(ns) for name, ns in map(str.split, printed.splitlines())}
 

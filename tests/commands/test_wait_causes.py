@@ -140,3 +140,24 @@ def test_simpleperfs_waits_have_preemption_and_wakers_too(scorch):
     a, b = summary(scorch)["waits"]
     assert (a["weight"], a["preempted_weight"], a["woken_by"]["name"]) == (500, 0, "c")
     assert (b["weight"], b["preempted_weight"], b["woken_by"]) == (500, 500, None)
+
+
+@pytest.mark.parametrize(
+    "name", ["core::Store::flush()", "Interpreter::step()", "net.shop.Cart.pay"]
+)
+def test_the_users_code_is_not_taken_for_plumbing_of_a_like_name(scorch, name):
+    recording = schedule(name)
+    recording.wait(f"main;{name};read;__schedule", 0, 50)
+    recording.write()
+    assert [wait["name"] for wait in summary(scorch)["waits"]] == [name]
+
+
+def test_each_way_in_which_a_function_waits_has_its_own_waker(scorch):
+    recording = schedule()
+    recording.leave("a;read;__schedule", 0)
+    recording.wake("b;try_to_wake_up", 9, by=101)
+    recording.resume(10)
+    recording.wait("a;ioctl;__schedule", 10, 90)
+    recording.write()
+    waits = summary(scorch)["waits"]
+    assert [(w["call"], bool(w["woken_by"])) for w in waits] == [("ioctl", False), ("read", True)]

@@ -1,5 +1,14 @@
 #include "analysis/model/slice.h"
 
+// As with --time, a wait is cut at the edges and a sum of waits is in no range.
+static bool clip(sc_range times, const sc_stack *stack, sc_moment *moment)
+{
+    if (!(stack->flags & SC_SAMPLE_OFF_CPU))
+        return moment->time_ns >= times.first && moment->time_ns <= times.last;
+    return !(stack->flags & SC_SAMPLE_UNTIMED) &&
+           sc_range_clip(times, &moment->time_ns, &moment->weight);
+}
+
 static sc_stack *weigh_in_range(const sc_profile *profile, sc_range times)
 {
     sc_stack *stacks = sc_alloc(profile->stacks.count, sizeof *stacks);
@@ -10,7 +19,7 @@ static sc_stack *weigh_in_range(const sc_profile *profile, sc_range times)
     }
     for (size_t i = 0; i < profile->timeline.count; i++) {
         sc_moment moment = profile->timeline.items[i];
-        if (moment.time_ns < times.first || moment.time_ns > times.last)
+        if (!clip(times, &stacks[moment.stack], &moment))
             continue;
         stacks[moment.stack].weight += moment.weight;
         stacks[moment.stack].samples++;

@@ -2,6 +2,8 @@
 
 enum {
     IS_KNOWN = 1 << 7,
+    WHOLE_NAME = 1 << 8, // Of a rule: a longer name may be the user's.
+    NOT_CPP = 1 << 9,    // Likewise a name with parameters.
     PASSES = SC_PLUMBING,
     IDLES = SC_PLUMBING | SC_PLUMBING_IDLES,
     CALLS_OUT = SC_PLUMBING | SC_PLUMBING_CALLS_OUT,
@@ -57,8 +59,8 @@ static const rule names[] = {
     {"uv__io_poll", IDLES},
     {"g_main_context_poll", IDLES},
     // Rust.
-    {"core::", PASSES},
-    {"alloc::", PASSES},
+    {"core::", PASSES | NOT_CPP},
+    {"alloc::", PASSES | NOT_CPP},
     {"parking_lot", PASSES},
     {"lock_api::", PASSES},
     {"crossbeam", PASSES},
@@ -74,7 +76,7 @@ static const rule names[] = {
     {"sync.", PASSES},
     {"syscall.", PASSES},
     {"os.", PASSES},
-    {"net.", PASSES},
+    {"net.(*", PASSES},
     {"time.Sleep", PASSES},
     {"runtime.findRunnable", IDLES},
     {"runtime.findrunnable", IDLES},
@@ -90,7 +92,7 @@ static const rule names[] = {
     {"kotlinx.coroutines.BuildersKt", PASSES},
     {"art_jni_trampoline", PASSES},
     {"art_quick_", PASSES},
-    {"Interpreter", PASSES},
+    {"Interpreter", PASSES | WHOLE_NAME},
     {"_complete_monitor_locking", CALLS_OUT},
     {"complete_monitor_locking", CALLS_OUT},
     {"monitorenter", CALLS_OUT},
@@ -114,11 +116,14 @@ static const rule names[] = {
     {"android.system.Os.", PASSES},
     {"android.os.ConditionVariable.", PASSES},
     {"android.os.SystemClock.sleep", PASSES},
+    {"android::Thread::_threadLoop", PASSES},
+    {"android::AndroidRuntime::javaThreadShell", PASSES},
+    {"thread_data_t::trampoline", PASSES},
     {"android::Mutex::", PASSES},
     {"android::Condition::", PASSES},
     {"android::RWLock::", PASSES},
     {"android::Fence::wait", PASSES},
-    {"sync_wait", PASSES},
+    {"sync_wait", PASSES | WHOLE_NAME},
     {"android::Looper::poll", IDLES},
     {"ALooper_poll", IDLES},
     {"android::NativeMessageQueue::pollOnce", IDLES},
@@ -151,13 +156,23 @@ static bool contains_any(sc_span name, const char *const *parts, size_t count)
     return false;
 }
 
-static unsigned bits_by_name(sc_span name)
+static bool applies(rule tested, sc_span name, bool has_parameters)
 {
+    if (tested.bits & WHOLE_NAME)
+        return sc_span_is(name, tested.text);
+    return sc_span_starts_with(name, tested.text) && !((tested.bits & NOT_CPP) && has_parameters);
+}
+
+static unsigned bits_by_name(const sc_function *function)
+{
+    sc_span name = sc_name_span(function->short_name);
+    bool has_parameters = sc_span_ends_with(sc_name_span(function->name), ")") ||
+                          sc_span_ends_with(sc_name_span(function->name), " const");
     // Rust writes a trait's method as "<Type as Trait>::method".
     name = sc_span_skip(name, sc_span_starts_with(name, "<"));
     unsigned bits = 0;
     for (size_t i = 0; i < SC_COUNT(names); i++)
-        bits |= sc_span_starts_with(name, names[i].text) ? names[i].bits : 0;
+        bits |= applies(names[i], name, has_parameters) ? names[i].bits % IS_KNOWN : 0;
     return bits;
 }
 
@@ -169,7 +184,7 @@ static unsigned classify(const sc_function *function)
                (contains_any(name, interrupts, SC_COUNT(interrupts)) ? SC_PLUMBING_INTERRUPT : 0U);
     if (sc_span_is(name, "syscall"))
         return SC_PLUMBING | SC_PLUMBING_SYSTEM;
-    unsigned bits = bits_by_name(name);
+    unsigned bits = bits_by_name(function);
     for (size_t i = 0; i < SC_COUNT(libraries); i++)
         bits |= sc_span_starts_with(sc_name_span(function->library), libraries[i]) ? PASSES : 0U;
     if (bits && contains_any(name, listeners, SC_COUNT(listeners)))

@@ -123,31 +123,56 @@ static const sc_function *call_of(const sc_waits *waits, const sc_stack *stack, 
     return call && call->kind != SC_CODE_KERNEL ? call : NULL;
 }
 
+// One for each function and call. Preemption has no call of its own, and joins the function's
+// first.
+static uint32_t place_of(sc_waits *waits, sc_keys *keys, sc_u32_list *places, sc_wait wait,
+                         bool is_preempted)
+{
+    uintptr_t own[] = {(uintptr_t)wait.function, (uintptr_t)wait.call, wait.is_idle};
+    uint32_t any = sc_keys_number(keys, own, sizeof own[0]);
+    uint32_t number = is_preempted ? any : sc_keys_number(keys, own, sizeof own);
+    SC_EXTEND(places, keys->list.count);
+    if (!places->items[number]) {
+        SC_PUSH(&waits->list, wait);
+        places->items[number] = (uint32_t)waits->list.count;
+    }
+    if (!places->items[any] && !wait.is_idle)
+        places->items[any] = places->items[number];
+    return places->items[number] - 1;
+}
+
+static void add_stack(sc_waits *waits, uint32_t place, const sc_stack *stack)
+{
+    sc_wait *wait = &waits->list.items[place];
+    sc_tally_add(&wait->time, stack);
+    wait->preempted_weight += stack->flags & SC_SAMPLE_PREEMPTED ? stack->weight : 0;
+    if (waits->profile->wakings.count)
+        sc_map_get(&waits->wait_of_stack, (uint64_t)(stack - waits->profile->stacks.items), place);
+}
+
 void sc_waits_add(sc_waits *waits, uint32_t thread, const sc_slice *off_cpu, uint64_t on_cpu_weight)
 {
     unsigned idle = idle_bits(waits, off_cpu, on_cpu_weight);
-    sc_map places = {0};
-    for (size_t i = 0; i < off_cpu->stacks.count; i++) {
-        const sc_stack *stack = off_cpu->stacks.items[i];
-        site at = site_of(waits, stack);
-        bool is_idle = is_open_ended(stack, at, idle);
-        uint32_t function = sc_function_number(waits->functions, stack->frames[at.level]);
-        uint32_t place =
-            *sc_map_get(&places, sc_map_key(function, is_idle), (uint32_t)waits->list.count);
-        if (place == waits->list.count)
-            SC_PUSH(&waits->list, (sc_wait){function_at(waits, stack, at.level), .thread = thread,
-                                            .is_idle = is_idle});
-        sc_wait *wait = &waits->list.items[place];
-        // A function may wait in several ways; name the one that outweighs the others so far.
-        if (stack->weight > wait->time.weight)
-            wait->call = call_of(waits, stack, at);
-        sc_tally_add(&wait->time, stack);
-        wait->preempted_weight += stack->flags & SC_SAMPLE_PREEMPTED ? stack->weight : 0;
-        if (waits->profile->wakings.count)
-            sc_map_get(&waits->wait_of_stack, (uint64_t)(stack - waits->profile->stacks.items),
-                       place);
+    sc_keys keys = {0};
+    sc_u32_list places = {0}; // By key, plus one.
+    for (int preempted = 0; preempted < 2; preempted++) {
+        for (size_t i = 0; i < off_cpu->stacks.count; i++) {
+            const sc_stack *stack = off_cpu->stacks.items[i];
+            if (!!(stack->flags & SC_SAMPLE_PREEMPTED) != preempted)
+                continue;
+            site at = site_of(waits, stack);
+            sc_wait wait = {
+                .function = function_at(waits, stack, at.level),
+                .call = preempted ? NULL : call_of(waits, stack, at),
+                .thread = thread,
+                .is_idle = is_open_ended(stack, at, idle),
+                .is_known_loop = at.plumbing & SC_PLUMBING_IDLES,
+            };
+            add_stack(waits, place_of(waits, &keys, &places, wait, preempted), stack);
+        }
     }
-    sc_map_deinit(&places);
+    SC_ARRAY_DEINIT(&places);
+    sc_keys_deinit(&keys);
 }
 
 // The innermost function of the kernel that is not the scheduler's own, such as hrtimer_wakeup.
@@ -205,7 +230,10 @@ static int compare_waits(const void *left, const void *right)
     order = order || !a->is_idle ? order : SC_COMPARE(a->thread, b->thread);
     order = order ? order : SC_COMPARE(b->time.weight, a->time.weight);
     order = order ? order : SC_COMPARE(a->thread, b->thread);
-    return order ? order : sc_function_compare(a->function, b->function);
+    order = order ? order : sc_function_compare(a->function, b->function);
+    if (order || !a->call || !b->call)
+        return order ? order : SC_COMPARE(!a->call, !b->call);
+    return sc_function_compare(a->call, b->call);
 }
 
 void sc_waits_finish(sc_waits *waits)

@@ -19,6 +19,7 @@ typedef struct {
     sc_tally time;
     uint64_t preempted_weight; // The part that began with the thread still runnable.
     bool is_idle;              // The thread had nothing to do.
+    bool is_known_loop;        // Otherwise that is a guess, from how little else it did.
     sc_waker waker;
 } sc_wait;
 

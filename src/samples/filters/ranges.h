@@ -15,4 +15,17 @@ typedef SC_ARRAY(sc_range) sc_ranges;
 void sc_ranges_settle(sc_ranges *ranges);
 bool sc_ranges_contain(const sc_ranges *ranges, uint64_t value);
 
+// Keeps the part of a stretch of time that lies in the range. False if there is none.
+static inline bool sc_range_clip(sc_range range, uint64_t *start, uint64_t *length)
+{
+    uint64_t early = range.first > *start ? range.first - *start : 0;
+    if ((early && early >= *length) || *start + early > range.last)
+        return false;
+    *start += early;
+    *length -= early;
+    if (range.last != UINT64_MAX)
+        *length = SC_MIN(*length, range.last - *start + 1);
+    return true;
+}
+
 #endif

@@ -93,15 +93,10 @@ static bool clip(const sc_selection *selection, sc_sample *sample)
 {
     sc_range times = selection->times;
     uint64_t overhang_ns = sc_filter_window(selection->session->filter)->overhang_ns;
-    uint64_t early_ns = times.first > sample->time_ns ? times.first - sample->time_ns : 0;
-    if ((early_ns && early_ns >= sample->weight) || times.last < overhang_ns)
+    if (times.last < overhang_ns)
         return false;
     times.last -= overhang_ns;
-    sample->time_ns += early_ns;
-    sample->weight -= early_ns;
-    if (sample->time_ns <= times.last && times.last != UINT64_MAX)
-        sample->weight = SC_MIN(sample->weight, times.last - sample->time_ns + 1);
-    return sample->time_ns <= times.last;
+    return sc_range_clip(times, &sample->time_ns, &sample->weight);
 }
 
 static void deliver_timed(void *context, uint32_t thread, sc_pending *timed, sc_pending *waker)
