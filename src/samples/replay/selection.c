@@ -31,6 +31,7 @@ void sc_selection_deinit(sc_selection *selection)
 
 const sc_thread *sc_thread_intern(sc_session *session, sc_thread thread)
 {
+    thread.name = sc_session_shown_name(session, thread.name);
     return (const void *)sc_intern(session->threads, &thread, sizeof thread)->text;
 }
 
