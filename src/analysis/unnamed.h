@@ -8,10 +8,13 @@
 // Binaries that are shown alike and have one build id count as one.
 typedef struct {
     const sc_binary *binary;
-    sc_cause cause;           // SC_CAUSE_NONE if all its frames are named.
-    uint64_t weight;          // Of the stacks with a frame in it.
-    uint64_t affected_weight; // Of those with an unnamed frame in it.
-    uint64_t self_weight;     // Of those whose sampled frame is such a one.
+    sc_cause cause;             // SC_CAUSE_NONE if all its frames are named.
+    uint64_t weight;            // Of the stacks with a frame in it.
+    uint64_t affected_weight;   // Of those with an unnamed frame in it.
+    uint64_t self_weight;       // Of those whose sampled frame is such a one.
+    uint64_t incomplete_weight; // Of those with a frame in it whose DWARF lacks a file.
+    sc_companion missing;       // The first such file.
+    bool lacks_others;
 } sc_unnamed_row;
 
 typedef struct {

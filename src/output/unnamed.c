@@ -8,6 +8,7 @@ typedef SC_ARRAY(sc_attempt) attempt_list;
 
 static const char *const outcome_words[] = {
     [SC_TRIED_MISSING] = "not there",
+    [SC_TRIED_NO_BUILD_ID] = "no build id was recorded to know it by",
     [SC_TRIED_UNREADABLE] = "unreadable",
     [SC_TRIED_OTHER_BUILD] = "build id ",
     [SC_TRIED_OTHER_FILE] = "not known to be what was recorded",
@@ -45,6 +46,14 @@ static void add_build_id(sc_buffer *out, const sc_build_id *id)
 static void add_label(sc_buffer *out, const char *label)
 {
     sc_buffer_printf(out, "  %-10s", label);
+}
+
+// Takes over `path`.
+static void add_path(sc_buffer *out, const char *label, char *path)
+{
+    add_label(out, label);
+    sc_utf8_add_printable(out, sc_span_of(path));
+    free(path);
 }
 
 static void add_sources(sc_buffer *out, const sc_binary *binary, const attempt_list *attempts)
@@ -93,6 +102,29 @@ static void add_diagnosis(sc_buffer *out, const sc_unnamed *unnamed, const sc_un
     add_attempts(out, attempts);
     add_label(out, "fix");
     sc_buffer_printf(out, "%s\n", sc_cause_fix(row->cause, row->binary));
+    if (sc_cause_needs_place(row->cause, row->binary)) {
+        add_path(out, "place", sc_binary_vouched_path(row->binary));
+        sc_buffer_add_char(out, '\n');
+    }
+}
+
+static void add_missing_companion(sc_buffer *out, const sc_unnamed *unnamed,
+                                  const sc_unnamed_row *row)
+{
+    const sc_companion *missing = &row->missing;
+    add_label(out, "inlining");
+    sc_buffer_printf(out, "may be missing from %.2f%% of the weight\n",
+                     sc_percent(row->incomplete_weight, unnamed->weight));
+    add_label(out, "cause");
+    sc_buffer_printf(out, "%s\n", sc_companion_cause_text(missing->kind));
+    add_path(out, "wanted", sc_companion_path(missing));
+    if (missing->kind == SC_COMPANION_SHARED) {
+        sc_buffer_add_text(out, ", build id ");
+        add_build_id(out, &missing->build_id);
+    }
+    sc_buffer_add_text(out, row->lacks_others ? ", and others\n" : "\n");
+    add_label(out, "fix");
+    sc_buffer_printf(out, "%s\n", sc_companion_cause_fix(missing->kind));
 }
 
 static void add_binary(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnamed_row *row,
@@ -110,6 +142,8 @@ static void add_binary(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnam
     }
     if (row->cause != SC_CAUSE_NONE)
         add_diagnosis(out, unnamed, row, &attempts);
+    if (row->missing.path)
+        add_missing_companion(out, unnamed, row);
     SC_ARRAY_DEINIT(&attempts);
 }
 
@@ -134,8 +168,9 @@ void sc_unnamed_write(const sc_unnamed *unnamed, bool lists_all, sc_writer *out)
 {
     add_verdict(&out->buffer, unnamed);
     for (size_t i = 0; i < unnamed->binaries.count; i++) {
-        if (lists_all || unnamed->binaries.items[i].cause != SC_CAUSE_NONE)
-            add_binary(&out->buffer, unnamed, &unnamed->binaries.items[i], lists_all);
+        const sc_unnamed_row *row = &unnamed->binaries.items[i];
+        if (lists_all || row->cause != SC_CAUSE_NONE || row->missing.path)
+            add_binary(&out->buffer, unnamed, row, lists_all);
         sc_writer_drain(out);
     }
 }

@@ -30,9 +30,14 @@ typedef enum {
 // A table of call frame information (binary/dwarf/cfi_table.h), or NULL.
 const sc_cfi_table *sc_binary_cfi_table(const sc_binary *binary, sc_cfi_source source);
 
+// Where a file is taken for the binary without a build id, to be freed: its recorded path below
+// --symfs, or below "DIR".
+SC_NEVER_NULL char *sc_binary_vouched_path(const sc_binary *binary);
+
 // What came of looking at a path. A later value overrides an earlier one.
 typedef enum {
     SC_TRIED_MISSING,
+    SC_TRIED_NO_BUILD_ID, // None was recorded, and only one could vouch for a file in this place.
     SC_TRIED_UNREADABLE,
     SC_TRIED_OTHER_BUILD,
     SC_TRIED_OTHER_FILE, // No build id was recorded, and this is not the file that was mapped.

@@ -2,6 +2,7 @@
 
 #include "binary/elf/plt.h"
 #include "symbols/companions.h"
+#include "symbols/paths.h"
 
 struct sc_binary_files {
     sc_matches local;
@@ -103,8 +104,18 @@ sc_source_map *sc_binary_source_map(const sc_binary *binary)
 
 bool sc_binary_missing_companion(const sc_binary *binary, uint64_t vaddr, sc_companion *out)
 {
+    // It is not worth a download that the names did not need.
+    const sc_matches *local = sc_binary_local_files(binary);
+    if (!local->has_debug_info && (local->has_all_symbols || sc_binary_named_by_recording(binary)))
+        return false;
     sc_source_map *map = sc_binary_source_map(binary);
     return map && sc_source_map_lacks(map, vaddr, out);
+}
+
+char *sc_binary_vouched_path(const sc_binary *binary)
+{
+    const sc_root *root = binary->search->identity->root;
+    return sc_path_below(root ? root->path : "DIR", binary->path->text);
 }
 
 const sc_cfi_table *sc_binary_cfi_table(const sc_binary *binary, sc_cfi_source source)

@@ -101,9 +101,30 @@ const char *sc_cause_fix(sc_cause cause, const sc_binary *binary)
     if (is_art && (cause == SC_CAUSE_NO_JIT_MAP || cause == SC_CAUSE_NOT_IN_JIT_MAP))
         return "record with simpleperf on Android 9 or later, where it stores the names of the "
                "Java methods that are compiled";
-    bool needs_place = !sc_build_id_is_set(&binary->build_id);
-    if (cause == SC_CAUSE_NOT_FOUND && needs_place)
+    if (cause == SC_CAUSE_NOT_FOUND && !sc_build_id_is_set(&binary->build_id))
         return "no build id was recorded, so put the file at its recorded path below a folder, "
                "and give that with --symfs";
     return causes[cause].fix;
+}
+
+bool sc_cause_needs_place(sc_cause cause, const sc_binary *binary)
+{
+    return (cause == SC_CAUSE_NOT_FOUND || cause == SC_CAUSE_OTHER_FILE) &&
+           binary->kind == SC_BINARY_ELF && binary->path->text[0] != '[' &&
+           !sc_build_id_is_set(&binary->build_id);
+}
+
+const char *sc_companion_cause_text(sc_companion_kind kind)
+{
+    return kind == SC_COMPANION_SHARED ? "dwz's shared file not found"
+                                       : "no .dwo or .dwp file of this build found";
+}
+
+const char *sc_companion_cause_fix(sc_companion_kind kind)
+{
+    if (kind == SC_COMPANION_SHARED)
+        return "install the debug package that has it, give a folder that holds it with --symdir, "
+               "or set DEBUGINFOD_URLS";
+    return "put the .dwo files, or the .dwp file with the binary's name, beside the binary or in a "
+           "--symdir folder";
 }

@@ -2,6 +2,7 @@
 #ifndef SC_SYMBOLS_CAUSE_H
 #define SC_SYMBOLS_CAUSE_H
 
+#include "binary/dwarf/companion.h"
 #include "symbols/frame.h"
 
 typedef enum {
@@ -25,5 +26,12 @@ sc_cause sc_cause_of(const sc_binary *binary);
 const char *sc_cause_text(sc_cause cause);
 // One clause, with no capital and no full stop.
 const char *sc_cause_fix(sc_cause cause, const sc_binary *binary);
+
+// Whether the fix is to put the file at `sc_binary_vouched_path`.
+bool sc_cause_needs_place(sc_cause cause, const sc_binary *binary);
+
+// The same texts for a file of DWARF that is missing.
+const char *sc_companion_cause_text(sc_companion_kind kind);
+const char *sc_companion_cause_fix(sc_companion_kind kind);
 
 #endif

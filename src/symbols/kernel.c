@@ -13,6 +13,7 @@
 #define HOST_KALLSYMS "/proc/kallsyms"
 
 struct sc_kernel_map {
+    sc_kernel *kernel;
     sc_mapped_range range; // Of the first mapping.
     sc_once once;
     uint64_t shift; // From an address to that in the module's file.
@@ -27,7 +28,11 @@ typedef struct {
 
 struct sc_kernel {
     sc_modules *modules;
-    _Atomic(sc_module *) image; // That of the kernel's own mapping, once it has been seen.
+    sc_module *image; // That of the kernel's own mapping, once it has been seen.
+    // Once samples are under way `image` must not change, or their names would depend on timing.
+    // A kernel that is mapped that late gets an object of its own, for the mappings from then on.
+    bool is_settled;
+    sc_kernel *successor;
     sc_buffer recorded_kallsyms;
     sc_symbol_table *recorded_table;
     shifted_table vmlinux;
@@ -50,16 +55,41 @@ sc_kernel *sc_kernel_create(sc_modules *modules)
 
 void sc_kernel_destroy(sc_kernel *kernel)
 {
-    if (!kernel)
-        return;
-    sc_buffer_deinit(&kernel->recorded_kallsyms);
-    sc_symbol_table_destroy(kernel->recorded_table);
-    free(kernel);
+    while (kernel) {
+        sc_kernel *successor = kernel->successor;
+        sc_buffer_deinit(&kernel->recorded_kallsyms);
+        sc_symbol_table_destroy(kernel->recorded_table);
+        free(kernel);
+        kernel = successor;
+    }
+}
+
+void sc_kernel_settle(sc_modules *modules)
+{
+    modules->kernel->is_settled = true;
 }
 
 static bool is_image(const sc_module *module)
 {
     return sc_span_starts_with(module->key.path, SC_KERNEL_NAME);
+}
+
+// Returns the object that serves the mappings from now on.
+static sc_kernel *adopt_if_first_image(sc_kernel *kernel, sc_module *module)
+{
+    if (kernel->successor)
+        return kernel->successor;
+    if (!is_image(module) || is_image(kernel->image))
+        return kernel;
+    if (kernel->is_settled) {
+        kernel->successor = SC_NEW(sc_kernel);
+        kernel->successor->modules = kernel->modules;
+        sc_kernel_set_recorded_kallsyms(kernel->successor,
+                                        sc_buffer_span(&kernel->recorded_kallsyms));
+        kernel = kernel->successor;
+    }
+    kernel->image = module;
+    return kernel;
 }
 
 sc_module *sc_kernel_module(sc_kernel *kernel, const sc_mmap *record)
@@ -75,11 +105,10 @@ sc_module *sc_kernel_module(sc_kernel *kernel, const sc_mmap *record)
     sc_module *module = sc_modules_get(modules, key, 0, NULL);
     if (!module->kernel_map) {
         module->kernel_map = SC_ARENA_NEW(&modules->arena, sc_kernel_map);
+        module->kernel_map->kernel = adopt_if_first_image(kernel, module);
         module->kernel_map->range =
             (sc_mapped_range){record->start, record->size, record->file_offset};
     }
-    if (is_image(module) && !is_image(kernel->image))
-        kernel->image = module;
     return module;
 }
 
@@ -363,6 +392,7 @@ const sc_binary *sc_kernel_resolve(sc_kernel *kernel, const sc_address *address,
 {
     const sc_modules *modules = kernel->modules;
     sc_module *module = address->mapping->module;
+    kernel = module->kernel_map->kernel;
     bool is_module = module->key.kind == SC_BINARY_KERNEL_MODULE;
     const sc_binary *searched = sc_module_binary(is_module ? module : kernel->image);
     frame->binary = searched;

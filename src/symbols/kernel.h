@@ -8,7 +8,9 @@
 SC_NEVER_NULL sc_kernel *sc_kernel_create(sc_modules *modules);
 void sc_kernel_destroy(sc_kernel *kernel);
 
-// These two belong to the thread that replays.
+// These three belong to the thread that replays.
+// To be called before a kernel mapping that follows a sample.
+void sc_kernel_settle(sc_modules *modules);
 SC_NEVER_NULL sc_module *sc_kernel_module(sc_kernel *kernel, const sc_mmap *record);
 void sc_kernel_set_recorded_kallsyms(sc_kernel *kernel, sc_span text);
 

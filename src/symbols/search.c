@@ -8,7 +8,6 @@
 #include "symbols/host.h"
 #include "symbols/paths.h"
 
-#define DEBUG_FOLDER "/usr/lib/debug"
 #define DELETED " (deleted)"
 
 // What makes a file acceptable.
@@ -83,7 +82,10 @@ static sc_outcome judge(const search *state, sc_host_file *file, proof needed)
     const sc_elf *elf = sc_host_file_elf(file);
     if (!elf)
         return file ? SC_TRIED_UNREADABLE : SC_TRIED_MISSING;
-    if (needed == SAME_BUILD_ID || sc_build_id_is_set(&state->found.build_id))
+    bool has_id = sc_build_id_is_set(&state->found.build_id);
+    if (needed == SAME_BUILD_ID && !has_id && sc_build_id_is_set(sc_elf_build_id(elf)))
+        return SC_TRIED_NO_BUILD_ID;
+    if (needed == SAME_BUILD_ID || has_id)
         return sc_build_id_equal(sc_elf_build_id(elf), &state->found.build_id)
                    ? SC_TRIED_MATCHES
                    : SC_TRIED_OTHER_BUILD;
@@ -147,10 +149,21 @@ static void try_kernel_places(search *state)
     const char *release = state->identity->os_release ? state->identity->os_release->text : "";
     if (!*release)
         return;
-    try_path(state, SAME_BUILD_ID, DEBUG_FOLDER "/boot/vmlinux-%s", release);
-    try_path(state, SAME_BUILD_ID, DEBUG_FOLDER "/lib/modules/%s/vmlinux", release);
+    try_path(state, SAME_BUILD_ID, SC_DEBUG_FOLDER "/boot/vmlinux-%s", release);
+    try_path(state, SAME_BUILD_ID, SC_DEBUG_FOLDER "/lib/modules/%s/vmlinux", release);
     try_path(state, SAME_BUILD_ID, "/lib/modules/%s/build/vmlinux", release);
     try_path(state, SAME_BUILD_ID, "/boot/vmlinux-%s", release);
+}
+
+// A module that was loaded from x.ko.xz may be at hand as x.ko, as it is in debug packages.
+static void try_unpacked_module(search *state, proof needed, const char *system, const char *folder)
+{
+    sc_span plain;
+    sc_span suffix;
+    if (state->binary->kind == SC_BINARY_KERNEL_MODULE && *state->path == '/' &&
+        sc_span_split_last(sc_span_of(state->path), '.', &plain, &suffix) &&
+        sc_span_ends_with(plain, ".ko"))
+        try_path(state, needed, "%s%s%.*s", system, folder, SC_SPAN_ARGS(plain));
 }
 
 static void try_root(search *state, const char *root)
@@ -158,6 +171,7 @@ static void try_root(search *state, const char *root)
     try_path(state, GIVEN_BY_USER, "%s%s%s", root, state->slash, state->path);
     if (strcmp(state->path, state->binary->path->text) != 0)
         try_path(state, GIVEN_BY_USER, "%s%s%s", root, state->slash, state->binary->path->text);
+    try_unpacked_module(state, GIVEN_BY_USER, root, "");
     const char *name = strrchr(state->path, '/');
     if (name && name != state->path)
         try_path(state, SAME_BUILD_ID, "%s%s", root, name);
@@ -187,10 +201,11 @@ static void try_perf_cache(search *state)
 static void try_debug_folder(search *state, const char *system)
 {
     sc_build_id_text id = sc_build_id_format_unpadded(&state->found.build_id);
-    try_path(state, SAME_BUILD_ID, "%s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", system, id.hex,
+    try_path(state, SAME_BUILD_ID, "%s" SC_DEBUG_FOLDER "/.build-id/%.2s/%s.debug", system, id.hex,
              id.hex + 2);
     if (*state->path == '/')
-        try_path(state, SAME_BUILD_ID, "%s" DEBUG_FOLDER "%s", system, state->path);
+        try_path(state, SAME_BUILD_ID, "%s" SC_DEBUG_FOLDER "%s", system, state->path);
+    try_unpacked_module(state, SAME_BUILD_ID, system, SC_DEBUG_FOLDER);
 }
 
 static void try_debug_link(search *state, const char *system)
@@ -209,7 +224,7 @@ static void try_debug_link(search *state, const char *system)
     const char *slash = *system ? state->slash : "";
     try_path(state, SAME_CHECKSUM, "%s%s%s%s", system, slash, folder, name.data);
     try_path(state, SAME_CHECKSUM, "%s%s%s.debug/%s", system, slash, folder, name.data);
-    try_path(state, SAME_CHECKSUM, "%s" DEBUG_FOLDER "%s%s%s", system, state->slash, folder,
+    try_path(state, SAME_CHECKSUM, "%s" SC_DEBUG_FOLDER "%s%s%s", system, state->slash, folder,
              name.data);
     free(folder);
 }

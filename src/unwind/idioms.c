@@ -80,6 +80,20 @@ const sc_rule *sc_idiom_unseen_signal_return(const sc_machine *machine, sc_arena
     return signal_rule(machine, usual->registers_offset, arena);
 }
 
+// For an x86 frame that has so many words after its return address, and has saved no register.
+static const sc_rule *pushed_rule(const sc_machine *machine, int32_t words_pushed, sc_arena *arena)
+{
+    int32_t word = machine->word_size;
+    sc_rule rule = {
+        .cfa = {.column = SC_COLUMN_CFA, .base = machine->sp, .offset = word * (words_pushed + 1)},
+        .return_address = {.column = machine->pc,
+                           .base = SC_COLUMN_CFA,
+                           .offset = -word,
+                           .is_stored = true},
+    };
+    return sc_rule_keep(arena, &rule, machine);
+}
+
 const sc_rule *sc_idiom_frameless(const sc_machine *machine, sc_span code, sc_arena *arena)
 {
     static const struct {
@@ -101,19 +115,16 @@ const sc_rule *sc_idiom_frameless(const sc_machine *machine, sc_span code, sc_ar
     if (sc_machine_has_link_register(machine))
         return NULL;
     for (size_t i = 0; i < SC_COUNT(instructions); i++) {
-        if (!starts_with(code, instructions[i].code))
-            continue;
-        int32_t word = machine->word_size;
-        sc_rule rule = {
-            .cfa = {.column = SC_COLUMN_CFA,
-                    .base = machine->sp,
-                    .offset = word * (instructions[i].words_pushed + 1)},
-            .return_address = {.column = machine->pc,
-                               .base = SC_COLUMN_CFA,
-                               .offset = -word,
-                               .is_stored = true},
-        };
-        return sc_rule_keep(arena, &rule, machine);
+        if (starts_with(code, instructions[i].code))
+            return pushed_rule(machine, instructions[i].words_pushed, arena);
     }
     return NULL;
+}
+
+// sub $8, %rsp; call *%rcx; add $8, %rsp; ret
+const sc_rule *sc_idiom_python_trampoline(const sc_machine *machine, uint64_t bytes_left,
+                                          sc_arena *arena)
+{
+    enum { FROM_CALL = 7, FROM_RET = 1 };
+    return pushed_rule(machine, bytes_left <= FROM_CALL && bytes_left > FROM_RET, arena);
 }

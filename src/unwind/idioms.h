@@ -13,5 +13,8 @@ SC_NEVER_NULL const sc_rule *sc_idiom_unseen_signal_return(const sc_machine *mac
 
 // An x86 instruction that runs while the frame pointer is still, or again, the caller's.
 const sc_rule *sc_idiom_frameless(const sc_machine *machine, sc_span code, sc_arena *arena);
+// So many bytes before the end of the stub of symbols/trampoline.h.
+SC_NEVER_NULL const sc_rule *sc_idiom_python_trampoline(const sc_machine *machine,
+                                                        uint64_t bytes_left, sc_arena *arena);
 
 #endif

@@ -1,7 +1,11 @@
 #include "unwind/sites.h"
 
+#include "base/keys.h"
 #include "base/map.h"
 #include "symbols/modules.h"
+#include "symbols/trampoline.h"
+#include "unwind/idioms.h"
+#include "unwind/jit_tables.h"
 #include "unwind/tables.h"
 
 enum { RECENT_COUNT = 1 << 13 };
@@ -27,6 +31,9 @@ struct sc_sites {
     sc_map binary_numbers;
     SC_ARRAY(known_binary) binaries;
     SC_ARRAY(const sc_site *) compiled;
+    sc_keys jit_keys;
+    SC_ARRAY(const sc_site *) jit_sites;                    // By the number of the key.
+    sc_site python_sites[SC_LONGEST_PYTHON_TRAMPOLINE + 1]; // By the bytes that are left.
     sc_arena arena;
     recent_site recent[RECENT_COUNT];
 };
@@ -50,6 +57,8 @@ void sc_sites_destroy(sc_sites *sites)
     SC_ARRAY_DEINIT(&sites->binaries);
     SC_ARRAY_DEINIT(&sites->compiled);
     sc_map_deinit(&sites->binary_numbers);
+    sc_keys_deinit(&sites->jit_keys);
+    SC_ARRAY_DEINIT(&sites->jit_sites);
     sc_arena_deinit(&sites->arena);
     free(sites);
 }
@@ -85,13 +94,48 @@ static const sc_site *site_without_file(const sc_binary *binary)
     return binary->kind == SC_BINARY_SYMBOL_MAP ? &generated : &no_file;
 }
 
+// NULL if no table was logged. An address may hold other code later, so the code is part of the
+// key.
+static const sc_site *site_in_jitdump(sc_sites *sites, const sc_mapping *mapping, uint64_t address)
+{
+    const sc_jit_code *code = sc_mapping_jit_code(mapping, address);
+    if (!code || !code->eh_frame.size)
+        return NULL;
+    uint64_t key[] = {(uintptr_t)code, address};
+    uint32_t number = sc_keys_number(&sites->jit_keys, key, sizeof key);
+    if (number == sites->jit_sites.count) {
+        sc_site site = sc_jit_tables_compile(code, sites->machine, address, &sites->arena);
+        SC_PUSH(&sites->jit_sites, sc_arena_copy(&sites->arena, &site, sizeof site));
+    }
+    return sites->jit_sites.items[number];
+}
+
+static const sc_site *site_in_python_trampoline(sc_sites *sites, const sc_mapping *mapping,
+                                                uint64_t address)
+{
+    uint64_t left;
+    if (sites->machine->arch != SC_ARCH_X86_64 || !sc_python_trampoline_at(mapping, address, &left))
+        return NULL;
+    sc_site *site = &sites->python_sites[left];
+    if (!site->rule)
+        *site = (sc_site){SC_SITE_RULE,
+                          .rule = sc_idiom_python_trampoline(sites->machine, left, &sites->arena)};
+    return site;
+}
+
 static SC_NO_INLINE const sc_site *look_up(sc_sites *sites, const sc_mapping *mapping,
                                            uint64_t address, bool is_return)
 {
     uint64_t vaddr;
     known_binary *known = know_binary(sites, sc_mapping_locate(mapping, address, &vaddr));
-    if (!known->tables)
-        return site_without_file(known->binary);
+    if (!known->tables) {
+        uint64_t inside =
+            is_return ? sc_machine_last_byte_of_call(sites->machine, address) : address;
+        const sc_site *site = site_in_jitdump(sites, mapping, inside);
+        if (!site)
+            site = site_in_python_trampoline(sites, mapping, inside);
+        return site ? site : site_without_file(known->binary);
+    }
 
     uint32_t number = *sc_map_get(&known->site_numbers, key_of(vaddr, is_return),
                                   (uint32_t)sites->compiled.count);

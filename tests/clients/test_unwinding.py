@@ -1,6 +1,7 @@
 """Unwinding against known truth: unwind/probe.c saves its own state, under qemu-user."""
 
 import lzma
+import re
 import struct
 import subprocess
 from dataclasses import dataclass
@@ -156,6 +157,80 @@ def test_debug_frame(scorch, machine, place):
         machine.run("objcopy", "--strip-all", *addition, "probe")
     record(machine, "trap")
     assert stacks(scorch) == [CALLS]
+
+
+@every_machine
+def test_eh_frame_without_its_header(scorch, machine):
+    machine.build(TABLES, "-fomit-frame-pointer", "-Wl,--no-eh-frame-hdr")
+    record(machine, "trap")
+    assert stacks(scorch) == [CALLS]
+
+
+def as_sframe_version_2(table, counts_from_field):
+    """Assemblers before binutils 2.41 write version 1, whose functions are three bytes shorter."""
+    if table[2] == 2:
+        return table
+    count, _, _, _, rows_at = struct.unpack_from("<5I", table, 8)
+    functions = b""
+    for at in range(28, 28 + 17 * count, 17):
+        start = struct.unpack_from("<i", table, at)[0]
+        start -= (28 + len(functions)) * counts_from_field
+        functions += struct.pack("<i", start) + table[at + 4 : at + 17] + bytes([16, 0, 0])
+    head = table[:2] + bytes([2, table[3] | 4 * counts_from_field]) + table[4:20]
+    return head + struct.pack("<2I", 0, len(functions)) + functions + table[28 + rows_at :]
+
+
+@pytest.mark.parametrize("version", ["as written", "2", "2, from the field"])
+@pytest.mark.parametrize("name", ["x86_64", "arm64"])
+def test_sframe(scorch, name, version):
+    machine = MACHINES[name]
+    machine.build(TABLES, "-fomit-frame-pointer", "-Wa,--gsframe")
+    record(machine, "trap")
+    machine.run("objcopy", "--dump-section", ".sframe=table", "probe")
+    if version != "as written":
+        Path("table").write_bytes(as_sframe_version_2(Path("table").read_bytes(), version != "2"))
+    sections = subprocess.check_output(["readelf", "-SW", "probe"], text=True)
+    vaddr = re.search(r"\.sframe +\w+ +(\w+)", sections)[1]
+    machine.run("objcopy", "-R", ".eh_frame", "-R", ".eh_frame_hdr", "-R", ".sframe", "probe")
+    # The format cannot describe a realigned x86 frame.
+    calls = "with_aligned_frame;with_large_frame;with_doubles;innermost"
+    assert not any(calls in stack for stack in scorch.folded(*TRUST_FILES))
+    place = ["--change-section-vma", f".sframe=0x{vaddr}"]
+    machine.run("objcopy", "--add-section", ".sframe=table", *place, "probe")
+    (stack,) = scorch.folded(*TRUST_FILES)
+    assert (calls if name == "x86_64" else CALLS) in stack
+
+
+def python_tables():
+    """As CPython 3.13.0 logs them: the code is said to start 0x30 before that field."""
+    common = struct.pack("<2I", 20, 0) + b"\1zR\0\1\x78\x10\1\x1b\x0c\7\x08\x90\1\0\0"
+    function = struct.pack("<2IiI", 20, 28, -0x30, 11) + b"\0\x44\x0e\x10\x46\x0e\x08\0"
+    return struct.pack("<3Q", 68, 20, 72) + common + function + bytes(20)
+
+
+@pytest.mark.parametrize("offset, pushed", [(0, 0), (4, 1), (6, 1), (10, 0)])
+@pytest.mark.parametrize("log", ["jitdump", "perf map"])
+def test_generated_code_without_a_frame_pointer(scorch, log, offset, pushed):
+    code = {"py::inner": 0x5000, "py::middle": 0x5010, "py::outer": 0x5020}
+    recording = LinuxPerf(Event(fields=SAVED_STACK, user_registers=0x1C0), arch="x86_64")
+    recording.comm(100, "python")
+    if log == "jitdump":
+        code = {name.removeprefix("py::"): address for name, address in code.items()}
+        dump = struct.pack("<6I2Q", 0x4A695444, 1, 40, 62, 0, 100, 0, 0)
+        for index, (name, address) in enumerate(code.items()):
+            load = struct.pack("<2I4Q", 100, 100, address, address, 11, index)
+            for kind, body in ((4, python_tables()), (0, load + name.encode() + bytes(12))):
+                dump += struct.pack("<2IQ", kind, 16 + len(body), 1) + body
+        Path("jit-100.dump").write_bytes(dump)
+        recording.mmap("/gone/jit-100.dump", 0x1000, 0x1000)
+    else:
+        Path("perf-100.map").write_text("".join(f"{at:x} b {name}\n" for name, at in code.items()))
+    recording.mmap("//anon", 0x5000, 0x1000)
+    stack = bytes(8 * pushed) + struct.pack("<5Q", 0x5016, 0, 0x5026, 0, 0)
+    registers = [1, 0x7FF000, 0x5000 + offset]  # bp, sp, ip
+    recording.sample([0x5000 + offset], chain=[], registers=registers, user_stack=stack)
+    recording.write()
+    assert scorch.folded() == {";".join(["python", *reversed(code)]): 1}
 
 
 def test_entries_of_discarded_functions_hide_nothing(scorch):

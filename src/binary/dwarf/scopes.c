@@ -29,13 +29,12 @@ static sc_dwarf_place function_of(const sc_dwarf_unit *unit, const sc_dwarf_entr
     return origin.unit && !has_name ? origin : (sc_dwarf_place){unit, offset};
 }
 
-// Returns the new scope, or `caller` if the entry has no code.
+// A call may say nothing of its code, as in strict DWARF 2, and still be the caller of others.
 static uint32_t add_scope(builder *state, const sc_dwarf_entry *entry, uint64_t offset,
                           uint32_t caller)
 {
     uint32_t number = (uint32_t)state->scopes->list.count;
-    if (!sc_dwarf_entry_ranges(state->unit, entry, number, &state->ranges))
-        return caller;
+    (void)sc_dwarf_entry_ranges(state->unit, entry, number, &state->ranges);
     sc_file_line call = {number_in(entry, SC_FIELD_CALL_FILE, UINT32_MAX),
                          number_in(entry, SC_FIELD_CALL_LINE, 0)};
     SC_PUSH(&state->scopes->list,
