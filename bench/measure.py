@@ -33,18 +33,24 @@ class Bench:
             "scorch": str(build.resolve() / "scorch"),
             "floor": str(build.resolve() / "floor"),
             "perf": "perf",
+            "llvm-symbolizer": "llvm-symbolizer",
         }
         if simpleperf := os.environ.get("SIMPLEPERF"):
             self.programs["simpleperf"] = os.path.abspath(simpleperf)
 
     def arguments(self, command: Command) -> list[str]:
-        """The input goes wherever the line has `{}`, or else after `-i`."""
+        """The input goes wherever the line has `{}`, or else after `-i`.
+
+        `{stem}` is its path without the suffix, for the files that lie beside it.
+        """
         program, *words = command.line.split()
         if program not in self.programs:
             raise Unavailable(f"{program.upper()} is not set")
-        path = str(self.workloads.path(command.workload))
-        words = words if "{}" in words else [*words, "-i", "{}"]
-        return [self.programs[program], *(path if word == "{}" else word for word in words)]
+        path = self.workloads.path(command.workload)
+        if "{}" not in words and program != "llvm-symbolizer":
+            words += ["-i", "{}"]
+        stem = path.with_suffix("")
+        return [self.programs[program], *(word.format(path, stem=stem) for word in words)]
 
     def run(self, arguments: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> float:
         environment = os.environ | {"DEBUGINFOD_URLS": ""}
@@ -87,4 +93,5 @@ class Bench:
 
     def warm(self, workload: str) -> None:
         path = self.workloads.path(workload)
-        self.run(["cat", *map(str, path.iterdir() if path.is_dir() else [path])])
+        files = [*(path.iterdir() if path.is_dir() else [path])]
+        self.run(["cat", *map(str, files + list(path.with_suffix(".symbols").glob("*")))])
