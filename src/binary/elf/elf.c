@@ -146,6 +146,11 @@ sc_arch sc_elf_arch(const sc_elf *elf)
     return elf->headers.arch;
 }
 
+uint16_t sc_elf_machine(const sc_elf *elf)
+{
+    return elf->headers.machine;
+}
+
 bool sc_elf_is_64_bit(const sc_elf *elf)
 {
     return elf->headers.is_64_bit;
@@ -192,8 +197,20 @@ bool sc_elf_holds(const sc_elf *elf, const char *section_name)
     return section && section->bytes.size;
 }
 
+static sc_span section_bytes_at(const sc_elf *elf, uint64_t vaddr)
+{
+    for (size_t i = 0; i < elf->headers.sections.count; i++) {
+        const sc_elf_section *section = &elf->headers.sections.items[i];
+        if (section->flags & SHF_ALLOC && vaddr - section->vaddr < section->bytes.size)
+            return sc_span_skip(section->bytes, vaddr - section->vaddr);
+    }
+    return (sc_span){"", 0};
+}
+
 sc_span sc_elf_bytes_at(const sc_elf *elf, uint64_t vaddr)
 {
+    if (elf->headers.is_relocatable)
+        return section_bytes_at(elf, vaddr);
     for (size_t i = 0; i < elf->headers.segments.count; i++) {
         const sc_elf_segment *segment = &elf->headers.segments.items[i];
         if (segment->type == PT_LOAD && vaddr - segment->vaddr < segment->file_size)

@@ -45,6 +45,7 @@ const char *sc_elf_path(const sc_elf *elf);
 sc_span sc_elf_bytes(const sc_elf *elf);
 const sc_build_id *sc_elf_build_id(const sc_elf *elf);
 sc_arch sc_elf_arch(const sc_elf *elf);
+uint16_t sc_elf_machine(const sc_elf *elf); // EM_...
 bool sc_elf_is_64_bit(const sc_elf *elf);
 // Whether it is an object file, such as a kernel module.
 bool sc_elf_is_relocatable(const sc_elf *elf);
@@ -62,7 +63,8 @@ const sc_elf_segment *sc_elf_segment_of_type(const sc_elf *elf, uint32_t type);
 const sc_elf_section *sc_elf_section_named(const sc_elf *elf, const char *name);
 // Whether there is a section of that name whose bytes are in the file.
 bool sc_elf_holds(const sc_elf *elf, const char *section_name);
-// The stored bytes from `vaddr` to the end of its loadable segment; empty if there are none.
+// The stored bytes from `vaddr` to the end of its loadable segment, or in an object file, of its
+// section; empty if there are none.
 sc_span sc_elf_bytes_at(const sc_elf *elf, uint64_t vaddr);
 
 static inline sc_span sc_elf_segment_bytes(const sc_elf *elf, const sc_elf_segment *segment)

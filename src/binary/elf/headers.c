@@ -45,7 +45,8 @@ static bool read_file_header(reader *elf)
     elf->headers->is_64_bit = width == ELFCLASS64;
     elf->word_size = width == ELFCLASS64 ? 8 : 4;
     elf->headers->is_relocatable = sc_cursor_u16(&cursor) == ET_REL;
-    elf->headers->arch = arch_of(sc_cursor_u16(&cursor), width == ELFCLASS64);
+    elf->headers->machine = sc_cursor_u16(&cursor);
+    elf->headers->arch = arch_of(elf->headers->machine, width == ELFCLASS64);
     sc_cursor_skip(&cursor, 4 + elf->word_size); // The version again, and the entry point.
     elf->segments.offset = sc_cursor_uint(&cursor, elf->word_size);
     elf->sections.offset = sc_cursor_uint(&cursor, elf->word_size);

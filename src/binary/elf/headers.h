@@ -6,6 +6,7 @@
 #include "binary/elf/elf.h"
 
 typedef struct {
+    uint16_t machine;
     sc_arch arch;
     bool is_64_bit;
     bool is_relocatable;
