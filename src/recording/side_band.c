@@ -3,8 +3,6 @@
 #include "base/cursor.h"
 
 enum {
-    SAMPLE_ID_FIELDS = SC_FIELD_TID | SC_FIELD_TIME | SC_FIELD_ID | SC_FIELD_STREAM_ID |
-                       SC_FIELD_CPU | SC_FIELD_IDENTIFIER,
     PROT_EXECUTE = 4,
     PROT_SIMPLEPERF_JIT = 0x4000,
     KSYMBOL_UNREGISTER = 1,
@@ -13,8 +11,11 @@ enum {
 sc_sample_id sc_sample_id_decode(const sc_attr *attr, const sc_record *record)
 {
     sc_sample_id id = {0};
-    uint64_t type = attr->sample_type & SAMPLE_ID_FIELDS;
-    size_t size = 8 * (size_t)sc_count_bits(type);
+    uint64_t type = attr->sample_type;
+    // Counting bits is a call on the baseline x86, and this runs twice for each switch record.
+    size_t id_count = (size_t) !!(type & SC_FIELD_ID) + !!(type & SC_FIELD_STREAM_ID);
+    size_t size = 8 * (id_count + !!(type & SC_FIELD_TID) + !!(type & SC_FIELD_TIME) +
+                       !!(type & SC_FIELD_CPU) + !!(type & SC_FIELD_IDENTIFIER));
     if (!(attr->flags & SC_ATTR_SAMPLE_ID_ALL) || record->body.size < size)
         return id;
     sc_cursor cursor = sc_cursor_of(sc_span_skip(record->body, record->body.size - size));
@@ -24,7 +25,7 @@ sc_sample_id sc_sample_id_decode(const sc_attr *attr, const sc_record *record)
     }
     if (type & SC_FIELD_TIME)
         id.time_ns = sc_cursor_u64(&cursor);
-    sc_cursor_items(&cursor, sc_count_bits(type & (SC_FIELD_ID | SC_FIELD_STREAM_ID)), 8);
+    sc_cursor_items(&cursor, id_count, 8);
     if (type & SC_FIELD_CPU)
         id.cpu = sc_cursor_u32(&cursor);
     return id;

@@ -13,6 +13,7 @@ KERNEL = ["__schedule", "try_to_wake_up", "hrtimer_wakeup", "asm_sysvec_apic_tim
 BINDER = "android::BpBinder::transact(int);android::IPCThreadState::waitForResponse(int*);ioctl"
 PLUMBING = {
     "C": "pthread_mutex_lock",
+    "static C": "usleep;__nanosleep;__clock_nanosleep",
     "C++": "std::lock_guard<std::mutex>::lock_guard(std::mutex&);std::mutex::lock()",
     "C++ template": "void std::this_thread::sleep_for<long>(long)",
     "Rust": "std::sys::sync::mutex::futex::Mutex::lock_contended;syscall",
@@ -143,7 +144,7 @@ def test_simpleperfs_waits_have_preemption_and_wakers_too(scorch):
 
 
 @pytest.mark.parametrize(
-    "name", ["core::Store::flush()", "Interpreter::step()", "net.shop.Cart.pay"]
+    "name", ["core::Store::flush()", "Interpreter::step()", "net.shop.web.Cart.pay"]
 )
 def test_the_users_code_is_not_taken_for_plumbing_of_a_like_name(scorch, name):
     recording = schedule(name)
@@ -161,3 +162,13 @@ def test_each_way_in_which_a_function_waits_has_its_own_waker(scorch):
     recording.write()
     waits = summary(scorch)["waits"]
     assert [(w["call"], bool(w["woken_by"])) for w in waits] == [("ioctl", False), ("read", True)]
+
+
+def test_a_runtimes_own_thread_is_named_above_what_blocks(scorch):
+    recording = schedule()
+    recording.library("/lib/libjvm.so", ["CompileQueue::get()", "Monitor::wait(long)"])
+    recording.run("work", 0, 50)
+    recording.wait("CompileQueue::get();Monitor::wait(long);pthread_cond_wait;__schedule", 50, 90)
+    recording.write()
+    (wait,) = summary(scorch)["waits"]
+    assert (wait["name"], wait["idle"]) == ("CompileQueue::get()", True)

@@ -5,12 +5,14 @@
 #include "analysis/model/functions.h"
 
 enum {
-    SC_PLUMBING = 1 << 0,           // It waits on behalf of its caller.
-    SC_PLUMBING_SYSTEM = 1 << 1,    // The kernel, or the way into it.
-    SC_PLUMBING_IDLES = 1 << 2,     // An event loop or a pool, asking for its next job.
-    SC_PLUMBING_LISTENS = 1 << 3,   // It waits to be told something, which may be a next job.
-    SC_PLUMBING_CALLS_OUT = 1 << 4, // It waits for a lock or a reply, even inside such a loop.
+    SC_PLUMBING = 1 << 0,         // It waits on behalf of its caller.
+    SC_PLUMBING_SYSTEM = 1 << 1,  // The kernel, or the way into it.
+    SC_PLUMBING_IDLES = 1 << 2,   // An event loop or a pool, asking for its next job.
+    SC_PLUMBING_LISTENS = 1 << 3, // It waits to be told something, which may be a next job.
+    SC_PLUMBING_CALLS_OUT =
+        1 << 4, // It waits for a lock, a reply or a time, even inside such a loop.
     SC_PLUMBING_INTERRUPT = 1 << 5, // The kernel's way into an interrupt handler.
+    SC_PLUMBING_BLOCKS = 1 << 6,    // Its name says only that it waits, and not what for.
 };
 
 // Fill in the first field, and zero the rest. One thread at a time may use it.

@@ -7,7 +7,8 @@ enum { PARTS_OF_IDLE_THREAD = 20 };
 
 typedef struct {
     uint32_t level;
-    unsigned plumbing; // The bits of all the frames that lead from there to the kernel.
+    unsigned plumbing;    // The bits of all the frames that lead from there to the kernel.
+    bool is_runtimes_own; // No code of the program's is in the stack.
 } site;
 
 void sc_waits_init(sc_waits *waits, const sc_profile *profile, const sc_functions *functions)
@@ -48,13 +49,14 @@ static bool starts_kernel_thread(const sc_function *function)
 }
 
 // A runtime's own thread, or a stack that was cut off, has no caller outside the plumbing. It is
-// named after its loop or else its way into the kernel, and a kernel thread after its own function.
+// named after its loop or else the caller of what blocks, and a kernel thread after its own
+// function.
 static uint32_t level_within_plumbing(sc_waits *waits, const sc_stack *stack)
 {
     for (uint32_t level = 0; level < stack->depth; level++)
         if (plumbing_at(waits, stack, level) & SC_PLUMBING_IDLES)
             return level;
-    uint32_t level = skip(waits, stack, SC_PLUMBING_SYSTEM).level;
+    uint32_t level = skip(waits, stack, SC_PLUMBING_SYSTEM | SC_PLUMBING_BLOCKS).level;
     if (level < stack->depth)
         return level;
     do
@@ -66,8 +68,11 @@ static uint32_t level_within_plumbing(sc_waits *waits, const sc_stack *stack)
 static site site_of(sc_waits *waits, const sc_stack *stack)
 {
     site found = skip(waits, stack, SC_PLUMBING);
-    if (found.level == stack->depth)
-        found.level = level_within_plumbing(waits, stack);
+    if (found.level < stack->depth)
+        return found;
+    found.level = level_within_plumbing(waits, stack);
+    found.is_runtimes_own = !(stack->flags & SC_SAMPLE_CUT_SHORT) ||
+                            function_at(waits, stack, stack->depth - 1)->origin.runtime;
     return found;
 }
 
@@ -88,6 +93,7 @@ sc_stack_list sc_waits_trim(sc_waits *waits, const sc_stack_list *stacks, sc_are
 
 static bool is_open_ended(const sc_stack *stack, site at, unsigned bits)
 {
+    bits |= at.is_runtimes_own ? SC_PLUMBING_LISTENS : 0U;
     return (at.plumbing & bits) && !(at.plumbing & SC_PLUMBING_CALLS_OUT) &&
            !(stack->flags & SC_SAMPLE_PREEMPTED);
 }
@@ -150,6 +156,13 @@ static void add_stack(sc_waits *waits, uint32_t place, const sc_stack *stack)
         sc_map_get(&waits->wait_of_stack, (uint64_t)(stack - waits->profile->stacks.items), place);
 }
 
+// As frame pointers leave it where the C library has none.
+static bool ends_at_system_call(sc_waits *waits, const sc_stack *stack)
+{
+    uint32_t user_depth = stack->depth - skip(waits, stack, SC_PLUMBING_SYSTEM).level;
+    return user_depth == 1 && plumbing_at(waits, stack, stack->depth - 1);
+}
+
 void sc_waits_add(sc_waits *waits, uint32_t thread, const sc_slice *off_cpu, uint64_t on_cpu_weight)
 {
     unsigned idle = idle_bits(waits, off_cpu, on_cpu_weight);
@@ -168,6 +181,7 @@ void sc_waits_add(sc_waits *waits, uint32_t thread, const sc_slice *off_cpu, uin
                 .is_idle = is_open_ended(stack, at, idle),
                 .is_known_loop = at.plumbing & SC_PLUMBING_IDLES,
             };
+            waits->cut_off_weight += ends_at_system_call(waits, stack) ? stack->weight : 0;
             add_stack(waits, place_of(waits, &keys, &places, wait, preempted), stack);
         }
     }

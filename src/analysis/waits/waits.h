@@ -24,7 +24,8 @@ typedef struct {
 } sc_wait;
 
 typedef struct {
-    SC_ARRAY(sc_wait) list; // Once finished: the longest first, and the idle ones last.
+    SC_ARRAY(sc_wait) list;  // Once finished: the longest first, and the idle ones last.
+    uint64_t cut_off_weight; // Of the waits whose stack ends at the system call.
     const sc_profile *profile;
     const sc_functions *functions;
     sc_plumbing plumbing;

@@ -52,6 +52,7 @@ void sc_summary_add_waits_text(const sc_summary *summary, size_t rows, sc_unit u
     bool has_wakers = false;
     for (size_t i = 0; i < rows; i++)
         has_wakers |= waits[i].waker.count > 0;
+    unit.decimals = sc_unit_for(summary->event, (double)summary->off_cpu.all.weight).decimals;
     sc_table table = SC_TABLE_OF(columns);
     for (const sc_wait *wait = waits; rows && wait < waits + rows; wait++) {
         bool is_notable = wait->preempted_weight > wait->time.weight / PARTS_OF_NOTABLE;
@@ -59,7 +60,9 @@ void sc_summary_add_waits_text(const sc_summary *summary, size_t rows, sc_unit u
         sc_table_add_preempted(&table, unit, is_notable ? wait->preempted_weight : 0);
         sc_table_add(&table, "%s", sc_figure_of_count(wait->time.samples).text);
         sc_table_add(&table, "%s%s", wait->function->short_name->text,
-                     wait->is_idle ? " (idle)" : "");
+                     !wait->is_idle        ? ""
+                     : wait->is_known_loop ? " (idle)"
+                                           : " (idle?)");
         sc_table_add_short_name(&table, 0,
                                 has_wakers && width < LEAST_WIDTH_FOR_ALL ? NULL : wait->call);
         sc_table_add_thread(&table, &summary->threads.items[wait->thread]);

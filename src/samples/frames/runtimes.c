@@ -124,6 +124,7 @@ static const row rows[] = {
                   "__futex_*", "__pthread_*", "pthread_*", "syscall", "start_thread", "malloc", "calloc",
                   "realloc", "free", "_int_malloc", "_int_free*", "__mem*", "__str*", "qsort*",
                   "msort_with_tmp*"),
+     .but_not = ANY("core::*)", "core::*) const", "alloc::*)", "alloc::*) const"), // C++, not Rust.
      .otherwise = SC_ROLE_LIBRARY},
 
     {SC_RUNTIME_GO,

@@ -62,6 +62,13 @@ void sc_no_match_explain(const sc_selection *selection)
     const char *path = selection->info->path;
     if (selection->totals.delivered_samples)
         return;
+    if (!selection->totals.recorded_samples && selection->totals.has_trace) {
+        sc_log_message(log, SC_LOG_WARNING,
+                       "%s: the recording has only a hardware trace, which scorch does not decode; "
+                       "record samples, as with `scorch record`",
+                       path);
+        return;
+    }
     if (!selection->totals.recorded_samples) {
         sc_log_message(log, SC_LOG_WARNING,
                        "%s: the recording has no samples; record for longer, or while the program "

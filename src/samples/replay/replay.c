@@ -3,6 +3,7 @@
 #include "recording/attrs.h"
 #include "recording/features.h"
 #include "recording/sample_fields.h"
+#include "symbols/kernel.h"
 
 enum { MOST_THREADS = 1 << 22, MOST_MAPPINGS = 1 << 22 };
 
@@ -176,6 +177,8 @@ static sc_error *apply_mmap(sc_replay *replay, const sc_record *record)
     sc_maps *maps = mmap.in_kernel
                         ? &replay->tasks.kernel_maps
                         : &sc_tasks_get(&replay->tasks, mmap.pid, mmap.tid)->process->maps;
+    if (mmap.in_kernel && replay->has_sampled)
+        sc_kernel_settle(replay->modules);
     sc_modules_map(replay->modules, &mmap, &replay->tasks.store, maps);
     return NULL;
 }
@@ -321,6 +324,9 @@ static inline sc_error *apply(sc_replay *replay, const sc_record *record)
         return recorder_of(replay)->records.maps_kernel_symbols
                    ? apply_kernel_symbol(replay, record)
                    : NULL;
+    case SC_RECORD_AUXTRACE:
+        replay->selection->totals.has_trace = true;
+        return NULL;
     case SC_RECORD_DEFERRED_CHAIN:
         return apply_deferred_chain(replay, record);
     case SC_RECORD_BUILD_ID:

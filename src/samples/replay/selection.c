@@ -9,6 +9,7 @@ sc_error *sc_selection_init(sc_selection *selection)
     const sc_session *session = selection->session;
     const sc_recording_info *info = selection->info;
     SC_TRY(sc_filter_check_clock(session->filter, info));
+    selection->earliest_ns = UINT64_MAX;
     selection->tests_moments = sc_filter_tests_moments(session->filter);
     selection->shows_event = sc_alloc(info->attrs.count, sizeof *selection->shows_event);
     SC_TRY(sc_wait_plan_init(&selection->plan, session, info, selection->shows_event));
@@ -106,6 +107,7 @@ static void deliver_timed(void *context, uint32_t thread, sc_pending *timed, sc_
     sc_thread_state *state = &selection->threads.items[thread];
     if (!selection->totals.recorded_samples)
         place_window(selection, selection->latest_ns);
+    selection->earliest_ns = SC_MIN(selection->earliest_ns, timed->sample.time_ns);
     if (!clip(selection, &timed->sample))
         return;
     deliver(selection, state, timed);
@@ -318,8 +320,11 @@ void sc_selection_finish(sc_selection *selection)
     sc_stream_totals *totals = &selection->totals;
     selection->latest_ns = SC_MAX(selection->latest_ns, totals->last_time_ns);
     sc_thread_clocks_stop(&selection->clocks, selection->latest_ns);
-    if (selection->plan.follows_records && totals->recorded_samples)
+    if (selection->plan.follows_records && selection->earliest_ns != UINT64_MAX) {
         totals->last_time_ns = selection->latest_ns;
+        if (!totals->recorded_samples || selection->earliest_ns < totals->first_time_ns)
+            totals->first_time_ns = selection->earliest_ns;
+    }
     if (selection->sums_left_out)
         sc_log_message(selection->session->log, SC_LOG_WARNING,
                        "%s: the waits that `perf record --off-cpu` summed have no time or CPU, so "

@@ -43,6 +43,7 @@ typedef struct {
     uint32_t highest_cpu;
     SC_ARRAY(sc_thread_state) threads;
     SC_ARRAY(const sc_thread *) aggregates;
+    uint64_t earliest_ns;   // Of any wait that has been timed.
     uint64_t latest_ns;     // Of any record that the clocks have seen.
     uint64_t sums_left_out; // Of waits, which have no time that a filter could test.
     sc_counter_history counters;
