@@ -70,7 +70,8 @@ static line_kind classify(scanner *at)
     if (is_heading(at))
         return LINE_HEADING;
     sc_named_frame frame;
-    if (at->has_times && sc_script_frame_parse(at->text, &frame) && frame.path.size)
+    if (at->has_times && sc_script_frame_parse(at->text, &frame) &&
+        (frame.path.size || frame.is_inlined))
         return LINE_FRAME;
     bool is_indented = at->text.data[0] == ' ' || at->text.data[0] == '\t';
     return is_indented && at->kind != LINE_STRAY ? LINE_DETAIL : LINE_STRAY;

@@ -142,6 +142,7 @@ def test_running_out_of_memory_is_one_line(scorch):
     process = start(scorch, *arguments, preexec_fn=limit(resource.RLIMIT_AS, 100 << 20))
     errors = process.communicate()[1]
     assert process.returncode == 1 and errors.startswith(b"scorch: out of memory")
+    assert b"--jobs" in errors
     assert errors.count(b"\n") == 1 and nothing_changed()
 
 

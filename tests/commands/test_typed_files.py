@@ -1,9 +1,11 @@
 """A file that a person typed or saved means the same however it was saved."""
 
+import gzip
 from pathlib import Path
 
 import pytest
 from support import KERNEL_PID, LinuxPerf, Simpleperf, Symbol, elf_file, small_app
+from support.encoding import zstd
 from support.recording import KERNEL_PATH, KERNEL_START
 
 WAYS_TO_SAVE = {
@@ -13,6 +15,10 @@ WAYS_TO_SAVE = {
     "blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
     "trailing spaces": lambda text: text.replace("\n", " \t\n"),
     "no final newline": lambda text: text.rstrip("\n"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16, big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "zstd around utf-16": lambda text: zstd(text.encode("utf-16")),
 }
 
 
@@ -21,7 +27,8 @@ def save(request):
     def write(name, text):
         path = Path("mes données", name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(WAYS_TO_SAVE[request.param](text).encode())
+        saved = WAYS_TO_SAVE[request.param](text)
+        path.write_bytes(saved.encode() if isinstance(saved, str) else saved)
         return path
 
     return write
@@ -78,3 +85,10 @@ def test_perf_map(scorch, save):
 def test_folded_stacks(scorch, save):
     path = save("stacks.folded", "app;main;work 3\napp;main 1\n")
     assert scorch.folded("-i", path) == {"app;main;work": 3, "app;main": 1}
+
+
+def test_script_text(scorch, save):
+    text = (
+        "app 7 1.5: 3 cycles:\n\t            1146 work (/app)\n\t            117c main (/app)\n\n"
+    )
+    assert scorch.folded("-i", save("samples.txt", text * 2)) == {"app;main;work": 6}

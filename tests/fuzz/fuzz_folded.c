@@ -1,9 +1,7 @@
 // Folded stacks.
 #include "named_input.h"
-#include "recording/trace_schema.h"
 
 FUZZ_TARGET(input)
 {
-    if (!sc_span_starts_with(input, SC_TRACE_MAGIC))
-        read_named_input(input);
+    read_named_input("input.folded", input);
 }

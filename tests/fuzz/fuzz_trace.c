@@ -5,5 +5,5 @@
 FUZZ_TARGET(input)
 {
     if (sc_span_starts_with(input, SC_TRACE_MAGIC))
-        read_named_input(input);
+        read_named_input("input.trace", input);
 }

@@ -19,13 +19,13 @@ static inline void check_sample(const sc_named_sample *sample, const sc_recordin
     }
 }
 
-static inline void read_named_input(sc_span bytes)
+// Every recognizer sees the bytes, but the extension of `path` chooses their reader.
+static inline void read_named_input(const char *path, sc_span bytes)
 {
     sc_log log = {0};
     sc_named_input *input;
-    const sc_input_format *format = sc_input_format_of_head(bytes);
-    if (!format || !format->named_reader ||
-        !succeeded(sc_named_input_open(format, "input", bytes, &log, &input)))
+    (void)sc_input_format_of_head(bytes);
+    if (!succeeded(sc_named_input_open(sc_input_format_of_name(path), path, bytes, &log, &input)))
         return;
     const sc_named_sample *sample;
     while (succeeded(sc_named_input_next(input, &sample)) && sample)

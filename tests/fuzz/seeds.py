@@ -1,9 +1,10 @@
 """The inputs that each fuzz target starts from, made with the builders that the tests use."""
 
+import gzip
 from typing import Callable, Iterable
 
 from support import Symbol, elf_file
-from support.encoding import cstring, pad, protobuf_field, sized, u32, u64, varint
+from support.encoding import cstring, pad, protobuf_field, sized, u32, u64, varint, zstd
 
 from .recordings import recordings, small_library
 
@@ -35,6 +36,25 @@ def exidx() -> Iterable[bytes]:
 def folded() -> Iterable[bytes]:
     yield b"# note\napp;main;work 7\napp;main;read_[k] 2\nrun_[j];inlined_[i] 1"
     yield "\ufeffa b;é 18446744073709551615\r\n\r\nc 1 \r\n".encode()
+    yield b"a;b 0.25\n 4.\nStopped\na;c 1 2\nd 99999999999999.0000005"
+
+
+@target
+def script() -> Iterable[bytes]:
+    chain = (
+        b"\tffffffff816d3c67 f(int)+0x17 (inlined)\n  a.c:1\n\t            1146 a[+1f] (/a (b))\n\n"
+    )
+    yield b"# ========\n# arch : arm64\n# cmdline : a b\nan app 1/2 [003] K 1.5: 9 cpu-clock:u: \n" + chain
+    yield b"a 1 0.1: PERF_RECORD_COMM: a\n  a -1 1.5: e:f: x=1           401136 [unknown] ([unknown])\n"
+    yield b"a 1          9 \n" + chain
+    yield chain * 2
+
+
+@target
+def text_file() -> Iterable[bytes]:
+    text = "a;\U0001f525 1\n" * 9
+    for content in (text.encode(), text.encode("utf-16")):
+        yield from (content, gzip.compress(content, mtime=0) * 2, zstd(content) * 2)
 
 
 @target
@@ -118,7 +138,7 @@ def dex() -> Iterable[bytes]:
 
 @target
 def recording() -> Iterable[bytes]:
-    for number, content in enumerate([*recordings(), *trace(), *folded()]):
+    for number, content in enumerate([*recordings(), *trace(), *folded(), *script(), *text_file()]):
         for command in range(number % 4, COMMAND_CHOICES, 4):
             yield content + bytes([command])
 
