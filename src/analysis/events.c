@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/map.h"
+#include "recording/format.h"
 #include "samples/filters/event_choice.h"
 
 static void absorb(sc_event *into, sc_event *part)
@@ -11,6 +12,16 @@ static void absorb(sc_event *into, sc_event *part)
     into->weight += part->weight;
     part->samples = part->weight = 0;
     part->is_hidden = true;
+}
+
+// An event whose name was lost still has its kind of core in the high half of its config.
+static bool name_for_all_cores(const sc_event *event, sc_buffer *out)
+{
+    if (sc_event_hybrid_name(event->name->text, out))
+        return true;
+    sc_buffer_add(out, sc_name_span(event->name));
+    return (event->type == SC_TYPE_HARDWARE || event->type == SC_TYPE_CACHE) &&
+           event->config >> 32 && !strchr(event->name->text, '/');
 }
 
 void sc_events_merge_hybrid(sc_profile *profile)
@@ -23,7 +34,7 @@ void sc_events_merge_hybrid(sc_profile *profile)
         sc_event *event = &profile->events.items[i];
         merged_into[i] = i;
         plain.count = 0;
-        if (event->is_hidden || !sc_event_hybrid_name(event->name->text, &plain))
+        if (event->is_hidden || !name_for_all_cores(event, &plain))
             continue;
         const sc_name *name = sc_name_of(profile->session->names, sc_buffer_span(&plain));
         merged_into[i] = *sc_map_get(&first_of_name, name->index, i);

@@ -31,7 +31,8 @@ typedef struct {
     double squared_weights; // The sum over its samples, for the sampling error.
     uint32_t depth;         // At least 1.
     uint32_t event;
-    uint32_t flags; // The SC_SAMPLE_ flags of waits and of broken chains tell stacks apart.
+    uint16_t flags; // The SC_SAMPLE_ flags of waits and of broken chains tell stacks apart.
+    uint16_t cpu;   // 0 unless the request keeps CPUs apart.
     uint32_t input; // 0 unless the request keeps inputs apart.
 } sc_stack;
 
@@ -58,6 +59,7 @@ typedef struct {
 typedef struct {
     bool timeline;     // Keep every sample's moment.
     bool inputs_apart; // Never merge the stacks of two inputs.
+    bool cpus_apart;   // Nor those of two CPUs.
 } sc_profile_request;
 
 typedef struct {
@@ -88,6 +90,12 @@ static inline uint64_t sc_profile_duration_ns(const sc_profile *profile)
         duration_ns += totals->last_time_ns - totals->first_time_ns;
     }
     return duration_ns;
+}
+
+// One number for a stack's thread and CPU. No two threads lie 2^48 bytes apart.
+static inline uint64_t sc_stack_place(const sc_stack *stack)
+{
+    return (uintptr_t)stack->thread ^ (uint64_t)stack->cpu << 48;
 }
 
 static inline const sc_frame *sc_stack_frame(const sc_profile *profile, const sc_stack *stack,

@@ -32,7 +32,7 @@ static inline sc_digest digest_of(const sc_stack *stack)
 {
     sc_digest digest = sc_digest_bytes(stack->frames, stack->depth * sizeof *stack->frames);
     // Both mixes are one to one, so stacks with equal frames and another owner stay apart.
-    digest.low ^= sc_hash_u64((uintptr_t)stack->thread);
+    digest.low ^= sc_hash_u64(sc_stack_place(stack));
     digest.high ^=
         sc_hash_u64((uint64_t)stack->input << 32 | (uint64_t)stack->event << 16 | stack->flags);
     return digest;
@@ -86,7 +86,7 @@ static void add_waking(sc_profile_builder *builder, sc_waking addition, sc_diges
     SC_PUSH(&profile->wakings, addition);
 }
 
-static inline sc_stack stack_of(const sc_sample *sample)
+static inline sc_stack stack_of(const sc_sample *sample, sc_profile_request request)
 {
     return (sc_stack){
         .frames = sample->frames,
@@ -97,6 +97,7 @@ static inline sc_stack stack_of(const sc_sample *sample)
         .depth = sample->depth,
         .event = sample->event,
         .flags = sample->flags & STACK_FLAGS,
+        .cpu = request.cpus_apart ? (uint16_t)SC_MIN(sample->cpu, UINT16_MAX) : 0,
     };
 }
 
@@ -108,10 +109,11 @@ typedef struct {
 static void digest_batch(void *context, const sc_sample_batch *batch, unsigned thread SC_UNUSED)
 {
     sc_digest_list digests = ((reading *)context)->digests[batch->slot];
+    sc_profile_request request = ((reading *)context)->builder->request;
     digests.count = 0;
     SC_RESERVE(&digests, batch->count);
     for (size_t i = 0; i < batch->count; i++) {
-        sc_stack stack = stack_of(&batch->samples[i]);
+        sc_stack stack = stack_of(&batch->samples[i], request);
         digests.items[i] = digest_of(&stack);
     }
     ((reading *)context)->digests[batch->slot] = digests;
@@ -149,7 +151,7 @@ static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
         if (!sample->depth)
             continue;
         prefetch(builder, digests + i, batch->count - i);
-        sc_stack stack = stack_of(sample);
+        sc_stack stack = stack_of(sample, builder->request);
         if (SC_UNLIKELY(sample->flags & SC_SAMPLE_WAKER)) {
             if (follows_its_wait(sample, i))
                 add_waking(builder, (sc_waking){at, stack}, digests[i]);
@@ -220,6 +222,8 @@ static void add_input(sc_profile *profile, const sc_recording_info *info,
 
 sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream, unsigned jobs)
 {
+    if (builder->request.cpus_apart)
+        SC_TRY(sc_stream_check_field(stream, SC_FIELD_CPU));
     describe_events(builder->profile, stream);
     unsigned slots = sc_pipeline_slots(jobs);
     reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.digests)};

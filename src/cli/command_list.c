@@ -1,6 +1,7 @@
 #include "cli/command_list.h"
 
 #include "cli/nearest.h"
+#include "cli/options/perf_words.h"
 
 const sc_command *const sc_commands[] = {
     &sc_command_summary,
@@ -40,6 +41,9 @@ sc_error *sc_command_find(const char *name, const sc_command **out)
         }
         sc_nearest_offer(&nearest, (*command)->name);
     }
+    const sc_perf_word *perfs = sc_perf_word_find("perf", sc_span_of(name));
+    if (perfs)
+        return sc_perf_word_answer(perfs, "command", sc_span_of(name));
     for (size_t i = 0; i < SC_COUNT(upstream_names); i++)
         if (strcmp(upstream_names[i].name, name) == 0)
             nearest.best = upstream_names[i].replacement;

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "recording/input_format.h"
 #include "recording/input_list.h"
 
@@ -17,6 +18,27 @@ bool sc_path_is_recording(const char *path)
     if (strcmp(path, "-") == 0)
         return true;
     return is_named_like_recording(path) ? access(path, F_OK) == 0 : sc_input_is_recording(path);
+}
+
+bool sc_path_is_meant_as_input(const char *word)
+{
+    if (access(word, F_OK) == 0) {
+        sc_buffer head = {0};
+        sc_source_peek_file(word, strlen("\177ELF"), &head);
+        bool is_program = sc_span_is(sc_buffer_span(&head), "\177ELF");
+        sc_buffer_deinit(&head);
+        return !is_program;
+    }
+    // Go's names have slashes too, as net/http.Get.
+    sc_span folder;
+    sc_span rest;
+    char *first = sc_span_split(sc_span_of(word), "/", &folder, &rest)
+                      ? sc_format("%.*s/", SC_SPAN_ARGS(folder))
+                      : NULL;
+    bool is_path = first && sc_file_is_folder(first);
+    free(first);
+    return is_path || strcmp(word, "-") == 0 || is_named_like_recording(word) ||
+           strstr(word, "perf.data");
 }
 
 bool sc_path_is_perf_data(const char *path)

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/workers.h"
+#include "output/header.h"
 #include "output/trace_fields.h"
 
 enum { ADDRESS_WIDTH = 16, MOST_KEPT_BYTES = 16 << 20, PREFETCH_DISTANCE = 4 };
@@ -17,6 +18,7 @@ typedef struct {
     const sc_frames *frames;
     const sc_recording_info *info;
     sc_script_style style;
+    sc_perf_printer perfs;
     sc_writer *writer;
     frame_lines *lines; // By thread.
     sc_buffer *texts;   // By slot.
@@ -103,11 +105,17 @@ static void format_batch(void *context, const sc_sample_batch *batch, unsigned t
         const sc_sample *sample = &batch->samples[i];
         if (i + PREFETCH_DISTANCE < batch->count)
             SC_PREFETCH(sc_frame_at(work->frames, sample[PREFETCH_DISTANCE].frames[0]));
-        add_heading(work, sample, &text);
-        add_frames(work, &lines, sample, &text);
+        if (SC_UNLIKELY(work->style.perfs_form)) {
+            sc_perf_printer_add(&work->perfs, sample, &text);
+        } else {
+            add_heading(work, sample, &text);
+            add_frames(work, &lines, sample, &text);
+        }
         const sc_trace_format *format = work->info->attrs.items[sample->event].trace_format;
-        if (work->style.shows_trace_fields && format && sample->raw.size)
+        if (work->style.shows_trace_fields && format && sample->raw.size) {
+            sc_buffer_repeat(&text, '\n', !sc_span_ends_with(sc_buffer_span(&text), "\n"));
             sc_trace_fields_add(&text, format, sample->raw);
+        }
         sc_buffer_add_char(&text, '\n');
     }
     work->lines[thread] = lines;
@@ -122,24 +130,6 @@ static sc_error *write_batch(void *context, const sc_sample_batch *batch)
     return sc_writer_check(work->writer);
 }
 
-static void add_header(const sc_recording_info *info, sc_buffer *out)
-{
-    sc_buffer_add_text(out, "# ========\n# cmdline : ");
-    for (size_t i = 0; i < info->command_line.count; i++) {
-        const char *word = info->command_line.items[i];
-        const char *quote = strchr(word, ' ') ? "\"" : "";
-        sc_buffer_printf(out, "%s%s%s%s", i ? " " : "", quote, word, quote);
-    }
-    sc_buffer_printf(out, "\n# arch : %s\n", info->machine);
-    for (size_t i = 0; i < info->meta.count; i++) {
-        sc_buffer_printf(out, "# %s : ", info->meta.items[i].key);
-        for (const char *c = info->meta.items[i].value; *c; c++)
-            sc_buffer_add_char(out, (char)(*c == '\n' ? ' ' : *c));
-        sc_buffer_add_char(out, '\n');
-    }
-    sc_buffer_add_text(out, "# ========\n#\n");
-}
-
 sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_script_style style,
                           sc_writer *writer)
 {
@@ -152,8 +142,10 @@ sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_scrip
         .lines = sc_alloc_zeroed(session->jobs, sizeof *work.lines),
         .texts = sc_alloc_zeroed(slots, sizeof *work.texts),
     };
+    if (style.perfs_form)
+        work.perfs = sc_perf_printer_of(*style.perfs_form, work.info, work.frames);
     if (style.shows_header)
-        add_header(work.info, &writer->buffer);
+        sc_header_add(work.info, &writer->buffer);
     sc_error *error = sc_stream_run(stream, session->jobs,
                                     &(sc_sample_consumer){format_batch, write_batch, &work});
     for (unsigned i = 0; i < session->jobs; i++) {

@@ -57,7 +57,7 @@ static part *add_part(sc_recording *recording)
     return added;
 }
 
-static sc_error *open_part(sc_recording *recording, const char *path, bool may_map)
+static sc_error *open_part(sc_recording *recording, const char *path)
 {
     if (recording->parts.count > MOST_PARTS)
         return sc_error_create(
@@ -66,11 +66,14 @@ static sc_error *open_part(sc_recording *recording, const char *path, bool may_m
             MOST_PARTS);
     part *added = add_part(recording);
     added->framer = sc_framer_of(&added->own_source, 0, SC_UNTIL_THE_END, true);
-    return sc_error_wrap(sc_source_open(&added->own_source, path, may_map), "%s", path);
+    sc_source *first = recording->parts.items[0]->framer.source;
+    sc_error *error = sc_source_open(&added->own_source, path, first->may_map);
+    sc_source_attach(first, &added->own_source);
+    return sc_error_wrap(error, "%s", path);
 }
 
 // Nothing says how many parts there are, but they are numbered without gaps.
-static sc_error *open_other_parts(sc_recording *recording, const char *path, bool may_map)
+static sc_error *open_other_parts(sc_recording *recording, const char *path)
 {
     sc_error *error = NULL;
     for (size_t number = 0, expected = 0; !error && number < expected + WIDEST_GAP; number++) {
@@ -79,7 +82,7 @@ static sc_error *open_other_parts(sc_recording *recording, const char *path, boo
             if (number != expected && !recording->container.fault)
                 recording->container.fault = "one of the numbered files beside it is missing";
             expected = number + 1;
-            error = open_part(recording, part_path, may_map);
+            error = open_part(recording, part_path);
         }
         free(part_path);
     }
@@ -305,7 +308,7 @@ static sc_error *start_reading(sc_recording *recording, sc_source *source, const
         sc_framer_of(source, container->data_offset, container->data_end,
                      recording->catalog.info.recorder->records.has_bare_tracing_data);
     if (container->has_parts)
-        SC_TRY(open_other_parts(recording, path, source->may_map));
+        SC_TRY(open_other_parts(recording, path));
     return container->is_piped ? read_preamble(recording) : NULL;
 }
 

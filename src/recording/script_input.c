@@ -5,6 +5,7 @@
 #include "base/keys.h"
 #include "base/lines.h"
 #include "base/map.h"
+#include "recording/format.h"
 #include "recording/script_line.h"
 
 typedef enum {
@@ -157,6 +158,7 @@ static sc_error *note_heading(sc_named_input *input, const sc_script_heading *he
                                "there are more than %d events, which is the limit; print fewer",
                                SC_MOST_NAMED_EVENTS);
     sc_attr *attr = sc_named_event_add(input, event.size ? event : sc_span_of("samples"));
+    attr->sample_type = heading->has_cpu ? SC_FIELD_CPU : 0;
     attr->is_clock &= heading->has_period; // Otherwise each sample weighs 1.
     return NULL;
 }

@@ -111,7 +111,8 @@ static void parse_thread(sc_span text, sc_script_heading *out)
     }
     if (is_mode(last.text) && rest.size)
         last = take_last_word(&rest);
-    if (parse_cpu(last.text, out)) {
+    out->has_cpu = parse_cpu(last.text, out);
+    if (out->has_cpu) {
         text = rest;
         last = take_last_word(&rest);
     } else {

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t tid;
     uint32_t cpu;
     bool has_ids;
+    bool has_cpu;
     bool has_time;
     bool has_period;
 } sc_script_heading;

@@ -234,6 +234,20 @@ const sc_wait_plan *sc_stream_wait_plan(const sc_stream *stream)
     return &stream->selection.plan;
 }
 
+sc_error *sc_stream_check_field(const sc_stream *stream, uint64_t field)
+{
+    const sc_recording_info *info = stream->selection.info;
+    for (uint32_t i = 0; i < info->attrs.count; i++)
+        if (sc_stream_shows_event(stream, i) && !(info->attrs.items[i].sample_type & field))
+            return with_path(stream,
+                             sc_error_create(SC_ERROR_UNSUPPORTED, "the samples of %s have no %s",
+                                             info->attrs.items[i].name,
+                                             field == SC_FIELD_CPU
+                                                 ? "CPU; record with `perf record --sample-cpu`"
+                                                 : "data address; record with `perf record -d`"));
+    return NULL;
+}
+
 sc_span sc_stream_feature(const sc_stream *stream, unsigned number)
 {
     const sc_catalog *catalog = stream->replay.catalog;

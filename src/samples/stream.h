@@ -27,6 +27,8 @@ bool sc_stream_shows_event(const sc_stream *stream, uint32_t event);
 // Whether the event's weights are nanoseconds.
 bool sc_stream_weighs_time(const sc_stream *stream, uint32_t event);
 const sc_wait_plan *sc_stream_wait_plan(const sc_stream *stream);
+// An error unless all samples have SC_FIELD_CPU or SC_FIELD_ADDR, which otherwise read as 0.
+SC_MUST_USE sc_error *sc_stream_check_field(const sc_stream *stream, uint64_t field);
 // The bytes of a feature section, by its number; `data` is NULL if there is none.
 sc_span sc_stream_feature(const sc_stream *stream, unsigned number);
 

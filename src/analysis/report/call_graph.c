@@ -12,9 +12,31 @@ struct sc_graph_branch {
     bool is_last;
 };
 
-// Counts the tails of each row into `places`, and also stores them if there is room for them.
+// Counts a tail into `places`, and also stores it if there is room for it.
+static inline void add_tail(const sc_path *path, uint32_t start, size_t *place, sc_tail *tails)
+{
+    if (tails)
+        tails[*place] = (sc_tail){path->steps + start, path->steps + path->length, path->weight};
+    ++*place;
+}
+
+static void find_sampled_tails(const sc_rows *rows, const bool *is_wanted, size_t *places,
+                               sc_tail *tails)
+{
+    for (size_t i = 0; i < rows->paths.count; i++) {
+        const sc_path *path = &rows->paths.items[i];
+        sc_step leaf = path->steps[rows->starts_at_leaf ? 0 : path->length - 1];
+        if (path->length > 1 && leaf % 2 == 0 && is_wanted[leaf / 2])
+            add_tail(path, rows->starts_at_leaf ? 1 : 0, &places[leaf / 2], tails);
+    }
+}
+
 static void find_tails(const sc_rows *rows, const bool *is_wanted, size_t *places, sc_tail *tails)
 {
+    if (!rows->adds_callers) {
+        find_sampled_tails(rows, is_wanted, places, tails);
+        return;
+    }
     uint32_t *last_path = sc_alloc_zeroed(rows->rows.count, sizeof *last_path);
     for (uint32_t i = 0; i < rows->paths.count; i++) {
         const sc_path *path = &rows->paths.items[i];
@@ -23,10 +45,7 @@ static void find_tails(const sc_rows *rows, const bool *is_wanted, size_t *place
             if (path->steps[at] % 2 || !is_wanted[row] || last_path[row] == i + 1)
                 continue;
             last_path[row] = i + 1;
-            if (tails)
-                tails[places[row]] =
-                    (sc_tail){path->steps + at + 1, path->steps + path->length, path->weight};
-            places[row]++;
+            add_tail(path, at + 1, &places[row], tails);
         }
     }
     free(last_path);
@@ -97,6 +116,7 @@ void sc_graph_walk_start(sc_graph_walk *walk, const sc_call_graphs *graphs, uint
                          sc_graph_limits limits)
 {
     walk->limits = limits;
+    walk->whole = graphs->rows->whole;
     walk->waiting.count = walk->tails.count = 0;
     size_t count = graphs->starts[row + 1] - graphs->starts[row];
     if (!count || !limits.most_depth)
@@ -107,23 +127,40 @@ void sc_graph_walk_start(sc_graph_walk *walk, const sc_call_graphs *graphs, uint
     divide(walk, &(sc_graph_branch){.count = count, .weight = graphs->rows->rows.items[row].total});
 }
 
+// How far all the tails agree, up to `end`, given that they do up to `start`.
+static size_t agreement(const sc_tail *tails, size_t count, size_t start, size_t end)
+{
+    for (size_t i = 1; i < count && end > start; i++) {
+        size_t most = SC_MIN(end, (size_t)(tails[i].end - tails[i].next));
+        end = start;
+        while (end < most && tails[i].next[end] / 2 == tails[0].next[end] / 2)
+            end++;
+    }
+    return end;
+}
+
+// Looks twice as far each time. In a recursion most tails agree for long, and following each to its
+// end before the one that parts at once would cost their whole length at every node.
 static size_t shared_length(const sc_tail *tails, size_t count)
 {
-    size_t length = (size_t)(tails[0].end - tails[0].next);
-    for (size_t i = 1; i < count && length > 1; i++) {
-        size_t most = SC_MIN(length, (size_t)(tails[i].end - tails[i].next));
-        length = 1;
-        while (length < most && tails[i].next[length] / 2 == tails[0].next[length] / 2)
-            length++;
+    size_t most = (size_t)(tails[0].end - tails[0].next);
+    for (size_t length = 1;;) {
+        size_t reach = SC_MIN(2 * length, most);
+        length = agreement(tails, count, length, reach);
+        if (length < reach || length == most)
+            return length;
     }
-    return length;
+}
+
+static bool is_below(uint64_t weight, uint64_t whole, double percent)
+{
+    return weight != whole && 100.0 * (double)weight / (double)whole < percent;
 }
 
 static bool is_pruned(const sc_graph_walk *walk, const sc_graph_branch *branch)
 {
-    return branch->weight != branch->parent_weight &&
-           100.0 * (double)branch->weight / (double)branch->parent_weight <
-               walk->limits.least_percent;
+    return is_below(branch->weight, branch->parent_weight, walk->limits.least_percent) ||
+           is_below(branch->weight, walk->whole, walk->limits.least_percent_of_whole);
 }
 
 bool sc_graph_walk_next(sc_graph_walk *walk, sc_graph_node *out)

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     uint32_t most_depth;
     double least_percent; // Of the parent.
+    double least_percent_of_whole;
 } sc_graph_limits;
 
 typedef struct sc_graph_branch sc_graph_branch;
@@ -50,6 +51,7 @@ typedef struct sc_graph_branch sc_graph_branch;
 // One thread's state for walking. Zeroed is ready; it can be used for one walk after another.
 typedef struct {
     sc_graph_limits limits;
+    uint64_t whole;
     SC_ARRAY(sc_tail) tails;
     SC_ARRAY(sc_tail) scratch;
     SC_ARRAY(sc_graph_branch) waiting;

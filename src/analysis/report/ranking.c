@@ -70,7 +70,7 @@ static const standing *standing_of(const sc_rows *rows, uint32_t index, const sc
 
 void sc_rows_rank(sc_rows *rows, const sc_sort_keys *keys, unsigned jobs)
 {
-    if (rows->paths.count)
+    if (rows->paths.count && rows->adds_callers)
         mark_duplicates(rows);
     sc_arena arena = {0};
     SC_ARRAY(const standing *) standings = {0};

@@ -35,7 +35,7 @@ void sc_row_filters_explain(const sc_profile *profile, const sc_row_request *req
     if (request->symbols.list.count)
         list_heaviest(profile, SC_KEY_SYMBOL, "functions", &contents);
     sc_log_message(profile->session->log, SC_LOG_WARNING,
-                   "%s: no row matches the filters, which take whole names%s",
+                   "%s: no row matches the filters, which take whole, base or short names%s",
                    sc_profile_subject(profile), sc_buffer_text(&contents));
     sc_buffer_deinit(&contents);
 }

@@ -30,6 +30,8 @@ typedef struct {
     // For each row and each of the profile's counters, the total and then the self count.
     sc_u64_list counters;
     SC_ARRAY(sc_path) paths; // In first-seen order.
+    bool adds_callers;       // Otherwise a path belongs only to the row that it was sampled in.
+    bool starts_at_leaf;
     // Of the samples whose sampled frame passed the row filters.
     uint64_t samples;
     uint64_t weight;

@@ -1,6 +1,7 @@
 #include "analysis/report/rows.h"
 
 #include "analysis/model/tally.h"
+#include "analysis/report/name_filter.h"
 #include "analysis/report/ranking.h"
 #include "base/map.h"
 
@@ -17,6 +18,8 @@ typedef struct {
     const sc_profile *profile;
     const sc_row_request *request;
     sc_rows *events;
+    sc_name_filter binaries;
+    sc_name_filter symbols;
     sc_keys classes;
     uint32_t *class_of_frame; // Twice the class plus 1 if filtered out; then plus one, or 0.
     SC_ARRAY(class_state) states;
@@ -46,8 +49,8 @@ static SC_NO_INLINE uint32_t classify(builder *work, sc_frame_id id)
     const sc_frame *frame = sc_frame_at(work->profile->session->frames, id);
     uint32_t class =
         number_by_keys(work, &work->classes, &(sc_row_subject){.frame = frame}, true, 0);
-    bool passes = is_in(&work->request->binaries, frame->binary->shown) &&
-                  is_in(&work->request->symbols, frame->name);
+    bool passes = sc_name_filter_passes(&work->binaries, frame) &&
+                  sc_name_filter_passes(&work->symbols, frame);
     SC_EXTEND(&work->states, class + 1);
     return work->class_of_frame[id.index] = 2 * class + !passes + 1;
 }
@@ -56,7 +59,7 @@ static sc_row_subject subject_of(const builder *work, const sc_stack *stack, siz
 {
     bool is_branch = work->profile->session->rules.samples.branches;
     return (sc_row_subject){stack->thread, sc_stack_frame(work->profile, stack, level),
-                            is_branch ? sc_stack_frame(work->profile, stack, 1) : NULL};
+                            is_branch ? sc_stack_frame(work->profile, stack, 1) : NULL, stack->cpu};
 }
 
 static SC_NO_INLINE uint32_t add_row(builder *work, const sc_stack *stack, size_t level)
@@ -93,6 +96,7 @@ static void add_stack(builder *work, uint32_t owner, uint32_t index, bool thread
 {
     const sc_stack *stack = &work->profile->stacks.items[index];
     sc_rows *rows = &work->events[stack->event];
+    size_t counted_depth = work->request->adds_callers ? depth : 1;
     for (size_t level = 0; level < depth; level++) {
         uint32_t code = work->class_of_frame[stack->frames[level].index];
         code = (SC_LIKELY(code) ? code : classify(work, stack->frames[level])) - 1;
@@ -102,7 +106,7 @@ static void add_stack(builder *work, uint32_t owner, uint32_t index, bool thread
             *state = (class_state){owner + 1, add_row(work, stack, level)};
         if (steps)
             steps[level] = 2 * state->row + fails;
-        if (fails || !sc_is_first_visit(&state->visit, index))
+        if (fails || level >= counted_depth || !sc_is_first_visit(&state->visit, index))
             continue;
         sc_row *row = &rows->rows.items[state->row];
         row->total += stack->weight;
@@ -115,12 +119,12 @@ static void add_stack(builder *work, uint32_t owner, uint32_t index, bool thread
 
 static uint32_t owner_of(builder *work, const sc_stack *stack, sc_map *threads, sc_map *known)
 {
-    sc_row_subject subject = {stack->thread};
+    sc_row_subject subject = {stack->thread, .cpu = stack->cpu};
     if (work->profile->session->rules.samples.branches) {
         subject = subject_of(work, stack, 0);
         return number_by_keys(work, &work->owners, &subject, false, stack->event);
     }
-    uint32_t thread = sc_map_number(threads, (uintptr_t)stack->thread);
+    uint32_t thread = sc_map_number(threads, sc_stack_place(stack));
     uint32_t *owner = sc_map_get(known, sc_map_key(thread, stack->event), UINT32_MAX);
     if (*owner == UINT32_MAX)
         *owner = number_by_keys(work, &work->owners, &subject, false, stack->event);
@@ -185,7 +189,8 @@ static void add_stacks(builder *work)
 {
     const sc_profile *profile = work->profile;
     const sc_row_request *request = work->request;
-    bool has_chains = request->adds_callers && !profile->session->rules.samples.branches;
+    bool has_chains = (request->adds_callers || request->keeps_paths) &&
+                      !profile->session->rules.samples.branches;
     sc_u32_list first_of_owner = {0};
     uint32_t *next_of_stack = sc_alloc(profile->stacks.count, sizeof *next_of_stack);
     link_stacks(work, &first_of_owner, next_of_stack);
@@ -211,17 +216,25 @@ sc_rows *sc_rows_create(const sc_profile *profile, const sc_row_request *request
         .profile = profile,
         .request = request,
         .events = sc_alloc_zeroed(profile->events.count, sizeof *work.events),
+        .binaries =
+            sc_name_filter_of(SC_FILTER_BINARIES, &request->binaries, profile->session->frames),
+        .symbols =
+            sc_name_filter_of(SC_FILTER_FUNCTIONS, &request->symbols, profile->session->frames),
         .class_of_frame =
             sc_alloc_zeroed(sc_frames_count(profile->session->frames), sizeof *work.class_of_frame),
     };
     add_stacks(&work);
     for (size_t i = 0; i < profile->events.count; i++) {
         sc_rows *rows = &work.events[i];
+        rows->adds_callers = request->adds_callers;
+        rows->starts_at_leaf = request->starts_at_leaf;
         rows->whole = request->adds_callers ? profile->events.items[i].weight : rows->weight;
         if (!request->adds_callers || !profile->session->rules.chains.cut_unmapped)
             rows->cut_chains = 0;
         sc_rows_rank(rows, &request->keys, profile->session->jobs);
     }
+    sc_name_filter_deinit(&work.binaries);
+    sc_name_filter_deinit(&work.symbols);
     sc_keys_deinit(&work.classes);
     sc_keys_deinit(&work.owners);
     free(work.class_of_frame);

@@ -8,7 +8,7 @@
 typedef struct {
     sc_sort_keys keys;
     bool adds_callers;
-    bool keeps_paths;    // For call graphs; needs `adds_callers`.
+    bool keeps_paths;    // For call graphs.
     bool starts_at_leaf; // Paths run from callee to caller.
     // Row filters. An empty set passes everything.
     sc_keys thread_names;

@@ -7,9 +7,11 @@ static const struct {
     [SC_KEY_COMMAND] = {"comm", "Command"},
     [SC_KEY_PID] = {"pid", "Pid"},
     [SC_KEY_TID] = {"tid", "Tid"},
+    [SC_KEY_CPU] = {"cpu", "CPU"},
     [SC_KEY_BINARY] = {"dso", "Shared Object"},
     [SC_KEY_SYMBOL] = {"symbol", "Symbol"},
     [SC_KEY_VADDR] = {"vaddr_in_file", "VaddrInFile"},
+    [SC_KEY_SOURCE_FILE] = {"srcfile", "Source File"},
     [SC_KEY_SOURCE_LINE] = {"srcline", "Source:Line"},
     [SC_KEY_SOURCE_BINARY] = {"dso_from", "Source Shared Object"},
     [SC_KEY_SOURCE_SYMBOL] = {"symbol_from", "Source Symbol"},
@@ -17,7 +19,7 @@ static const struct {
     [SC_KEY_TARGET_SYMBOL] = {"symbol_to", "Target Symbol"},
 };
 
-static sc_error *parse_key(sc_span word, bool has_branches, sc_sort_keys *out)
+sc_error *sc_sort_keys_add(sc_span word, bool has_branches, sc_sort_keys *out)
 {
     size_t key = 0;
     while (key < SC_KEY_COUNT && !sc_span_is(word, kinds[key].word))
@@ -25,8 +27,8 @@ static sc_error *parse_key(sc_span word, bool has_branches, sc_sort_keys *out)
     if (key == SC_KEY_COUNT)
         return sc_error_create(
             SC_ERROR_USAGE,
-            "--sort: '%.*s' is not a key; use comm, pid, tid, dso, symbol, "
-            "vaddr_in_file or srcline, and with -b dso_from, dso_to, symbol_from "
+            "--sort: '%.*s' is not a key; use comm, pid, tid, cpu, dso, symbol, "
+            "vaddr_in_file, srcfile or srcline, and with -b dso_from, dso_to, symbol_from "
             "or symbol_to",
             SC_SPAN_ARGS(word));
     if (key >= SC_KEY_SOURCE_BINARY && !has_branches)
@@ -34,14 +36,6 @@ static sc_error *parse_key(sc_span word, bool has_branches, sc_sort_keys *out)
                                kinds[key].word);
     SC_PUSH(out, (sc_sort_key)key);
     return NULL;
-}
-
-sc_error *sc_sort_keys_parse(const char *text, bool has_branches, sc_sort_keys *out)
-{
-    sc_span rest = sc_span_of(text);
-    for (sc_span word; sc_span_split(rest, ",", &word, &rest);)
-        SC_TRY(parse_key(word, has_branches, out));
-    return parse_key(rest, has_branches, out);
 }
 
 bool sc_sort_keys_contain(const sc_sort_keys *keys, sc_sort_key key)
@@ -79,6 +73,10 @@ sc_key_value sc_sort_key_value(sc_sort_key key, const sc_row_subject *subject)
         return (sc_key_value){NULL, subject->thread->pid ^ SIGN_BIT};
     case SC_KEY_TID:
         return (sc_key_value){NULL, subject->thread->tid ^ SIGN_BIT};
+    case SC_KEY_CPU:
+        return (sc_key_value){NULL, subject->cpu};
+    case SC_KEY_SOURCE_FILE:
+        return (sc_key_value){subject->frame->source_file};
     case SC_KEY_BINARY:
     case SC_KEY_TARGET_BINARY:
         return (sc_key_value){subject->frame->binary->shown};
@@ -103,6 +101,10 @@ void sc_sort_key_format(sc_sort_key key, const sc_row_subject *subject, sc_buffe
         sc_buffer_add(out, sc_name_span(value.name));
     if (key == SC_KEY_PID || key == SC_KEY_TID) {
         sc_buffer_add_signed(out, (int32_t)(value.number ^ SIGN_BIT));
+    } else if (key == SC_KEY_CPU) {
+        sc_buffer_add_decimal(out, value.number);
+    } else if (key == SC_KEY_SOURCE_FILE && !value.name) {
+        sc_buffer_add_text(out, "??");
     } else if (key == SC_KEY_VADDR) {
         sc_buffer_add_text(out, "0x");
         sc_buffer_add_hex(out, value.number);

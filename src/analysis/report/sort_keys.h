@@ -12,15 +12,18 @@ typedef struct {
     const sc_thread *thread;
     const sc_frame *frame;
     const sc_frame *branch_source;
+    uint32_t cpu;
 } sc_row_subject;
 
 typedef enum {
     SC_KEY_COMMAND,
     SC_KEY_PID,
     SC_KEY_TID,
+    SC_KEY_CPU,
     SC_KEY_BINARY,
     SC_KEY_SYMBOL,
     SC_KEY_VADDR,
+    SC_KEY_SOURCE_FILE,
     SC_KEY_SOURCE_LINE,
     SC_KEY_SOURCE_BINARY, // These four are about branches.
     SC_KEY_SOURCE_SYMBOL,
@@ -37,8 +40,8 @@ typedef struct {
     uint64_t number;
 } sc_key_value;
 
-// Appends the keys of a list such as "comm,dso".
-SC_MUST_USE sc_error *sc_sort_keys_parse(const char *text, bool has_branches, sc_sort_keys *out);
+// Appends the key that a word such as "comm" names.
+SC_MUST_USE sc_error *sc_sort_keys_add(sc_span word, bool has_branches, sc_sort_keys *out);
 bool sc_sort_keys_contain(const sc_sort_keys *keys, sc_sort_key key);
 
 const char *sc_sort_key_word(sc_sort_key key);

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/guard.h"
 #include "cli/options/sources.h"
+#include "cli/paths.h"
 #include "output/annotate/grid.h"
 #include "output/annotate/listing.h"
 #include "output/annotate/margin.h"
@@ -65,9 +66,9 @@ typedef struct {
     sc_writer *out;
 } job;
 
-static bool shows_listings(const settings *chosen)
+static bool shows_listings(const job *work)
 {
-    return chosen->symbols.count || chosen->shows_instructions;
+    return work->symbols.count || work->chosen->shows_instructions;
 }
 
 static sc_annotate_screen screen_of(const job *work, uint64_t whole)
@@ -116,7 +117,7 @@ static sc_error *annotate_files(const job *work)
     sc_error *error = NULL;
     if (strcmp(path, "-") == 0)
         sc_annotate_add_summary(&costs, &screen.style, screen.out);
-    else if (!(error = write_folder(work, path, &costs, &screen)) && !shows_listings(chosen))
+    else if (!(error = write_folder(work, path, &costs, &screen)) && !shows_listings(work))
         sc_annotate_show_rankings(&screen, &costs);
     sc_source_costs_deinit(&costs);
     return error;
@@ -193,6 +194,22 @@ static sc_error *load_profile(job *work)
     return NULL;
 }
 
+// As in `perf annotate FUNCTION`. The call's inputs are those of -i, and then its operands.
+static void take_functions(job *work)
+{
+    sc_call *call = work->call;
+    call->inputs.count = call->names_input ? call->inputs.count - call->operands.count : 0;
+    for (size_t i = 0; i < call->operands.count; i++) {
+        const char *word = call->operands.items[i];
+        if (sc_path_is_meant_as_input(word))
+            SC_PUSH(&call->inputs, word);
+        else
+            sc_patterns_add_exact(&work->symbols, word);
+    }
+    if (!call->inputs.count)
+        SC_PUSH(&call->inputs, "perf.data");
+}
+
 static sc_error *annotate(job *work)
 {
     const settings *chosen = work->chosen;
@@ -203,6 +220,7 @@ static sc_error *annotate(job *work)
     if (chosen->folder && !*chosen->folder)
         return sc_error_create(SC_ERROR_USAGE, "-o: the name of the folder is empty");
     sc_patterns_add_all(&work->symbols, &chosen->symbols);
+    take_functions(work);
     SC_TRY(sc_source_files_create(&chosen->sources, &work->files));
     if (chosen->shows_instructions)
         SC_TRY(sc_disassembler_find(chosen->ndk, &work->disassembler));
@@ -210,9 +228,9 @@ static sc_error *annotate(job *work)
     SC_TRY(sc_call_open_output(work->call, NULL, &work->out));
     if (sc_call_terminal(work->call).has_color) // The screen spells out all but its own colours.
         work->out->spells_controls = false;
-    if (chosen->folder || !shows_listings(chosen))
+    if (chosen->folder || !shows_listings(work))
         SC_TRY(annotate_files(work));
-    return shows_listings(chosen) ? print_listings(work) : NULL;
+    return shows_listings(work) ? print_listings(work) : NULL;
 }
 
 static sc_error *run(sc_call *call)
@@ -228,6 +246,7 @@ static sc_error *run(sc_call *call)
 const sc_command sc_command_annotate = {
     .name = "annotate",
     .summary = "Show the cost of each source line or instruction",
+    .usage = "[FILE...] [FUNCTION...] [options]",
     .description = "Writes copies of the sources, with the cost of each line beside it, and a "
                    "summary to annotated_files, and prints the hottest lines. Lines come from the "
                    "debug information of the binaries, so build with -g; or from an APK, a jitdump "
@@ -235,6 +254,7 @@ const sc_command sc_command_annotate = {
     .examples =
         (const sc_example[]){
             {"scorch annotate -s src", "Annotate the sources under src."},
+            {"scorch annotate main", "Print the function of this name."},
             {"scorch annotate --symbol parse", "Print the functions with 'parse' in their names."},
             {"scorch annotate --symbol parse --asm", "The same, instruction by instruction."},
             {0},

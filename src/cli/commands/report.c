@@ -3,16 +3,18 @@
 #include "analysis/events.h"
 #include "analysis/report/row_filters.h"
 #include "cli/command.h"
+#include "cli/headers.h"
+#include "cli/options/graph_form.h"
+#include "cli/options/perf_words.h"
 #include "output/callers.h"
 #include "output/screen/table.h"
 #include "output/stretches.h"
 
-enum { CALLER_FIRST, CALLEE_FIRST };
-
 typedef struct {
     const char *sort;
-    bool adds_callers;
-    unsigned graph_order;
+    sc_switch adds_callers;
+    const char *graph_form; // NULL without -g.
+    bool shows_only_header;
     bool reads_branches;
     bool hides_addresses;
     bool is_csv;
@@ -32,23 +34,26 @@ static const sc_option view_options[] = {
     {"--longest", "PATTERN", SC_REPEATED(settings, longest),
      "Instead of the table, list the longest stretches in which a thread stayed inside a matching "
      "function, with their time on and off the CPU."},
+    {"--header-only", NULL, SC_FLAG(settings, shows_only_header),
+     "Instead of the table, print what the recording says about itself."},
     {"--json", NULL, SC_FLAG(settings, is_json), "Print the report as JSON."},
     {0},
 };
 
 static const sc_option table_options[] = {
-    {"--sort", "KEY,...", SC_TEXT(settings, sort),
-     "What tells rows apart: comm, pid, tid, dso, symbol, vaddr_in_file, srcline, and with -b "
+    {"-s --sort", "KEY,...", SC_TEXT(settings, sort),
+     "What tells rows apart: comm, pid, tid, cpu, dso, symbol, vaddr_in_file, srcfile, srcline, "
+     "and with -b "
      "dso_from, dso_to, symbol_from, symbol_to. The default is comm,pid,tid,dso,symbol."},
-    {"--children", NULL, SC_FLAG(settings, adds_callers),
-     "Also count each sample for its callers, and rank by that total."},
+    {"--children", NULL, SC_SWITCH(settings, adds_callers),
+     "Also count each sample for its callers, and rank by that total. -g does by default."},
     {"-n", NULL, SC_FLAG(settings, style.shows_samples),
      "Add a column with the number of samples."},
     {"--raw-period", NULL, SC_FLAG(settings, style.shows_raw_periods),
      "Print periods instead of percentages."},
     {"--print-event-count", NULL, SC_FLAG(settings, style.shows_event_counts),
      "Add columns with the count of the event, and of any added counters."},
-    {"--percent-limit", "PERCENT", SC_REAL(settings, style.limits.least_percent),
+    {"--percent-limit", "PERCENT", SC_REAL(settings, style.least_row_percent),
      "Leave out rows, and branches of graphs, with a smaller share than this."},
     {"-b", NULL, SC_FLAG(settings, reads_branches),
      "Rank the branches of a recording made with -b, instead of its samples."},
@@ -60,9 +65,10 @@ static const sc_option table_options[] = {
 };
 
 static const sc_option graph_options[] = {
-    {"-g", "caller|callee", SC_MAYBE_CHOICE(settings, graph_order),
+    {"-g --call-graph", "caller|callee|none|graph|fractal", SC_MAYBE_TEXT(settings, graph_form),
      "Print a call graph under each row: what it calls (caller, the default), or what calls it "
-     "(callee). Implies --children."},
+     "(callee). Takes perf's forms too, as graph,0.5,caller.",
+     .takes = sc_graph_form_starts},
     {"--full-callgraph", NULL, SC_FLAG(settings, style.shows_every_graph),
      "Also print the graphs that are part of another row's."},
     {"--max-stack", "N", SC_NUMBER(settings, style.limits.most_depth),
@@ -72,8 +78,10 @@ static const sc_option graph_options[] = {
 
 static const sc_option filter_options[] = {
     {"--comms", "NAME,...", SC_REPEATED(settings, thread_names), "Keep the rows of these threads."},
-    {"--dsos", "PATH,...", SC_REPEATED(settings, binaries), "Keep the rows of these binaries."},
-    {"--symbols", "NAME;...", SC_REPEATED(settings, symbols), "Keep the rows of these functions."},
+    {"--dsos", "PATH,...", SC_REPEATED(settings, binaries),
+     "Keep the rows of these binaries, by path or base name."},
+    {"--symbols", "NAME;...", SC_REPEATED(settings, symbols),
+     "Keep the rows of these functions, by full or short name."},
     {0},
 };
 
@@ -87,30 +95,57 @@ static void add_names(const sc_text_list *lists, const char *separator, sc_keys 
     }
 }
 
+static sc_error *add_sort_key(sc_span word, bool has_branches, sc_sort_keys *keys)
+{
+    const sc_perf_word *perfs = sc_perf_word_find("--sort", word);
+    if (!perfs || perfs->fate == SC_PERF_SAME)
+        return sc_sort_keys_add(perfs ? sc_span_of(perfs->text) : word, has_branches, keys);
+    return perfs->fate == SC_PERF_NEEDLESS ? NULL : sc_perf_word_answer(perfs, "sort key", word);
+}
+
+static sc_error *choose_graphs(const settings *chosen, sc_row_request *request,
+                               sc_report_style *style)
+{
+    sc_graph_form form = {.is_none = true};
+    if (chosen->graph_form)
+        SC_TRY(sc_graph_form_parse(chosen->graph_form, &form));
+    request->keeps_paths = !form.is_none;
+    request->adds_callers =
+        chosen->adds_callers ? chosen->adds_callers == SC_SWITCH_ON : chosen->graph_form != NULL;
+    request->starts_at_leaf =
+        form.starts_at_leaf ? form.starts_at_leaf == SC_SWITCH_ON : !request->adds_callers;
+    style->shows_shares_of_whole = form.is_of_whole;
+    style->limits.least_percent =
+        SC_MAX(style->least_row_percent, form.is_of_whole ? 0 : form.least_percent);
+    style->limits.least_percent_of_whole = form.is_of_whole ? form.least_percent : 0;
+    return NULL;
+}
+
 static sc_error *make_request(const sc_call *call, sc_row_request *request)
 {
-    const settings *chosen = call->settings;
+    settings *chosen = call->settings;
     if (chosen->is_csv && chosen->is_json)
         return sc_error_create(SC_ERROR_USAGE, "--csv and --json are two formats; give one");
-    request->keeps_paths = sc_call_given(call, "-g");
-    request->adds_callers = chosen->adds_callers || request->keeps_paths;
-    request->starts_at_leaf = chosen->graph_order == CALLEE_FIRST;
+    SC_TRY(choose_graphs(chosen, request, &chosen->style));
     add_names(&chosen->thread_names, ",", &request->thread_names);
     add_names(&chosen->binaries, ",", &request->binaries);
     add_names(&chosen->symbols, ";", &request->symbols);
-    return sc_sort_keys_parse(chosen->sort, chosen->reads_branches, &request->keys);
+    sc_span rest = sc_span_of(chosen->sort);
+    for (sc_span word; sc_span_split(rest, ",", &word, &rest);)
+        SC_TRY(add_sort_key(word, chosen->reads_branches, &request->keys));
+    return add_sort_key(rest, chosen->reads_branches, &request->keys);
 }
 
 static sc_rules rules_for(const settings *chosen, const sc_row_request *request)
 {
     sc_rules rules = sc_rules_of_report();
-    rules.chains.leaf_only = !request->adds_callers;
+    rules.chains.leaf_only = !request->adds_callers && !request->keeps_paths;
     rules.samples.branches = chosen->reads_branches;
     if (chosen->hides_addresses)
         rules.frames.unnamed = SC_UNNAMED_UNKNOWN;
     rules.samples.counters = chosen->style.shows_event_counts;
-    rules.frames.source_lines = sc_sort_keys_contain(&request->keys, SC_KEY_SOURCE_LINE);
-    rules.frames.all_overloads = true;
+    rules.frames.source_lines = sc_sort_keys_contain(&request->keys, SC_KEY_SOURCE_LINE) ||
+                                sc_sort_keys_contain(&request->keys, SC_KEY_SOURCE_FILE);
     if (sc_sort_keys_contain(&request->keys, SC_KEY_VADDR))
         rules.frames.detail = SC_DETAIL_ADDRESS;
     return rules;
@@ -120,7 +155,8 @@ static sc_error *print_report(sc_call *call, const sc_row_request *request)
 {
     const settings *chosen = call->settings;
     sc_profile *profile;
-    SC_TRY(sc_call_profile(call, rules_for(chosen, request), (sc_profile_request){0}, &profile));
+    sc_profile_request parts = {.cpus_apart = sc_sort_keys_contain(&request->keys, SC_KEY_CPU)};
+    SC_TRY(sc_call_profile(call, rules_for(chosen, request), parts, &profile));
     sc_writer *writer;
     SC_TRY(sc_call_open_output(call, call->output, &writer));
     sc_rows *rows = sc_rows_create(profile, request);
@@ -153,7 +189,7 @@ static sc_error *run_callers(sc_call *call)
     sc_rules rules = sc_rules_of_report();
     // Or the interpreter would be every Java method's only neighbour.
     rules.chains.show_art_frames = false;
-    rules.frames.merge_jit = rules.frames.all_overloads = true;
+    rules.frames.merge_jit = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     sc_writer *writer;
@@ -178,7 +214,7 @@ static sc_error *run_longest(sc_call *call)
     if (chosen->callers.count)
         return sc_error_create(SC_ERROR_USAGE, "--callers and --longest are two views; give one");
     sc_rules rules = sc_rules_of_scripts();
-    rules.samples.times_switches = rules.frames.all_overloads = true;
+    rules.samples.times_switches = true;
     sc_profile *profile;
     sc_profile_request request = {.timeline = true, .inputs_apart = true};
     SC_TRY(sc_call_profile(call, rules, request, &profile));
@@ -199,6 +235,11 @@ static sc_error *run_longest(sc_call *call)
 static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
+    if (chosen->shows_only_header && (chosen->is_json || chosen->is_csv))
+        return sc_error_create(SC_ERROR_USAGE,
+                               "--header-only prints text; leave out --json and --csv");
+    if (chosen->shows_only_header)
+        return sc_call_print_headers(call);
     if (chosen->longest.count)
         return run_longest(call);
     if (chosen->callers.count)
@@ -214,7 +255,8 @@ static sc_error *run(sc_call *call)
 const sc_command sc_command_report = {
     .name = "report",
     .summary = "Rank functions, libraries or threads by cost, with call graphs",
-    .description = "Takes the flags of `simpleperf report` and prints the same tables.",
+    .description = "Takes the flags of `simpleperf report` and prints the same tables. perf's "
+                   "spellings, such as --stdio and -s sym, are taken too.",
     .examples =
         (const sc_example[]){
             {"scorch report perf.data", "Where the samples were taken."},

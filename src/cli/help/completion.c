@@ -86,7 +86,7 @@ static void add_zsh_text(sc_buffer *out, const char *text)
 
 static void add_zsh_value(sc_buffer *out, const sc_option *option)
 {
-    sc_buffer_add_text(out, option->field.kind == SC_OPTION_MAYBE_CHOICE ? "::" : ":");
+    sc_buffer_add_text(out, option->field.kind == SC_OPTION_MAYBE_TEXT ? "::" : ":");
     add_zsh_text(out, option->value);
     if (sc_value_has_choices(option)) {
         sc_buffer_add_text(out, ":(");

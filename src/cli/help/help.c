@@ -99,7 +99,7 @@ void sc_help_add_synopsis(sc_buffer *out, const sc_option_entry *entry)
     const sc_option *option = entry->option;
     for (size_t i = 0; i < entry->names.count; i++)
         sc_buffer_printf(out, "%s%s", i ? ", " : "", entry->names.items[i]);
-    if (option->field.kind == SC_OPTION_MAYBE_CHOICE)
+    if (option->field.kind == SC_OPTION_MAYBE_TEXT)
         sc_buffer_printf(out, " [%s]", option->value);
     else if (option->value)
         sc_buffer_printf(out, " %s%s", option->value, sc_option_takes_many(option) ? "..." : "");

@@ -19,7 +19,7 @@ typedef enum {
     SC_OPTION_NUMBER,
     SC_OPTION_REAL,
     SC_OPTION_CHOICE,
-    SC_OPTION_MAYBE_CHOICE,
+    SC_OPTION_MAYBE_TEXT,
     SC_OPTION_REPEATED,
     SC_OPTION_LIST,
     SC_OPTION_INPUTS,
@@ -43,6 +43,7 @@ typedef struct {
     double most;
     bool is_read; // The value names a file that is read, so no output may replace it.
     sc_step_kind step;
+    bool (*takes)(const char *word);
 } sc_option;
 
 // Each of these compiles only for a field of the right type.
@@ -63,8 +64,8 @@ typedef struct {
 #define SC_REAL(holder, field) SC_FIELD(SC_OPTION_REAL, holder, field, double)
 // The position of the word in `value`, which reads "a|b|c". The field may be an enum in that order.
 #define SC_CHOICE(holder, field) SC_FIELD(SC_OPTION_CHOICE, holder, field, unsigned)
-// The same, but a following word that is not one of them is left alone, and the first is chosen.
-#define SC_MAYBE_CHOICE(holder, field) SC_FIELD(SC_OPTION_MAYBE_CHOICE, holder, field, unsigned)
+// The following word if the option's `takes` says so, and otherwise "".
+#define SC_MAYBE_TEXT(holder, field) SC_FIELD(SC_OPTION_MAYBE_TEXT, holder, field, const char *)
 // The next three add to a list each time they are used; commas are not looked at. They take one
 // word; the words up to the next flag or recording; and all the words up to the next flag.
 #define SC_REPEATED(holder, field) SC_FIELD(SC_OPTION_REPEATED, holder, field, sc_text_list)

@@ -1,7 +1,10 @@
 #include "cli/options/parser.h"
 
+#include <ctype.h>
+
 #include "cli/nearest.h"
 #include "cli/options/option_set.h"
+#include "cli/options/perf_words.h"
 #include "cli/options/values.h"
 #include "cli/paths.h"
 
@@ -53,18 +56,37 @@ static bool lacks_dash(const parser *p, sc_span name)
     return exists;
 }
 
+static const sc_option_entry *find_entry(const parser *p, sc_span name)
+{
+    const sc_option_entry *own = sc_option_set_find(&p->set, name);
+    const sc_perf_word *perfs = own ? NULL : sc_perf_word_find(p->call->command->name, name);
+    return perfs && perfs->fate == SC_PERF_SAME
+               ? sc_option_set_find(&p->set, sc_span_of(perfs->text))
+               : own;
+}
+
+// Leaves `entry` NULL for a flag of perf's that asks for what is done anyway.
 static sc_error *identify(const parser *p, const char *word, flag *out)
 {
     const char *equals = strchr(word, '=');
     sc_span name = {word, equals ? (size_t)(equals - word) : strlen(word)};
-    *out = (flag){sc_option_set_find(&p->set, name), name, equals ? equals + 1 : NULL};
+    *out = (flag){find_entry(p, name), name, equals ? equals + 1 : NULL};
     if (out->entry)
         return NULL;
+    const sc_perf_word *perfs = sc_perf_word_find(p->call->command->name, name);
+    if (perfs)
+        return perfs->fate == SC_PERF_NEEDLESS ? NULL : sc_perf_word_answer(perfs, "option", name);
     sc_span letter = {word, 2};
-    *out = (flag){sc_option_set_find(&p->set, letter), letter, word + letter.size};
-    if (out->entry && out->entry->option->value && !lacks_dash(p, name))
+    *out = (flag){find_entry(p, letter), letter, word + letter.size};
+    if (lacks_dash(p, name))
+        return unknown_option(p, name);
+    if (out->entry && out->entry->option->value)
         return NULL;
-    return unknown_option(p, name);
+    // Not for the misspelling of a long option.
+    bool has_value = name.size > 2 && !isalpha((unsigned char)word[2]);
+    perfs = out->entry || !has_value ? NULL : sc_perf_word_find(p->call->command->name, letter);
+    return perfs && perfs->fate > SC_PERF_NEEDLESS ? sc_perf_word_answer(perfs, "option", letter)
+                                                   : unknown_option(p, name);
 }
 
 static sc_error *store(parser *p, const flag *use, const char *word)
@@ -90,15 +112,6 @@ static sc_error *take_nothing(parser *p, const flag *use)
     else
         *(bool *)field = true;
     return NULL;
-}
-
-static void take_choice_if_any(parser *p, const flag *use)
-{
-    unsigned *field = field_of(p->call, use->entry);
-    if (*p->next && sc_value_find_choice(use->entry->option, *p->next, field))
-        p->next++;
-    else
-        *field = 0;
 }
 
 static bool continues_list(const sc_option *option, const char *word)
@@ -130,16 +143,17 @@ static sc_error *take_option(parser *p, const char *word)
 {
     flag use;
     SC_TRY(identify(p, word, &use));
+    if (!use.entry)
+        return NULL;
     const sc_option *option = use.entry->option;
     SC_PUSH(&p->call->given, option);
     if (!option->value)
         return take_nothing(p, &use);
     if (use.attached)
         return store(p, &use, use.attached);
-    if (option->field.kind != SC_OPTION_MAYBE_CHOICE)
+    if (option->field.kind != SC_OPTION_MAYBE_TEXT)
         return take_words(p, &use);
-    take_choice_if_any(p, &use);
-    return NULL;
+    return store(p, &use, *p->next && option->takes(*p->next) ? *p->next++ : "");
 }
 
 // Carries on after an error, so that a later --help is seen.

@@ -75,6 +75,7 @@ sc_error *sc_value_store(const sc_option *option, const char *word, void *field)
 {
     switch (option->field.kind) {
     case SC_OPTION_TEXT:
+    case SC_OPTION_MAYBE_TEXT:
         *(const char **)field = word;
         break;
     case SC_OPTION_NUMBER:
@@ -82,7 +83,6 @@ sc_error *sc_value_store(const sc_option *option, const char *word, void *field)
     case SC_OPTION_REAL:
         return store_real(option, word, field);
     case SC_OPTION_CHOICE:
-    case SC_OPTION_MAYBE_CHOICE:
         if (!sc_value_find_choice(option, word, field))
             return sc_error_create(SC_ERROR_USAGE, "'%s' is not one of %s", word, option->value);
         break;

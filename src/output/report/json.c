@@ -20,7 +20,7 @@ static void add_keys(printer *out, const sc_row *row)
         out->cell.count = 0;
         sc_sort_key_format(key, &row->subject, &out->cell);
         sc_json_key(&out->json, sc_sort_key_word(key));
-        if (key == SC_KEY_PID || key == SC_KEY_TID)
+        if (key == SC_KEY_PID || key == SC_KEY_TID || key == SC_KEY_CPU)
             sc_json_raw(&out->json, sc_buffer_span(&out->cell));
         else
             sc_json_string(&out->json, sc_buffer_span(&out->cell));

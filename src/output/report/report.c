@@ -3,7 +3,7 @@
 
 size_t sc_report_row_count(const sc_report *report, const sc_rows *rows)
 {
-    double least = (double)rows->whole * report->style.limits.least_percent / 100.0;
+    double least = (double)rows->whole * report->style.least_row_percent / 100.0;
     size_t count = 0;
     while (count < rows->order.count &&
            (double)rows->rows.items[rows->order.items[count]].total >= least)

@@ -9,9 +9,11 @@ typedef struct {
     bool shows_samples;
     bool shows_raw_periods;
     bool shows_event_counts;
-    bool shows_every_graph;    // Also those of duplicate rows.
+    bool shows_every_graph;     // Also those of duplicate rows.
+    bool shows_shares_of_whole; // In graphs, and not those of each parent.
+    double least_row_percent;
     const char *csv_separator; // NULL for aligned text.
-    sc_graph_limits limits;    // Its percentage applies to rows too.
+    sc_graph_limits limits;
 } sc_report_style;
 
 typedef struct {

@@ -39,8 +39,11 @@ static void add_name_line(const section *part, uint32_t row, sc_buffer *out)
     sc_buffer_add_char(out, '\n');
 }
 
-static void add_share_label(uint64_t weight, uint64_t whole, sc_buffer *out)
+static void add_share_label(const section *part, uint64_t weight, uint64_t parent_weight,
+                            sc_buffer *out)
 {
+    uint64_t whole =
+        part->report->style.shows_shares_of_whole ? part->graphs.rows->whole : parent_weight;
     sc_buffer_add_text(out, "--");
     sc_percent_add(out, sc_percent(weight, whole));
     sc_buffer_add_text(out, "-- ");
@@ -59,7 +62,7 @@ static void add_node(const section *part, const sc_graph_node *node, sc_buffer *
     if (node->weight == node->parent_weight)
         sc_buffer_add_text(out, "-- ");
     else
-        add_share_label(node->weight, node->parent_weight, out);
+        add_share_label(part, node->weight, node->parent_weight, out);
     size_t label_size = out->count - label_start;
     add_name_line(part, node->steps[0] / 2, out);
     sc_buffer_repeat(margin, ' ', label_size);
@@ -73,7 +76,7 @@ static void add_node(const section *part, const sc_graph_node *node, sc_buffer *
     if (node->has_children && node->hits) {
         sc_buffer_add(out, sc_buffer_span(margin));
         sc_buffer_add_char(out, '|');
-        add_share_label(node->hits, node->weight, out);
+        add_share_label(part, node->hits, node->weight, out);
         sc_buffer_add_text(out, "[hit in function]\n");
     }
 }
@@ -87,8 +90,11 @@ static void add_graph(const section *part, uint32_t row, pen *own, sc_piece *pie
     }
     if (sc_call_graph_is_empty(&part->graphs, row))
         return;
-    sc_buffer_printf(out, "%*s|\n%*s-- ", ROW_MARGIN, "", ROW_MARGIN, "");
-    add_name_line(part, row, out);
+    // Otherwise the graph leads from the outermost callers down to the row.
+    if (part->graphs.rows->adds_callers || part->graphs.rows->starts_at_leaf) {
+        sc_buffer_printf(out, "%*s|\n%*s-- ", ROW_MARGIN, "", ROW_MARGIN, "");
+        add_name_line(part, row, out);
+    }
     own->margin.count = 0;
     sc_buffer_repeat(&own->margin, ' ', NODE_MARGIN);
     sc_graph_walk_start(&own->walk, &part->graphs, row, part->report->style.limits);
