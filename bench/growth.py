@@ -11,6 +11,7 @@ FUNCTIONS = [f"function_{number}" for number in range(50)]
 MAPS_PER_PROCESS = 2000
 DEEP_SAMPLES = 2000
 DISTINCT_DEEP_STACKS = 20
+RECURSION_SAMPLES = 400
 
 
 def add_threads(recording: Simpleperf, count: int) -> None:
@@ -50,6 +51,12 @@ def add_deep_stacks(recording: Simpleperf, depth: int) -> None:
         recording.sample(dice.choice(stacks) + [dice.choice(FUNCTIONS)])
 
 
+def add_recursion(recording: Simpleperf, depth: int) -> None:
+    """Samples at many depths, the deepest first: each call graph forks all the way down."""
+    for level in range(depth, 0, -max(1, depth // RECURSION_SAMPLES)):
+        recording.sample([FUNCTIONS[0]] + [FUNCTIONS[1]] * level)
+
+
 class GrowthCase(NamedTuple):
     name: str
     size: int
@@ -68,4 +75,5 @@ GROWTH_CASES = [
     GrowthCase("jit-maps", 200_000, add_jit_maps),
     GrowthCase("forks", 20_000, add_forks),
     GrowthCase("depth", 4_000, add_deep_stacks),
+    GrowthCase("recursion", 4_000, add_recursion),
 ]

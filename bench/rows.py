@@ -234,6 +234,10 @@ TABLES = [
         "growth",
         "Growth",
         ["scorch", "workload", "a tenth of it", "all of it", "ratio", "memory"],
-        [growth_row(command, *pair) for pair in GROWTH_PAIRS for command in ("report", "script")],
+        [growth_row(command, *pair) for pair in GROWTH_PAIRS for command in ("report", "script")]
+        + [
+            growth_row("report -g --full-callgraph", f"{name}-400", f"{name}-4000")
+            for name in ("depth", "recursion")
+        ],
     ),
 ]

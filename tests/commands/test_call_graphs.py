@@ -1,5 +1,7 @@
 """The call graphs of `scorch report -g`."""
 
+import itertools
+import json
 import re
 from textwrap import dedent
 
@@ -79,3 +81,13 @@ def graph_of_first_row(scorch, *arguments):
 def test_without_the_symbol_key_there_are_no_graphs(scorch):
     small_app(Simpleperf(), FORKED).write()
     assert scorch("report", "-g", "--sort", "dso").lines[-1] == "100.00%   100.00%  /lib/libapp.so"
+
+
+def test_a_run_of_steps_of_any_length_ends_where_its_paths_part(scorch):
+    runs = range(1, 20)
+    depths = list(itertools.accumulate(runs))
+    stacks = {";".join(["main"] + ["a"] * depth): 1 for depth in reversed(depths)}
+    small_app(Simpleperf(), stacks).write()
+    result = scorch("report", "-g", "--symbols", "main", "--json")
+    graph = json.loads(result.out)["events"][0]["rows"][0]["graph"]
+    assert [(len(node["symbols"]), node["hits"]) for node in graph] == [(run, 1) for run in runs]

@@ -66,7 +66,7 @@ def test_a_filter_that_matches_nothing_names_what_is_there(scorch, command, flag
 
 def test_a_row_filter_that_matches_nothing_names_what_is_there(scorch):
     small_app(Simpleperf(), {"a": 1}).write()
-    assert "/lib/libapp.so" in scorch("report", "--dsos", "libapp.so").err
+    assert "/lib/libapp.so" in scorch("report", "--dsos", "libapp").err
 
 
 def test_threads_are_aggregated_by_the_first_expression_that_matches_a_whole_name(scorch):

@@ -217,3 +217,10 @@ def test_a_kcore_folder_names_the_kernel(scorch, path):
     recording.sample([KERNEL_START + 0x108])
     recording.write("kept/run/data")
     assert scorch.folded(path) == {"app;clear_pages": 1}
+
+
+def test_the_kinds_of_core_are_one_event_also_when_their_names_are_lost(scorch):
+    recording = small_app(LinuxPerf(*(Event("", kind=(0, pmu << 32)) for pmu in (8, 9))), {"a": 5})
+    recording.sample("a", period=2, event=1)
+    recording.write()
+    assert scorch.folded() == {"app;a": 7}

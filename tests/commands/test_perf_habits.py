@@ -127,6 +127,7 @@ def test_source_files_and_functions_of_a_real_program(scorch, tmp_path):
     for words in (["hot"], ["--stdio", "perf.data", "hot"], ["hot", "-i", "perf.data"]):
         assert scorch("annotate", *words).out == listing
     assert "no sampled function" in scorch.refuses("annotate", "ho")
+    assert "leave out -s" in scorch.refuses("annotate", "-s", "hot")
     for missing in ("gone.data", "./gone", "perf.data.old"):
         assert "No such file" in scorch.refuses("annotate", missing)
 
@@ -179,6 +180,7 @@ def test_the_layout_of_perfs_fields(scorch):
         ("report -s mem", "no equivalent"),
         ("report -g folded,0.5", "stackcollapse"),
         ("script -F brstack", "report -b"),
+        ("script report flamegraph", "scorch flamegraph"),
         ("script -F sw:comm", "--event"),
         ("record --sample-identifier true", "-r"),
         ("diff -c ratio", "--normalize"),

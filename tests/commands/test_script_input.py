@@ -8,13 +8,13 @@ from support import DEMO, Event, LinuxPerf, Simpleperf, random_recording
 from support.real_perf import SPINNER, build, perf_record, run
 
 CHAINS = """\
-Web Content 2 41/42 [003]  1024.232115:     250000 cpu-clock:u: 
+Web Content 2 41/42 [003]  1024.232115:     250000 cpu-clock:u:
 \tffffffff816d3c67 clear_page+0x17 ([kernel.kallsyms])
 \t            1146 square+0x1d (inlined)
 \t            1146 std::function<void (int)>::operator()(int) const+0x1d (/opt/my app (deleted))
 \t    7fff18a22a9b [unknown] ([unknown])
 
-       firefox 41/41 [000]  1024.5:        100 cpu-clock:u: 
+       firefox 41/41 [000]  1024.5:        100 cpu-clock:u:
 \t            2000 JS:*tick /a.js:1:2+0x4 (/tmp/perf-41.map)
 """
 CALL = "std::function<void (int)>::operator()(int) const"

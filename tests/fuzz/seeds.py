@@ -41,11 +41,11 @@ def folded() -> Iterable[bytes]:
 
 @target
 def script() -> Iterable[bytes]:
-    chain = (
-        b"\tffffffff816d3c67 f(int)+0x17 (inlined)\n  a.c:1\n\t            1146 a[+1f] (/a (b))\n\n"
-    )
-    yield b"# ========\n# arch : arm64\n# cmdline : a b\nan app 1/2 [003] K 1.5: 9 cpu-clock:u: \n" + chain
-    yield b"a 1 0.1: PERF_RECORD_COMM: a\n  a -1 1.5: e:f: x=1           401136 [unknown] ([unknown])\n"
+    chain = b"\tffffffff816d3c67 f(int)+0x17 (inlined)\n  a.c:1\n"
+    chain += b"\t            1146 a[+1f] (/a (b))\n\n"
+    header = b"# ========\n# arch : arm64\n# cmdline : a b\n"
+    yield header + b"an app 1/2 [003] K 1.5: 9 cpu-clock:u: \n" + chain
+    yield b"a 1 0.1: PERF_RECORD_COMM: a\n a -1 1.5: e:f: x=1           401136 [unknown] (/a)\n"
     yield b"a 1          9 \n" + chain
     yield chain * 2
 

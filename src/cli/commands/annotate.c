@@ -210,6 +210,19 @@ static void take_functions(job *work)
         SC_PUSH(&call->inputs, "perf.data");
 }
 
+// perf's -s names a function.
+static sc_error *check_source_folders(const sc_text_list *folders)
+{
+    for (size_t i = 0; i < folders->count; i++)
+        if (!sc_path_is_meant_as_input(folders->items[i]))
+            return sc_error_create(SC_ERROR_SYSTEM,
+                                   "%s: cannot search for sources, as there is no such folder; "
+                                   "check the path, or to print a "
+                                   "function of that name, leave out -s",
+                                   folders->items[i]);
+    return NULL;
+}
+
 static sc_error *annotate(job *work)
 {
     const settings *chosen = work->chosen;
@@ -221,6 +234,7 @@ static sc_error *annotate(job *work)
         return sc_error_create(SC_ERROR_USAGE, "-o: the name of the folder is empty");
     sc_patterns_add_all(&work->symbols, &chosen->symbols);
     take_functions(work);
+    SC_TRY(check_source_folders(&chosen->sources.folders));
     SC_TRY(sc_source_files_create(&chosen->sources, &work->files));
     if (chosen->shows_instructions)
         SC_TRY(sc_disassembler_find(chosen->ndk, &work->disassembler));

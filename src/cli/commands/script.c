@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/headers.h"
 #include "cli/options/perf_words.h"
+#include "cli/paths.h"
 #include "recording/format.h"
 #include "samples/inputs.h"
 
@@ -89,6 +90,10 @@ static sc_error *print_stream(void *context, sc_stream *stream, sc_input_turn tu
 static sc_error *run(sc_call *call)
 {
     settings *chosen = call->settings;
+    const char *first = call->operands.count ? call->operands.items[0] : "-";
+    const sc_perf_word *verb = sc_perf_word_find("script", sc_span_of(first));
+    if (verb && !sc_path_is_meant_as_input(first) && *first != '-')
+        return sc_perf_word_answer(verb, "way to run its own scripts", sc_span_of(first));
     if (chosen->shows_only_header)
         return sc_call_print_headers(call);
     for (size_t i = 0; i < chosen->fields.count; i++)

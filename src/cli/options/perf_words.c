@@ -81,6 +81,8 @@ static const sc_perf_word words[] = {
     {"script diff", "-S --symbols --graph-function", SC_PERF_OTHER, "use --focus PATTERN"},
     {"diff", "-d", SC_PERF_OTHER, "use --only LIBRARY"},
     {"script diff", "--dsos", SC_PERF_OTHER, "use --only LIBRARY"},
+    {"script", "report record", SC_PERF_OTHER,
+     "for a flame graph use `scorch flamegraph`, and for Firefox `scorch export`"},
     {"script", "--stop-bt", SC_PERF_OTHER, "use --root PATTERN"},
     {"script", "--per-event-dump", SC_PERF_OTHER, "use --event NAME -o FILE for each"},
     {"script", "-s --script -g --gen-script -l --list --dlfilter --dlarg --list-dlfilters",
