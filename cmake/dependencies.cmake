@@ -2,7 +2,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-                  libdeflate libzstd liblzma zlib minizip libpcre2-8)
+                  libdeflate libzstd liblzma zlib minizip libpcre2-8 libutf8proc)
 
 add_library(scorch_dependencies INTERFACE)
 target_link_libraries(scorch_dependencies INTERFACE PkgConfig::libraries Threads::Threads m ${CMAKE_DL_LIBS})

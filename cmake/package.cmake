@@ -11,8 +11,8 @@ install(DIRECTORY docs TYPE DOC)
 # The notices of the code that is compiled in, as the packages that supplied it give them.
 set(included_packages libc++abi-19-dev libiberty-dev libxxhash-dev)
 if(SCORCH_STATIC)
-  list(APPEND included_packages libdeflate-dev liblzma-dev libminizip-dev libpcre2-dev libzstd-dev
-       zlib1g-dev)
+  list(APPEND included_packages libdeflate-dev liblzma-dev libminizip-dev libncurses-dev
+       libpcre2-dev libutf8proc-dev libzstd-dev zlib1g-dev)
 endif()
 foreach(package IN LISTS included_packages)
   get_filename_component(notice /usr/share/doc/${package}/copyright REALPATH)

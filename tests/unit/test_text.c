@@ -10,6 +10,7 @@
 #include "base/cursor.h"
 #include "base/lines.h"
 #include "base/regex.h"
+#include "base/text_width.h"
 #include "base/utf8.h"
 #include "unit.h"
 
@@ -183,6 +184,21 @@ TEST(utf8_is_judged_as_the_c_library_judges_it)
     sc_buffer_deinit(&text);
 }
 
+TEST(text_is_measured_and_cut_in_columns)
+{
+    assert_int_equal(sc_text_width(BYTES("a\xff\t")), 3);
+    assert_int_equal(sc_text_width(sc_span_of("\u4e16\u754c\U0001f525")), 6);
+    assert_int_equal(sc_text_width(sc_span_of("\uff71\ufffd")), 2); // Narrow, though high.
+    assert_int_equal(sc_text_width(sc_span_of("\u231a")), 2);       // Wide, though low.
+
+    sc_span text = sc_span_of("e\u0301\u4e16z");
+    assert_int_equal(sc_text_width(text), 4);
+    assert_int_equal(sc_text_head(text, 2).size, strlen("e\u0301"));
+    assert_int_equal(sc_text_head(text, 4).size, text.size);
+    assert_string_equal(sc_text_tail(text, 2).data, "z");
+    assert_string_equal(sc_text_tail(text, 3).data, "\u4e16z");
+}
+
 static sc_error *add_pattern(sc_regex_list *list, const char *pattern, sc_match_extent extent)
 {
     return sc_regex_list_add(list, &(sc_text_list){&pattern, 1, 1}, extent);
@@ -243,6 +259,7 @@ int main(void)
         cmocka_unit_test(leb128_reads_back_and_notices_a_cut),
         cmocka_unit_test(typed_lines_lose_their_clutter_but_keep_their_numbers),
         cmocka_unit_test(utf8_is_judged_as_the_c_library_judges_it),
+        cmocka_unit_test(text_is_measured_and_cut_in_columns),
         cmocka_unit_test(the_first_matching_expression_is_named),
         cmocka_unit_test(an_expression_that_explodes_is_an_error_and_not_a_mismatch),
         cmocka_unit_test(build_ids_are_padded_or_cut_to_twenty_bytes),

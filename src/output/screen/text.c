@@ -1,5 +1,6 @@
 #include "output/screen/text.h"
 
+#include "base/text_width.h"
 #include "base/utf8.h"
 
 #define ELLIPSIS ".."
@@ -8,7 +9,6 @@ enum {
     PIPED_WIDTH = 120,
     HANGING_INDENT = 2,
     ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1,
-    FIRST_WIDE_LEAD = 0xe3, // From U+3000 on, most characters take two columns.
 };
 
 size_t sc_screen_width(unsigned terminal_width)
@@ -16,40 +16,9 @@ size_t sc_screen_width(unsigned terminal_width)
     return terminal_width ? terminal_width : PIPED_WIDTH;
 }
 
-// Takes a character, or a byte that is not one, and returns the columns that it fills.
-static size_t take_character(sc_span *text)
-{
-    size_t size = sc_utf8_character_size(*text);
-    bool is_wide = size && (uint8_t)text->data[0] >= FIRST_WIDE_LEAD;
-    *text = sc_span_skip(*text, SC_MAX(size, 1));
-    return is_wide ? 2 : 1;
-}
-
 size_t sc_screen_width_of(sc_span text)
 {
-    size_t width = 0;
-    while (text.size)
-        width += take_character(&text);
-    return width;
-}
-
-static sc_span head_within(sc_span text, size_t width)
-{
-    size_t size = 0;
-    for (sc_span rest = text; rest.size; size = text.size - rest.size) {
-        size_t taken = take_character(&rest);
-        if (taken > width)
-            break;
-        width -= taken;
-    }
-    return sc_span_head(text, size);
-}
-
-static sc_span tail_within(sc_span text, size_t width)
-{
-    for (size_t left = sc_screen_width_of(text); left > width;)
-        left -= take_character(&text);
-    return text;
+    return sc_text_width(text);
 }
 
 char *sc_screen_printable(sc_span text)
@@ -66,8 +35,8 @@ void sc_screen_add_line(sc_buffer *out, sc_span text, size_t width)
     sc_span line = sc_span_of(printable);
     while (sc_span_ends_with(line, " "))
         line.size--;
-    bool fits = sc_screen_width_of(line) <= width;
-    sc_buffer_add(out, fits ? line : head_within(line, width - SC_MIN(width, ELLIPSIS_WIDTH)));
+    bool fits = sc_text_width(line) <= width;
+    sc_buffer_add(out, fits ? line : sc_text_head(line, width - SC_MIN(width, ELLIPSIS_WIDTH)));
     sc_buffer_add_text(out, fits ? "\n" : ELLIPSIS "\n");
     free(printable);
 }
@@ -76,8 +45,7 @@ void sc_screen_add_paragraph(sc_buffer *out, sc_span text, size_t width)
 {
     sc_buffer line = {0};
     for (sc_span word; (word = sc_span_next_word(&text)).size;) {
-        if (line.count &&
-            sc_screen_width_of(sc_buffer_span(&line)) + sc_screen_width_of(word) > width) {
+        if (line.count && sc_text_width(sc_buffer_span(&line)) + sc_text_width(word) > width) {
             sc_screen_add_line(out, sc_buffer_span(&line), width);
             line.count = 0;
             sc_buffer_repeat(&line, ' ', HANGING_INDENT);
@@ -91,13 +59,13 @@ void sc_screen_add_paragraph(sc_buffer *out, sc_span text, size_t width)
 
 void sc_screen_add_fitted(sc_buffer *line, sc_span text, size_t width)
 {
-    if (sc_screen_width_of(text) > width) {
+    if (sc_text_width(text) > width) {
         size_t indent = SC_MIN(strspn(text.data, " "), width / 2);
         sc_buffer_repeat(line, ' ', indent);
         sc_buffer_add_text(line, ELLIPSIS);
         width -= indent + ELLIPSIS_WIDTH;
-        text = tail_within(text, width);
+        text = sc_text_tail(text, width);
     }
     sc_buffer_add(line, text);
-    sc_buffer_repeat(line, ' ', width - sc_screen_width_of(text));
+    sc_buffer_repeat(line, ' ', width - sc_text_width(text));
 }
