@@ -34,11 +34,12 @@ static void add_heading(const sc_stretches *stretches, sc_unit unit, size_t show
 {
     size_t count = stretches->list.count;
     const sc_function *function = only_function(stretches, count);
+    const sc_stretch *median = &stretches->list.items[count / 2];
     sc_buffer text = {0};
-    sc_buffer_printf(
-        &text, "%s stretch%s in %s; the median lasts %s %s.", sc_figure_of_count(count).text,
-        count == 1 ? "" : "es", function ? function->short_name->text : "the matching functions",
-        sc_figure_of(unit, (double)stretches->list.items[count / 2].duration_ns).text, unit.title);
+    sc_buffer_printf(&text, "%s stretch%s in %s; the median lasts %s %s.",
+                     sc_figure_of_count(count).text, count == 1 ? "" : "es",
+                     function ? function->short_name->text : "the matching functions",
+                     sc_figure_of(unit, (double)median->duration_ns).text, unit.title);
     if (shown < count)
         sc_buffer_printf(&text, " These are the longest %zu; --json has them all.", shown);
     sc_buffer_add_text(&text, " Calls with no sample between them count as one.");

@@ -42,6 +42,7 @@ def test_waits_are_timed_on_request_and_otherwise_counted(scorch, source):
     one_long_wait_and_many_short(recording)
     assert in_ms(scorch) == {"main;a": 400, "main;b": 70}
     assert scorch.folded() == {"app;main;work": 30 * MS}
+    assert "--trace-offcpu" in scorch("report").err
     counted = scorch.folded("--event", recording.events[SWITCH].name)
     assert (counted["app;main;a"], counted["app;main;b"]) == (1, 7)
     assert summary(scorch)["off_cpu_weight"] == 470 * MS

@@ -156,11 +156,14 @@ static void add_stack(sc_waits *waits, uint32_t place, const sc_stack *stack)
         sc_map_get(&waits->wait_of_stack, (uint64_t)(stack - waits->profile->stacks.items), place);
 }
 
-// As frame pointers leave it where the C library has none.
+// Where the C library has no frame pointers, a chain ends in it or at one stray address above it.
 static bool ends_at_system_call(sc_waits *waits, const sc_stack *stack)
 {
-    uint32_t user_depth = stack->depth - skip(waits, stack, SC_PLUMBING_SYSTEM).level;
-    return user_depth == 1 && plumbing_at(waits, stack, stack->depth - 1);
+    uint32_t first = skip(waits, stack, SC_PLUMBING_SYSTEM).level;
+    uint32_t user_depth = stack->depth - first;
+    return user_depth && plumbing_at(waits, stack, first) &&
+           (user_depth == 1 ||
+            (user_depth == 2 && !function_at(waits, stack, first + 1)->is_named));
 }
 
 void sc_waits_add(sc_waits *waits, uint32_t thread, const sc_slice *off_cpu, uint64_t on_cpu_weight)

@@ -41,6 +41,8 @@ sc_error *sc_named_replay_advance(sc_named_replay *replay, bool *out_ended)
         if (named)
             offer(replay, named);
     }
+    if (*out_ended)
+        sc_selection_finish(replay->selection);
     sc_named_losses losses = sc_named_input_losses(replay->input);
     replay->selection->totals.lost_records = losses.lost_records;
     replay->selection->totals.damaged = losses.damaged;

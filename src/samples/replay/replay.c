@@ -52,13 +52,6 @@ static inline void offer(sc_replay *replay, const sc_task *task, sc_pending *pen
     }
 }
 
-// A chain whose user part comes later ends with a marker and a cookie.
-static bool is_deferred(const sc_replay *replay, sc_span chain)
-{
-    return recorder_of(replay)->records.defers_chains && chain.size >= 16 &&
-           sc_load_u64(chain.data + chain.size - 16) == SC_MARKER_USER_DEFERRED;
-}
-
 // Takes the list.
 static void add_mappings(sc_replay *replay, sc_process *process, sc_mapping_list *mappings)
 {
@@ -106,24 +99,11 @@ static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
         sc_scheduler_replay_prepare(&replay->scheduler, &fields, pending);
     sc_task *task = sc_tasks_get(&replay->tasks, fields.pid, fields.tid);
     map_generated_code(replay, task, fields.time_ns);
-    if (SC_LIKELY(!is_deferred(replay, fields.chain))) {
+    if (SC_UNLIKELY(sc_chain_is_deferred(recorder_of(replay), fields.chain)))
+        sc_awaiting_add(&replay->awaiting, task, *pending);
+    else
         offer(replay, task, pending);
-        return NULL;
-    }
-    SC_EXTEND(&replay->awaiting_chains, task->number + 1);
-    sc_held_list *list = &replay->awaiting_chains.items[task->number];
-    pending->user_maps = pending->kernel_maps = (sc_maps){0}; // Those of its release will count.
-    SC_PUSH(list, sc_held_create(&replay->tasks.store, pending));
     return NULL;
-}
-
-static uint64_t cookie_of(const sc_replay *replay, const sc_pending *pending)
-{
-    sc_sample_fields fields;
-    const sc_attr *attr = &replay->catalog->info.attrs.items[pending->attr];
-    return sc_sample_fields_decode(attr, pending->body, &fields)
-               ? sc_load_u64(fields.chain.data + fields.chain.size - 8)
-               : 0;
 }
 
 static void offer_switch(sc_replay *replay, const sc_task *task, const sc_pending *pending)
@@ -132,25 +112,12 @@ static void offer_switch(sc_replay *replay, const sc_task *task, const sc_pendin
     sc_selection_switch(replay->selection, &who, pending->sample);
 }
 
-// Delivers a thread's waiting samples; those with the right cookie get `chain`.
-static void release_awaiting(sc_replay *replay, const sc_task *task, uint64_t cookie, sc_span chain)
+static void offer_late(void *replay, const sc_task *task, sc_pending *pending)
 {
-    if (task->number >= replay->awaiting_chains.count || !task->process)
-        return;
-    sc_held_list *list = &replay->awaiting_chains.items[task->number];
-    for (size_t i = 0; i < list->count; i++) {
-        sc_pending pending = list->items[i]->pending;
-        pending.is_mapped = false;
-        if (pending.sample.flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT)) {
-            offer_switch(replay, task, &pending);
-        } else {
-            if (cookie_of(replay, &pending) == cookie)
-                pending.deferred_chain = chain;
-            offer(replay, task, &pending);
-        }
-        sc_held_destroy(&replay->tasks.store, list->items[i]);
-    }
-    list->count = 0;
+    if (pending->sample.flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT))
+        offer_switch(replay, task, pending);
+    else
+        offer(replay, task, pending);
 }
 
 static sc_error *apply_deferred_chain(sc_replay *replay, const sc_record *record)
@@ -161,7 +128,8 @@ static sc_error *apply_deferred_chain(sc_replay *replay, const sc_record *record
     if (cursor.overran)
         return sc_error_create(SC_ERROR_CORRUPT, "CALLCHAIN_DEFERRED: too short for its frames");
     sc_sample_id id = sc_sample_id_decode(attr_of(replay, record), record);
-    release_awaiting(replay, sc_tasks_get(&replay->tasks, id.pid, id.tid), cookie, chain);
+    sc_awaiting_release(&replay->awaiting, sc_tasks_get(&replay->tasks, id.pid, id.tid), cookie,
+                        chain);
     return NULL;
 }
 
@@ -200,7 +168,7 @@ static sc_error *apply_fork_or_exit(sc_replay *replay, const sc_record *record)
     SC_TRY(sc_task_change_decode(record, &change));
     const sc_task *task = sc_tasks_find(&replay->tasks, change.tid);
     if (task)
-        release_awaiting(replay, task, 0, (sc_span){0});
+        sc_awaiting_release(&replay->awaiting, task, 0, (sc_span){0});
     if (task && record->type == SC_RECORD_EXIT)
         sc_selection_exit(replay->selection, task->number,
                           sc_sample_id_decode(attr_of(replay, record), record).time_ns);
@@ -246,11 +214,8 @@ static void apply_switch(sc_replay *replay, const sc_record *record)
         .sample = {.time_ns = id.time_ns, .cpu = id.cpu, .flags = flags},
         .pid = id.pid,
     };
-    // The chain of a wait is deferred until after its end.
-    if (task->number < replay->awaiting_chains.count &&
-        replay->awaiting_chains.items[task->number].count)
-        SC_PUSH(&replay->awaiting_chains.items[task->number],
-                sc_held_create(&replay->tasks.store, &pending));
+    if (sc_awaiting_has_any(&replay->awaiting, task))
+        sc_awaiting_add(&replay->awaiting, task, pending);
     else
         offer_switch(replay, task, &pending);
 }
@@ -388,6 +353,7 @@ sc_error *sc_replay_start(sc_replay *replay, sc_session *session, sc_recording *
         .selection = selection,
         .modules = sc_modules_create(session->finder, &catalog->info),
         .tasks = {catalog->info.recorder, session->names, map_new_process, replay},
+        .awaiting = {&catalog->info, &replay->tasks.store, offer_late, replay},
         .scheduler = {selection, &replay->tasks},
         .group_counters = {catalog},
     };
@@ -405,8 +371,8 @@ sc_error *sc_replay_advance(sc_replay *replay, bool *out_ended)
     while (replay->next.type && !sc_batch_is_full(replay->selection->batch))
         SC_TRY(step(replay));
     *out_ended = !replay->next.type;
-    for (size_t i = 0; *out_ended && i < replay->awaiting_chains.count; i++)
-        release_awaiting(replay, replay->tasks.tasks.items[i], 0, (sc_span){0});
+    for (size_t i = 0; *out_ended && i < replay->awaiting.lists.count; i++)
+        sc_awaiting_release(&replay->awaiting, replay->tasks.tasks.items[i], 0, (sc_span){0});
     if (*out_ended)
         sc_selection_finish(replay->selection);
     return NULL;
@@ -414,13 +380,7 @@ sc_error *sc_replay_advance(sc_replay *replay, bool *out_ended)
 
 void sc_replay_deinit(sc_replay *replay)
 {
-    for (size_t i = 0; i < replay->awaiting_chains.count; i++) {
-        sc_held_list *list = &replay->awaiting_chains.items[i];
-        for (size_t j = 0; j < list->count; j++)
-            sc_held_destroy(&replay->tasks.store, list->items[j]);
-        SC_ARRAY_DEINIT(list);
-    }
-    SC_ARRAY_DEINIT(&replay->awaiting_chains);
+    sc_awaiting_deinit(&replay->awaiting);
     sc_scheduler_replay_deinit(&replay->scheduler);
     sc_counter_history_deinit(&replay->group_counters);
     sc_tasks_deinit(&replay->tasks);

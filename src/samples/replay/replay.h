@@ -5,10 +5,9 @@
 
 #include "process/tasks.h"
 #include "recording/recording.h"
+#include "samples/replay/awaiting.h"
 #include "samples/replay/scheduler_replay.h"
 #include "symbols/modules.h"
-
-typedef SC_ARRAY(sc_held *) sc_held_list;
 
 typedef struct {
     sc_recording *recording;
@@ -21,7 +20,7 @@ typedef struct {
     bool has_sampled;
     sc_scheduler_replay scheduler;
     sc_counter_history group_counters;
-    SC_ARRAY(sc_held_list) awaiting_chains; // By thread number, with the switches that follow them.
+    sc_awaiting awaiting;
     sc_unwind_failure unwind_failure;
     bool has_unwind_failure;
     uint64_t lost_records;

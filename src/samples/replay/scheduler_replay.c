@@ -30,6 +30,8 @@ void sc_scheduler_replay_prepare(sc_scheduler_replay *replay, sc_sample_fields *
     const sc_event_plan *event = &replay->selection->plan.events[pending->attr];
     if (event->use == SC_USE_WHOLE_WAIT)
         mend_measured_wait(replay, fields, pending);
+    pending->arriving_tid = 0;
+    pending->is_last_switch = false;
     if (event->use != SC_USE_WAIT_START && event->use != SC_USE_WAKER)
         return;
     sc_scheduler_fields told = sc_scheduler_fields_decode(&event->layout, fields->raw);

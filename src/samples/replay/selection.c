@@ -212,8 +212,8 @@ static void offer_whole_wait(sc_selection *selection, const sc_identity *who, sc
     sc_sample *sample = &pending->sample;
     sample->event = selection->plan.events[sample->event].shown_under;
     if (!(sample->flags & SC_SAMPLE_UNTIMED)) {
-        // Linux perf tells of a wait when it is over.
-        if (!selection->info->recorder->names_frames)
+        // Linux perf tells of a wait when it is over, and a trace when it begins.
+        if (!selection->info->recorder->is_on_android)
             sample->time_ns -= SC_MIN(sample->weight, sample->time_ns);
         if (wants_wait(selection, who->number, sample))
             deliver_timed(selection, who->number, pending, NULL);

@@ -224,6 +224,12 @@ static sc_error *plan_by_roles(planner *self, sc_off_cpu_mode mode)
         plan_perf(self, is_asked_for(self) ? mode : SC_OFF_CPU_MIXED, cpu, source);
     else
         plan->follows_records = false;
+    if (plan->mode == SC_OFF_CPU_RECORDED && has_lengths && switches != NO_EVENT &&
+        !self->session->options->filter.events.count)
+        sc_log_message(self->session->log, SC_LOG_NOTE,
+                       "%s: context switches are counted; to time the waits, add --trace-offcpu "
+                       "mixed-on-off-cpu or off-cpu",
+                       self->info->path);
     plan->follows_fields = plan->follows_records && !has_switch_records(self);
     return NULL;
 }
