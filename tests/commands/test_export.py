@@ -274,3 +274,49 @@ def test_binary_output_stays_off_a_terminal(scorch):
     os.close(terminal)
     os.close(controller)
     assert done.returncode == 2 and b"-o" in done.stderr
+
+
+@pytest.mark.parametrize("format", ["firefox", "android-studio"])
+@pytest.mark.parametrize("longest, kept", [(0, 255), (1, 126), (2, 114), (3, 2)])
+def test_short_runs_of_broken_stacks_can_be_removed(scorch, format, longest, kept):
+    """Each period is a bit. Another thread's whole stacks end no gap."""
+    recording = Simpleperf()
+    recording.comm(100, "app")
+    recording.library("/lib/libc.so", ["__start_thread", "work", "idle"])
+    recording.fork(100, 100, tid=101)
+    for bit, stack in enumerate("work __start_thread;work work work".split()):
+        recording.sample(stack, period=1 << bit, tid=100)
+    recording.sample("__start_thread;idle", period=1, tid=100)
+    for bit in 4, 5, 6:
+        recording.sample("work", period=1 << bit, tid=100)
+        recording.sample("__start_thread;idle", period=1, tid=101)
+    recording.sample("__start_thread;idle", period=1, tid=100)
+    recording.sample("work", period=128, tid=100)
+    recording.write()
+    result = scorch("export", "--format", format, "--remove-gaps", longest)
+    (stacks,) = fold_export(format, result.stdout).values()
+    assert sum(weight for stack, weight in stacks.items() if stack.endswith("work")) == kept
+    assert stacks["app;__start_thread;idle"] == 5
+    assert ("left out" in result.err) == bool(longest)
+
+
+@pytest.mark.parametrize("option", ["--remove-gaps=3", "--plain-types"])
+def test_an_option_of_another_format_is_refused(scorch, option):
+    scorch.refuses("export", "--format", "csv", option, DEMO, status=2)
+
+
+@pytest.mark.parametrize("options, separator", [([], ":"), (["--plain-types"], "_")])
+def test_pprof_types(export, options, separator):
+    names = ["task-clock:u", "task-clock:k"]
+    recording = small_app(LinuxPerf(*(Event(name, kind=(1, 1)) for name in names)))
+    for event in 0, 0, 1:
+        recording.sample("main;work", event=event, period=700)
+    recording.write()
+    profile = message(gzip.decompress(export("pprof", *options)))
+
+    def types(field):
+        return [profile[6][message(kind)[1][0]].decode() for kind in profile[field]]
+
+    assert types(1) == [name.replace(":", separator) for name in names]
+    assert (types(11), profile[12]) == (types(1)[:1], [700])
+    assert len(profile[2]) == 1, "the events of one stack share a sample"

@@ -16,12 +16,22 @@ struct sc_root {
     bool is_telling; // Unnamed code is many functions, and the kernel has threads of its own.
 };
 
-static bool is_entry(sc_span name)
+bool sc_is_thread_entry(sc_span name)
 {
-    static const char *const entries[] = {
-        "_start", "__libc_start_main", "__libc_start_call_main", "__libc_init",  "main",
-        "clone",  "clone3",            "__clone",                "__clone3",     "start_thread",
-        "__start_thread", "runtime.goexit", "runtime.goexit.abi0", "runtime.main"};
+    static const char *const entries[] = {"_start",
+                                          "__libc_start_main",
+                                          "__libc_start_call_main",
+                                          "__libc_init",
+                                          "main",
+                                          "clone",
+                                          "clone3",
+                                          "__clone",
+                                          "__clone3",
+                                          "start_thread",
+                                          "__start_thread",
+                                          "runtime.goexit",
+                                          "runtime.goexit.abi0",
+                                          "runtime.main"};
     for (size_t i = 0; i < SC_COUNT(entries); i++)
         if (sc_span_is(name, entries[i]))
             return true;
@@ -59,7 +69,7 @@ static void count_start(sc_cut_offs *cut_offs, sc_map *numbers, const sc_stack *
         if (*root - FIRST_ROOT == cut_offs->roots.count)
             SC_PUSH(&cut_offs->roots,
                     (struct sc_root){
-                        .is_entry = is_entry(sc_name_span(frame->name)),
+                        .is_entry = sc_is_thread_entry(sc_name_span(frame->name)),
                         .is_telling = frame->raw_name && !(frame->flags & SC_FRAME_KERNEL),
                     });
     }

@@ -22,6 +22,9 @@ void sc_cut_offs_deinit(sc_cut_offs *cut_offs);
 // For one of those stacks. Without call chains, every stack is.
 bool sc_is_cut_off(const sc_cut_offs *cut_offs, const sc_stack *stack);
 
+// Whether a process or a thread starts in a function of this name.
+bool sc_is_thread_entry(sc_span name);
+
 // The level of the outermost frame that is code. Following frame pointers often ends in garbage.
 uint32_t sc_stack_root_level(const sc_frames *frames, const sc_stack *stack);
 

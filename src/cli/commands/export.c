@@ -10,6 +10,8 @@ typedef struct {
     format format;
     bool per_sample;
     bool addresses;
+    bool plain_types;
+    unsigned longest_gap;
 } settings;
 
 static const sc_option options[] = {
@@ -20,6 +22,11 @@ static const sc_option options[] = {
     {"--addrs", NULL, SC_FLAG(settings, addresses),
      "For jsonl and csv: tell stacks apart by address, and call an unnamed frame by its binary "
      "and address."},
+    {"--plain-types", NULL, SC_FLAG(settings, plain_types),
+     "For pprof: name the sample types without colons, as Pyroscope and Parca need."},
+    {"--remove-gaps", "N", SC_NUMBER(settings, longest_gap),
+     "For firefox and android-studio: leave out each run of up to N broken stacks in a thread, "
+     "which would tear its flame chart. The default, 0, keeps all."},
     {0},
 };
 
@@ -43,6 +50,11 @@ static sc_error *check_request(const sc_call *call)
     if (chosen->per_sample && chosen->format == PPROF)
         return sc_error_create(SC_ERROR_USAGE, "pprof's format has no times; leave out --samples, "
                                                "or choose another format");
+    if (chosen->plain_types && chosen->format != PPROF)
+        return sc_error_create(SC_ERROR_USAGE, "--plain-types is for --format pprof; leave it out");
+    if (chosen->longest_gap && chosen->format != FIREFOX && chosen->format != ANDROID_STUDIO)
+        return sc_error_create(SC_ERROR_USAGE, "--remove-gaps is for the flame charts of --format "
+                                               "firefox and android-studio; leave it out");
     if (chosen->format == ANDROID_STUDIO && call->inputs.count > 1)
         return sc_error_create(SC_ERROR_USAGE, "an Android Studio trace holds one recording; "
                                                "export each by itself");
@@ -68,9 +80,9 @@ static sc_rules rules_for(const settings *chosen)
 static sc_error *write_profile(const settings *chosen, const sc_profile *profile, sc_sink *sink)
 {
     if (chosen->format == PPROF)
-        return sc_export_pprof(profile, sink);
+        return sc_export_pprof(profile, chosen->plain_types, sink);
     if (chosen->format == FIREFOX)
-        sc_export_firefox(profile, sink);
+        sc_export_firefox(profile, chosen->longest_gap, sink);
     else if (chosen->format == SPEEDSCOPE)
         sc_export_speedscope(profile, sink);
     else if (chosen->format == JSON_LINES)
@@ -108,6 +120,7 @@ static sc_error *export_profile(sc_call *call)
 // A trace also has the context switches, which no profile keeps.
 static sc_error *export_trace(sc_call *call)
 {
+    const settings *chosen = call->settings;
     sc_session *session;
     SC_TRY(sc_call_session(call, sc_rules_of_android_studio(), &session));
     sc_stream *stream;
@@ -115,7 +128,7 @@ static sc_error *export_trace(sc_call *call)
     sc_sink sink;
     sc_error *error = open_sink(call, &sink);
     if (!error) {
-        error = sc_export_android_studio(session, stream, &sink);
+        error = sc_export_android_studio(session, stream, chosen->longest_gap, &sink);
         sc_sink_finish(&sink);
     }
     if (!error)

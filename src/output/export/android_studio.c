@@ -1,9 +1,10 @@
 // Writes an Android Studio trace: what `simpleperf report-sample --protobuf --show-callchain
-// --remove-gaps 0` writes, but with the samples in the recording's order.
+//` writes, but with the samples in the recording's order.
 #include "base/keys.h"
 #include "base/map.h"
 #include "base/protobuf.h"
 #include "output/export/formats.h"
+#include "output/export/gaps.h"
 #include "recording/trace_schema.h"
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     SC_ARRAY(const sc_thread *) threads; // Each under its latest name.
     sc_map thread_numbers;
     uint64_t sample_count;
+    sc_gap_filter gaps;
 } exporter;
 
 typedef struct {
@@ -194,16 +196,19 @@ static void write_switch(exporter *self, const sc_sample *sample)
     end_record(self, record);
 }
 
+static void write_sample_or_switch(void *self, const sc_sample *sample)
+{
+    if (sample->flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT))
+        write_switch(self, sample);
+    else
+        write_sample(self, sample);
+}
+
 static sc_error *write_batch(void *context, const sc_sample_batch *batch)
 {
     exporter *self = context;
-    for (size_t i = 0; i < batch->count; i++) {
-        const sc_sample *sample = &batch->samples[i];
-        if (sample->flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT))
-            write_switch(self, sample);
-        else
-            write_sample(self, sample);
-    }
+    for (size_t i = 0; i < batch->count; i++)
+        sc_gap_filter_add(&self->gaps, &batch->samples[i]);
     return sc_writer_check(self->sink->writer);
 }
 
@@ -258,7 +263,8 @@ static void exporter_deinit(exporter *self)
     sc_arena_deinit(&self->encodings);
 }
 
-sc_error *sc_export_android_studio(const sc_session *session, sc_stream *stream, sc_sink *sink)
+sc_error *sc_export_android_studio(const sc_session *session, sc_stream *stream,
+                                   unsigned longest_gap, sc_sink *sink)
 {
     exporter self = {.frames = session->frames, .sink = sink, .out = &sink->buffer};
     self.plan = sc_stream_wait_plan(stream);
@@ -269,8 +275,10 @@ sc_error *sc_export_android_studio(const sc_session *session, sc_stream *stream,
     sc_buffer_add_bytes(self.out, &version, sizeof version);
     write_meta(&self, sc_stream_info(stream));
 
+    self.gaps = (sc_gap_filter){session, longest_gap, write_sample_or_switch, &self};
     sc_sample_consumer consumer = {.commit = write_batch, .context = &self};
     sc_error *error = sc_stream_run(stream, session->jobs, &consumer);
+    sc_gap_filter_finish(&self.gaps);
     if (!error)
         write_ending(&self, sc_stream_totals_of(stream));
     exporter_deinit(&self);

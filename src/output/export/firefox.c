@@ -5,6 +5,7 @@
 #include "analysis/model/functions.h"
 #include "analysis/model/stack_tree.h"
 #include "output/export/formats.h"
+#include "output/export/gaps.h"
 #include "output/export/tracks.h"
 #include "output/json.h"
 #include "recording/date.h"
@@ -297,7 +298,7 @@ static void warn_of_mixed_events(const sc_profile *profile)
                        sampled_events);
 }
 
-void sc_export_firefox(const sc_profile *profile, sc_sink *sink)
+void sc_export_firefox(const sc_profile *profile, unsigned longest_gap, sc_sink *sink)
 {
     warn_of_mixed_events(profile);
     sc_json json = {&sink->buffer};
@@ -311,6 +312,7 @@ void sc_export_firefox(const sc_profile *profile, sc_sink *sink)
     sc_functions_init(&functions, profile->session, NULL);
     uint32_t *node_of_stack = sc_alloc_zeroed(profile->stacks.count, sizeof *node_of_stack);
     sc_track_list tracks = sc_tracks_of(profile, false);
+    sc_gaps_remove_from_tracks(profile, &tracks, longest_gap);
     sc_json_open(sc_json_key(&json, "threads"), '[');
     for (size_t i = 0; i < tracks.count; i++)
         write_thread(

@@ -20,6 +20,8 @@ enum {
     PROFILE_STRING,
     PROFILE_TIME_NS = 9,
     PROFILE_DURATION_NS,
+    PROFILE_PERIOD_TYPE,
+    PROFILE_PERIOD,
     PROFILE_DEFAULT_SAMPLE_TYPE = 14,
 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
@@ -48,7 +50,9 @@ typedef struct {
     const sc_profile *profile;
     sc_sink *sink;
     sc_buffer *out;
-    sc_u32_list events; // Those that get a sample type.
+    bool plain_types;
+    sc_u32_list column_of_event; // Its place among a sample's values, if it has a sample type.
+    uint32_t column_count;
     sc_keys strings;
     sc_keys locations;              // The frames at one address, innermost first.
     sc_u32_list plain_location_ids; // By frame, for the addresses with nothing inlined.
@@ -72,21 +76,41 @@ static void add_text(exporter *self, unsigned field, const char *text)
     sc_proto_add_number(self->out, field, string_number(self, sc_span_of(text)));
 }
 
+// Pyroscope and Parca split a type's name at its colons.
+static void add_type_name(exporter *self, unsigned field, const sc_event *event)
+{
+    char *name = sc_span_copy(sc_name_span(event->name));
+    for (char *colon; self->plain_types && (colon = strchr(name, ':'));)
+        *colon = '_';
+    add_text(self, field, name);
+    free(name);
+}
+
+static void add_type(exporter *self, unsigned field, const sc_event *event)
+{
+    size_t type = sc_proto_begin(self->out, field);
+    add_type_name(self, TYPE_NAME, event);
+    add_text(self, TYPE_UNIT, event->is_time ? "nanoseconds" : "count");
+    sc_proto_end(self->out, type);
+}
+
 static void write_sample_types(exporter *self)
 {
     const sc_profile *profile = self->profile;
     uint32_t default_event = sc_events_default(profile);
     for (uint32_t i = 0; i < profile->events.count; i++) {
         const sc_event *event = &profile->events.items[i];
+        SC_PUSH(&self->column_of_event, self->column_count);
         if (!event->samples && i != default_event)
             continue;
-        SC_PUSH(&self->events, i);
-        size_t type = sc_proto_begin(self->out, PROFILE_SAMPLE_TYPE);
-        add_text(self, TYPE_NAME, event->name->text);
-        add_text(self, TYPE_UNIT, event->is_time ? "nanoseconds" : "count");
-        sc_proto_end(self->out, type);
-        if (i == default_event)
-            add_text(self, PROFILE_DEFAULT_SAMPLE_TYPE, event->name->text);
+        self->column_count++;
+        add_type(self, PROFILE_SAMPLE_TYPE, event);
+        if (i != default_event)
+            continue;
+        add_type_name(self, PROFILE_DEFAULT_SAMPLE_TYPE, event);
+        add_type(self, PROFILE_PERIOD_TYPE, event);
+        if (event->samples && !event->lacks_sample_counts)
+            sc_proto_add_number(self->out, PROFILE_PERIOD, event->weight / event->samples);
     }
 }
 
@@ -131,8 +155,30 @@ static void add_id_label(exporter *self, const char *key, uint32_t id)
     add_label(self, key, text);
 }
 
-static void write_sample(exporter *self, const sc_stack *stack)
+typedef struct {
+    uint32_t sample; // The first stack with the same frames and labels.
+    uint32_t column;
+    uint64_t weight;
+} value;
+
+static void add_values(exporter *self, const value *values, size_t count)
 {
+    size_t list = sc_proto_begin(self->out, SAMPLE_VALUES);
+    uint32_t column = 0;
+    for (size_t i = 0; i < count; column++) {
+        sc_buffer_repeat(self->out, 0, values[i].column - column);
+        uint64_t weight = 0;
+        for (column = values[i].column; i < count && values[i].column == column; i++)
+            weight += values[i].weight;
+        sc_buffer_add_uleb(self->out, weight);
+    }
+    sc_buffer_repeat(self->out, 0, self->column_count - column);
+    sc_proto_end(self->out, list);
+}
+
+static void write_sample(exporter *self, const value *values, size_t count)
+{
+    const sc_stack *stack = &self->profile->stacks.items[values->sample];
     sc_buffer *out = self->out;
     size_t sample = sc_proto_begin(out, PROFILE_SAMPLE);
     size_t locations = sc_proto_begin(out, SAMPLE_LOCATIONS);
@@ -140,10 +186,7 @@ static void write_sample(exporter *self, const sc_stack *stack)
         sc_buffer_add_uleb(out, next_location(self, stack, &level));
     sc_proto_end(out, locations);
 
-    size_t values = sc_proto_begin(out, SAMPLE_VALUES);
-    for (size_t i = 0; i < self->events.count; i++)
-        sc_buffer_add_uleb(out, self->events.items[i] == stack->event ? stack->weight : 0);
-    sc_proto_end(out, values);
+    add_values(self, values, count);
 
     if (stack->thread->name->size) {
         add_label(self, "thread", stack->thread->name->text);
@@ -153,6 +196,45 @@ static void write_sample(exporter *self, const sc_stack *stack)
     if (stack->flags & SC_SAMPLE_OFF_CPU)
         add_label(self, "state", "off-cpu");
     sc_proto_end(out, sample);
+}
+
+static int compare_values(const void *left, const void *right)
+{
+    const value *a = left;
+    const value *b = right;
+    return a->sample != b->sample ? SC_COMPARE(a->sample, b->sample)
+                                  : SC_COMPARE(a->column, b->column);
+}
+
+// Each sample has a value for every event, so the events of one stack share a sample.
+static void write_samples(exporter *self)
+{
+    size_t count = self->profile->stacks.count;
+    value *values = sc_alloc(count, sizeof *values);
+    sc_keys seen = {0};
+    sc_u32_list firsts = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const sc_stack *stack = &self->profile->stacks.items[i];
+        values[i] = (value){i, self->column_of_event.items[stack->event], stack->weight};
+        if (self->column_count == 1)
+            continue;
+        sc_digest digest = sc_digest_bytes(stack->frames, stack->depth * sizeof *stack->frames);
+        uint64_t key[] = {digest.low, digest.high, (uintptr_t)stack->thread, stack->flags};
+        uint32_t number = sc_keys_number(&seen, key, sizeof key);
+        if (number == firsts.count)
+            SC_PUSH(&firsts, i);
+        values[i].sample = firsts.items[number];
+    }
+    if (self->column_count > 1)
+        sc_sort(values, count, sizeof *values, compare_values);
+    for (size_t first = 0, end = 0; first < count && sc_sink_drain(self->sink); first = end) {
+        while (end < count && values[end].sample == values[first].sample)
+            end++;
+        write_sample(self, values + first, end - first);
+    }
+    SC_ARRAY_DEINIT(&firsts);
+    sc_keys_deinit(&seen);
+    free(values);
 }
 
 static uint32_t mapping_id(exporter *self, const sc_binary *binary)
@@ -246,8 +328,7 @@ static void write_profile(exporter *self)
     string_number(self, sc_span_of("")); // The format reserves string 0.
     write_sample_types(self);
     write_times(self);
-    for (size_t i = 0; i < self->profile->stacks.count && sc_sink_drain(sink); i++)
-        write_sample(self, &self->profile->stacks.items[i]);
+    write_samples(self);
     number_main_binary(self);
     for (size_t i = 0; i < self->locations.list.count && sc_sink_drain(sink); i++)
         write_location(self, i);
@@ -259,7 +340,7 @@ static void write_profile(exporter *self)
         sc_proto_add_string(self->out, PROFILE_STRING, self->strings.list.items[i]);
 }
 
-sc_error *sc_export_pprof(const sc_profile *profile, sc_sink *sink)
+sc_error *sc_export_pprof(const sc_profile *profile, bool plain_types, sc_sink *sink)
 {
     for (size_t i = 0; i < profile->events.count; i++)
         if (profile->events.items[i].weight > INT64_MAX)
@@ -268,10 +349,11 @@ sc_error *sc_export_pprof(const sc_profile *profile, sc_sink *sink)
                                    "samples, or another format",
                                    profile->events.items[i].name->text);
 
-    exporter self = {.profile = profile, .sink = sink, .out = &sink->buffer};
+    exporter self = {
+        .profile = profile, .sink = sink, .out = &sink->buffer, .plain_types = plain_types};
     SC_EXTEND(&self.plain_location_ids, sc_frames_count(profile->session->frames));
     write_profile(&self);
-    SC_ARRAY_DEINIT(&self.events);
+    SC_ARRAY_DEINIT(&self.column_of_event);
     SC_ARRAY_DEINIT(&self.plain_location_ids);
     SC_ARRAY_DEINIT(&self.binaries);
     sc_keys_deinit(&self.strings);
