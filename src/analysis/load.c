@@ -1,6 +1,7 @@
 #include "analysis/load.h"
 
 #include "analysis/profile_builder.h"
+#include "analysis/unfold.h"
 #include "base/workers.h"
 #include "samples/inputs.h"
 
@@ -40,6 +41,7 @@ sc_error *sc_profile_load(sc_session *session, const sc_text_list *paths,
     sc_error *error =
         sc_inputs_read(session, paths, &(sc_input_consumer){read_input, sum_input, &work});
     if (!error) {
+        sc_profile_unfold(work.sum.profile);
         *out = work.sum.profile;
         work.sum.profile = NULL;
     }

@@ -57,14 +57,44 @@ sc_error *sc_regex_list_add(sc_regex_list *list, const sc_text_list *patterns,
     return NULL;
 }
 
+sc_regex *sc_regex_create_own(const char *pattern)
+{
+    sc_regex *regex = NULL;
+    if (compile(pattern, SC_MATCH_ANYWHERE, &regex))
+        sc_abandon("an expression of scorch's own is invalid; please report this");
+    pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE); // Where that fails, it is interpreted.
+    return regex;
+}
+
+void sc_regex_destroy(sc_regex *regex)
+{
+    if (!regex)
+        return;
+    pcre2_match_context_free(regex->limits);
+    pcre2_code_free(regex->code);
+    free(regex->pattern);
+    free(regex);
+}
+
+void sc_regex_add_without_matches(const sc_regex *regex, sc_span text, sc_buffer *out)
+{
+    PCRE2_SIZE size = text.size + 1;
+    SC_RESERVE(out, size);
+    int status = pcre2_substitute(regex->code, (PCRE2_SPTR)(text.size ? text.data : ""), text.size,
+                                  0, PCRE2_SUBSTITUTE_GLOBAL, NULL, regex->limits, (PCRE2_SPTR) "",
+                                  0, (PCRE2_UCHAR *)out->items + out->count, &size);
+    if (status == PCRE2_ERROR_NOMEMORY)
+        sc_out_of_memory();
+    if (status < 0)
+        sc_buffer_add(out, text);
+    else
+        out->count += size;
+}
+
 void sc_regex_list_deinit(sc_regex_list *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        pcre2_match_context_free(list->items[i]->limits);
-        pcre2_code_free(list->items[i]->code);
-        free(list->items[i]->pattern);
-        free(list->items[i]);
-    }
+    for (size_t i = 0; i < list->count; i++)
+        sc_regex_destroy(list->items[i]);
     SC_ARRAY_DEINIT(list);
 }
 

@@ -3,8 +3,8 @@
 #define SC_BASE_REGEX_H
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "base/error.h"
-#include "base/span.h"
 
 typedef struct sc_regex sc_regex;
 typedef SC_ARRAY(sc_regex *) sc_regex_list;
@@ -22,5 +22,11 @@ const char *sc_regex_list_match(const sc_regex_list *list, sc_span text);
 
 // Call after matching and before trusting the answers.
 SC_MUST_USE sc_error *sc_regex_list_check(const sc_regex_list *list);
+
+// For an expression of scorch's own, in PCRE2's syntax, that is to run on many names.
+SC_NEVER_NULL sc_regex *sc_regex_create_own(const char *pattern);
+void sc_regex_destroy(sc_regex *regex);
+// Appends all of `text` if the expression runs past the limit on effort.
+void sc_regex_add_without_matches(const sc_regex *regex, sc_span text, sc_buffer *out);
 
 #endif

@@ -5,6 +5,14 @@
 #include "binary/proguard.h"
 #include "samples/filters/filter.h"
 
+// Frames point into their build's finder, so each lasts as long as the session.
+struct sc_build_files {
+    sc_symbol_options symbols;
+    sc_finder *finder;
+    sc_proguard *proguard;
+    sc_build_files *earlier;
+};
+
 static void apply_switch(sc_switch choice, bool *rule)
 {
     if (choice != SC_SWITCH_DEFAULT)
@@ -16,6 +24,9 @@ static sc_rules with_options(sc_rules rules, const sc_options *options)
     if (options->off_cpu != SC_OFF_CPU_DEFAULT)
         rules.samples.off_cpu = options->off_cpu;
     apply_switch(options->cut_unmapped, &rules.chains.cut_unmapped);
+    apply_switch(options->show_runtime_frames, &rules.chains.show_art_frames);
+    if (options->show_runtime_frames != SC_SWITCH_DEFAULT)
+        rules.chains.hide_glue = options->show_runtime_frames == SC_SWITCH_OFF;
     apply_switch(options->show_art_frames, &rules.chains.show_art_frames);
     apply_switch(options->merge_jit, &rules.frames.merge_jit);
     apply_switch(options->inline_frames, &rules.frames.inlined);
@@ -52,16 +63,39 @@ static void add_steps(sc_session *session, const sc_options *options)
                         session->finder);
 }
 
+static sc_error *add_mappings(sc_session *session, const sc_text_list *paths)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        if (!session->proguard) {
+            session->proguard = session->builds->proguard = sc_proguard_create();
+            session->first_mapping = paths->items[i];
+        }
+        SC_TRY(sc_proguard_add_file(session->proguard, paths->items[i]));
+    }
+    return NULL;
+}
+
+sc_error *sc_session_use_build(sc_session *session, const char *symfs, const sc_text_list *mappings)
+{
+    sc_build_files *build = SC_NEW(sc_build_files);
+    *build = (sc_build_files){session->options->symbols, .earlier = session->builds};
+    build->symbols.symfs = symfs ? symfs : build->symbols.symfs;
+    session->builds = build;
+    session->proguard = NULL;
+    session->has_deobfuscated = false;
+    SC_TRY(add_mappings(session, &session->options->proguard_files));
+    SC_TRY(add_mappings(session, mappings));
+    SC_TRY(sc_finder_create(&build->symbols, session->names, session->log, &build->finder));
+    session->finder = build->finder;
+    return NULL;
+}
+
 static sc_error *prepare(sc_session *session, const sc_options *options)
 {
     SC_TRY(sc_regex_list_add(&session->aggregate_threads, &options->aggregate_threads,
                              SC_MATCH_WHOLE));
     SC_TRY(sc_filter_create(&options->filter, &session->filter));
-    if (options->proguard_files.count)
-        session->proguard = sc_proguard_create();
-    for (size_t i = 0; i < options->proguard_files.count; i++)
-        SC_TRY(sc_proguard_add_file(session->proguard, options->proguard_files.items[i]));
-    SC_TRY(sc_finder_create(&options->symbols, session->names, session->log, &session->finder));
+    SC_TRY(sc_session_use_build(session, NULL, &(sc_text_list){0}));
     add_steps(session, options);
     return NULL;
 }
@@ -90,9 +124,12 @@ void sc_session_destroy(sc_session *session)
 {
     if (!session)
         return;
-    sc_finder_destroy(session->finder);
+    for (sc_build_files *build; (build = session->builds); free(build)) {
+        session->builds = build->earlier;
+        sc_finder_destroy(build->finder);
+        sc_proguard_destroy(build->proguard);
+    }
     sc_filter_destroy(session->filter);
-    sc_proguard_destroy(session->proguard);
     sc_regex_list_deinit(&session->aggregate_threads);
     sc_reshaper_deinit(&session->reshaper);
     sc_interner_destroy(session->threads);

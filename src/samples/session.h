@@ -11,6 +11,7 @@
 #include "samples/options.h"
 
 typedef struct sc_proguard sc_proguard;
+typedef struct sc_build_files sc_build_files;
 
 typedef struct {
     const sc_options *options;
@@ -20,9 +21,11 @@ typedef struct {
     sc_names *names;
     sc_frames *frames;
     sc_interner *threads;
+    sc_build_files *builds; // The latest first. It has the next three.
     sc_finder *finder;
-    sc_filter *filter;
     sc_proguard *proguard; // NULL without mapping files.
+    const char *first_mapping;
+    sc_filter *filter;
     bool removes_synthesized;
     sc_regex_list aggregate_threads;
     sc_reshaper reshaper; // --focus, --ignore, --remove-method, and then the options' steps.
@@ -37,6 +40,11 @@ void sc_session_destroy(sc_session *session);
 
 // The name of a function or a thread, as the options want it shown.
 const sc_name *sc_session_shown_name(const sc_session *session, const sc_name *name);
+
+// What is read from now on is of another build: `symfs`, if given, stands for that of the options,
+// and `mappings` are added to theirs. Nothing may be being read.
+SC_MUST_USE sc_error *sc_session_use_build(sc_session *session, const char *symfs,
+                                           const sc_text_list *mappings);
 
 // Fails if a regular expression gave up, so that what was read cannot be trusted.
 SC_MUST_USE sc_error *sc_session_check(const sc_session *session);

@@ -35,7 +35,7 @@ void sc_stream_totals_advise(const sc_session *session, const char *subject,
         sc_log_message(session->log, SC_LOG_WARNING,
                        "%s: the mapping file renames nothing in %s; check that it is from the "
                        "build that was recorded",
-                       session->options->proguard_files.items[0], subject);
+                       session->first_mapping, subject);
     if (!session->proguard)
         point_to_mappings(session);
     if (session->rules.explains_itself)

@@ -62,7 +62,7 @@ def test_the_markdown_keeps_names_as_text(scorch):
     result = scorch("diff", "--markdown", write("a", USUAL), write("b", USUAL | {hostile: 500}))
     (row,) = [line for line in result.lines if line.startswith("| new")]
     assert row.endswith("| `a\\|b\\x60<img src=x>@everyone` | `libapp.so` |")
-    assert result.lines[0].startswith("- **Before:** 1,000.0 ms of `cpu-clock`")
+    assert result.lines[2].startswith("- **Before:** 1,000.0 ms of `cpu-clock`")
 
 
 def test_pids_addresses_and_folders_do_not_matter(scorch):

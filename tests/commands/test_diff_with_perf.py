@@ -45,3 +45,18 @@ def test_a_planted_slowdown_is_the_first_row_and_fails_the_gate(scorch, tmp_path
 
     same = json.loads(scorch("diff", after, after, "--fail-above", 0, "--json").out)
     assert {row["verdict"] for row in same["functions"]} == {"noise"}
+
+
+def test_each_side_has_its_own_binaries(scorch, tmp_path):
+    for side, checksum_ms in ("old", 40), ("new", 160):
+        app = build(
+            PROGRAM, f"-DCHECKSUM_MS={checksum_ms}", f"-Drender={side}_render", output="app"
+        )
+        perf_record("-N", "-g", "-o", f"{side}.data", app, home=tmp_path)
+        Path(side).mkdir()
+        Path("app").rename(f"{side}/app")
+    words = "old.data", "new.data", "--before-symfs", "old", "--after-symfs", "new", "--json"
+    verdicts = {
+        r["name"]: r["verdict"] for r in json.loads(scorch("diff", *words).out)["functions"]
+    }
+    assert (verdicts["old_render"], verdicts["new_render"]) == ("gone", "new")

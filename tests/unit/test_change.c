@@ -97,7 +97,7 @@ static simulation *start_simulation(void)
     simulation *s = SC_NEW(simulation);
     s->session.names = sc_interner_create();
     s->session.frames = sc_interner_create();
-    s->binary.shown = sc_name_of_text(s->session.names, "app");
+    s->binary.path = s->binary.shown = sc_name_of_text(s->session.names, "app");
     double harmonic = 0;
     for (int i = 1; i < FUNCTIONS; i++)
         harmonic += 1.0 / i;
@@ -139,7 +139,8 @@ static sc_profile *draw_profile(simulation *s, recipe how)
     profile->session = &s->session;
     SC_PUSH(&profile->events, (sc_event){sc_name_of_text(s->session.names, "cpu-clock")});
     for (uint32_t run = 0; run < how.runs; run++) {
-        SC_PUSH(&profile->inputs, (sc_input){.totals.recorded_samples = SAMPLES});
+        SC_PUSH(&profile->inputs,
+                (sc_input){.info.recorder = &sc_linux_perf, .totals.recorded_samples = SAMPLES});
         double speed = exp(how.drift * normal(s));
         for (int function = 0; function < FUNCTIONS; function++) {
             sc_stack stack = draw_stack(s, how, function, speed);
@@ -164,7 +165,7 @@ static outcome simulate(recipe before_recipe, recipe after_recipe, bool normaliz
         sc_profile *before = draw_profile(s, before_recipe);
         sc_profile *after = draw_profile(s, after_recipe);
         sc_diff diff;
-        assert_ok(sc_diff_init(&diff, before, after, normalize));
+        assert_ok(sc_diff_init(&diff, before, after, normalize, (sc_gate){.limit = -1}));
         result.alarms += diff.self_changes + diff.total_changes > 0;
         result.finds += diff.rows.items[0].verdict == SC_VERDICT_SLOWER &&
                         sc_span_is(sc_name_span(diff.rows.items[0].function->name), "f0");

@@ -4,6 +4,11 @@
 
 #include "analysis/diff/distributions.h"
 
+enum {
+    ENOUGH_RUNS = 4,  // On each side, for their spread to decide alone.
+    LEAST_SPREAD = 2, // In samples: runs that agree more closely than this do so by luck.
+};
+
 static void add_run(sc_series *series, double value, double variance)
 {
     series->sum += value;
@@ -40,6 +45,15 @@ static double sampling_error(const sc_series series[2], const sc_series_shape sh
     return sqrt(fmax(before + after, if_alike));
 }
 
+// A timer's samples are nearly regular, so a run's cost can be right to a sample or two.
+static double rounding_error(const sc_series_shape shapes[2])
+{
+    double variance = 0;
+    for (int side = 0; side < 2; side++)
+        variance += shapes[side].grain * shapes[side].grain * shapes[side].runs;
+    return LEAST_SPREAD * sqrt(variance);
+}
+
 // As in Student's two-sample test.
 static double run_to_run_error(const sc_series series[2], const sc_series_shape shapes[2],
                                uint32_t degrees)
@@ -57,10 +71,37 @@ sc_change sc_change_between(const sc_series series[2], const sc_series_shape sha
     sc_change change = {series[0].sum / shapes[0].runs, series[1].sum / shapes[1].runs};
     if (risk <= 0)
         return change;
-    change.margin = sc_normal_critical_value(risk) * sampling_error(series, shapes);
+    double error = sampling_error(series, shapes);
+    if (SC_MIN(shapes[0].runs, shapes[1].runs) >= ENOUGH_RUNS)
+        error = fmin(error, rounding_error(shapes));
+    change.margin = sc_normal_critical_value(risk) * error;
     uint32_t degrees = shapes[0].runs + shapes[1].runs - 2;
     if (degrees)
         change.margin = fmax(change.margin, sc_student_critical_value(risk, degrees) *
                                                 run_to_run_error(series, shapes, degrees));
     return change;
+}
+
+sc_verdict sc_change_judge(sc_change change, sc_change total)
+{
+    int direction = sc_change_direction(change);
+    // Where most of it moved, what is left also has the noise of the cost that it came from.
+    double real = fabs(sc_change_real(change));
+    if (!direction)
+        return SC_VERDICT_NOISE;
+    if (real <= change.margin * (fabs(change.moved) > real ? M_SQRT2 : 1))
+        return SC_VERDICT_MOVED;
+    if (direction > 0)
+        return total.before > 0 ? SC_VERDICT_SLOWER : SC_VERDICT_NEW;
+    return total.after > 0 ? SC_VERDICT_FASTER : SC_VERDICT_GONE;
+}
+
+const char *sc_verdict_word(sc_verdict verdict)
+{
+    static const char *const words[] = {
+        [SC_VERDICT_NOISE] = "noise",   [SC_VERDICT_SLOWER] = "slower",
+        [SC_VERDICT_FASTER] = "faster", [SC_VERDICT_NEW] = "new",
+        [SC_VERDICT_GONE] = "gone",     [SC_VERDICT_MOVED] = "moved",
+    };
+    return words[verdict];
 }

@@ -21,10 +21,31 @@ typedef struct {
     double grain; // What one sample adds to a mean over the runs, on average; 0 without samples.
 } sc_series_shape;
 
+typedef enum {
+    SC_VERDICT_NOISE,
+    SC_VERDICT_SLOWER,
+    SC_VERDICT_FASTER,
+    SC_VERDICT_NEW, // Slower, and never sampled before.
+    SC_VERDICT_GONE,
+    SC_VERDICT_MOVED, // Changed only by cost that another function has on the other side.
+} sc_verdict;
+
+// "noise", "slower", "faster", "new", "gone" or "moved".
+const char *sc_verdict_word(sc_verdict verdict);
+
+// 1 for slower or new, -1 for faster or gone, or else 0.
+static inline int sc_verdict_direction(sc_verdict verdict)
+{
+    return (verdict == SC_VERDICT_SLOWER || verdict == SC_VERDICT_NEW) -
+           (verdict == SC_VERDICT_FASTER || verdict == SC_VERDICT_GONE);
+}
+
 typedef struct {
     double before; // Means over the runs.
     double after;
     double margin; // The true change lies this close to `after - before`.
+    double moved;  // The part of it that is no change in cost (analysis/diff/moves.h).
+    sc_verdict verdict;
 } sc_change;
 
 // `risk` is the accepted probability that the true change lies outside the margin.
@@ -36,10 +57,18 @@ static inline double sc_change_amount(sc_change change)
     return change.after - change.before;
 }
 
+static inline double sc_change_real(sc_change change)
+{
+    return sc_change_amount(change) - change.moved;
+}
+
 // 1 for a rise beyond the noise, -1 for such a fall, or else 0.
 static inline int sc_change_direction(sc_change change)
 {
     return (sc_change_amount(change) > change.margin) - (sc_change_amount(change) < -change.margin);
 }
+
+// `total` is the function's, which tells whether it is new or gone.
+sc_verdict sc_change_judge(sc_change change, sc_change total);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/diff/matching.h"
+#include "analysis/diff/moves.h"
 #include "analysis/events.h"
 #include "analysis/model/slice.h"
 #include "base/map.h"
@@ -17,6 +19,7 @@ typedef struct {
     sc_series whole[2];
     sc_series_shape whole_shapes[2];
     sc_series_shape shapes[2];
+    sc_counted_stacks stacks;
     sc_costs costs; // Of the run at hand.
 } measurements;
 
@@ -87,6 +90,11 @@ static void add_run(const sc_diff *diff, const sc_slice *run, int side, measurem
         add_cost(diff, &out->functions[number].total[side], out->costs.of[number].total, run->all);
     }
     sc_series_add_weight(&out->whole[side], run->all);
+    double runs = (double)(side ? diff->after : diff->before).profile->inputs.count;
+    double scale =
+        (side ? 1 : -1) / runs / (diff->is_normalized ? fmax((double)run->all.weight, 1) : 1);
+    for (size_t i = 0; i < run->stacks.count; i++)
+        SC_PUSH(&out->stacks, (sc_counted_stack){run->stacks.items[i], scale});
 }
 
 static sc_error *measure_side(sc_diff *diff, int index, measurements *out)
@@ -123,17 +131,6 @@ static double size_of(const sc_series series[2])
     return series[0].sum + series[1].sum;
 }
 
-static sc_verdict verdict_on(const sc_diff_row *row)
-{
-    int direction = sc_change_direction(row->self);
-    direction = direction ? direction : sc_change_direction(row->total);
-    if (direction > 0)
-        return row->total.before > 0 ? SC_VERDICT_SLOWER : SC_VERDICT_NEW;
-    if (direction < 0)
-        return row->total.after > 0 ? SC_VERDICT_FASTER : SC_VERDICT_GONE;
-    return SC_VERDICT_NOISE;
-}
-
 static int compare_rows_by_name(const void *left, const void *right)
 {
     return sc_function_compare(((const sc_diff_row *)left)->function,
@@ -167,16 +164,47 @@ static void add_rows(sc_diff *diff, const measurements *measured)
                                       SC_DIFF_RISK / 2 * size_of(series->self) / all_self);
         row->total = sc_change_between(series->total, measured->shapes,
                                        SC_DIFF_RISK / 2 * size_of(series->total) / all_total);
-        row->verdict = verdict_on(row);
-        if (sc_change_direction(row->self))
-            diff->self_changes++;
-        else if (sc_change_direction(row->total))
-            diff->total_changes++;
+    }
+}
+
+static bool has_changes(const sc_diff_rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (sc_change_direction(rows->items[i].self) || sc_change_direction(rows->items[i].total))
+            return true;
+    return false;
+}
+
+typedef enum { OWN_CHANGE, TOTAL_CHANGE, MOVE, NOISE } section;
+
+static section section_of(const sc_diff_row *row)
+{
+    if (row->verdict == SC_VERDICT_MOVED || row->verdict == SC_VERDICT_NOISE)
+        return row->verdict == SC_VERDICT_MOVED ? MOVE : NOISE;
+    return sc_verdict_direction(row->self.verdict) ? OWN_CHANGE : TOTAL_CHANGE;
+}
+
+static void judge_rows(sc_diff *diff, double unit)
+{
+    for (size_t i = 0; i < diff->rows.count; i++) {
+        sc_diff_row *row = &diff->rows.items[i];
+        row->self.verdict = sc_change_judge(row->self, row->total);
+        row->total.verdict = sc_change_judge(row->total, row->total);
+        bool total_speaks =
+            row->self.verdict == SC_VERDICT_NOISE ||
+            (row->self.verdict == SC_VERDICT_MOVED && sc_verdict_direction(row->total.verdict) > 0);
+        row->verdict = total_speaks ? row->total.verdict : row->self.verdict;
+        diff->self_changes += section_of(row) == OWN_CHANGE;
+        diff->total_changes += section_of(row) == TOTAL_CHANGE;
+        diff->moves += section_of(row) == MOVE;
+        double widest = fmax(fabs(sc_change_real(row->self)) + row->self.margin,
+                             fabs(sc_change_real(row->total)) + row->total.margin);
+        diff->could_miss = fmax(diff->could_miss, widest / unit);
     }
 }
 
 typedef struct {
-    int section;
+    section section;
     int direction;
     double prominence;
 } row_place;
@@ -185,13 +213,13 @@ typedef struct {
 // noise in the caller nearest to the cause.
 static row_place place_of(const sc_diff_row *row)
 {
-    double own_change = fabs(sc_change_amount(row->self));
-    if (sc_change_direction(row->self))
-        return (row_place){0, sc_change_direction(row->self), own_change};
-    if (sc_change_direction(row->total))
-        return (row_place){1, sc_change_direction(row->total),
-                           fabs(sc_change_amount(row->total)) / row->total.margin};
-    return (row_place){2, 0, own_change};
+    row_place place = {section_of(row), sc_verdict_direction(row->verdict),
+                       fabs(sc_change_real(row->self))};
+    if (place.section == TOTAL_CHANGE)
+        place.prominence = fabs(sc_change_real(row->total)) / row->total.margin;
+    if (place.section == MOVE)
+        place.prominence = fmax(fabs(row->self.moved), fabs(row->total.moved));
+    return place;
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -227,14 +255,22 @@ static void warn_of_renamed_library(const sc_diff *diff)
     sc_map_deinit(&gone);
 }
 
-// Whether a method is interpreted or compiled, and so which file holds it, changes between runs.
-static void join_java(void *names, const sc_frame *frame SC_UNUSED, sc_function *function)
+static void conclude(sc_diff *diff, const measurements *measured, sc_gate gate)
 {
-    if (sc_code_is_android_java(function->kind))
-        function->library = sc_name_of_text(names, "[Java]");
+    diff->whole = sc_change_between(measured->whole, measured->whole_shapes, SC_DIFF_RISK);
+    diff->whole.verdict = sc_change_judge(diff->whole, (sc_change){1, 1});
+    double unit = diff->is_normalized ? 1 : diff->whole.before;
+    add_rows(diff, measured);
+    if (has_changes(&diff->rows))
+        sc_moves_find(&diff->rows, &diff->functions, &measured->stacks, diff->cut_off);
+    judge_rows(diff, unit);
+    SC_SORT(&diff->rows, compare_rows);
+    diff->result = sc_gate_judge(gate, &diff->rows, diff->whole, unit);
+    warn_of_renamed_library(diff);
 }
 
-sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, bool normalize)
+sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, bool normalize,
+                       sc_gate gate)
 {
     *diff = (sc_diff){.is_normalized = normalize};
     if (!before->stacks.count && !after->stacks.count)
@@ -242,21 +278,17 @@ sc_error *sc_diff_init(sc_diff *diff, sc_profile *before, sc_profile *after, boo
             SC_ERROR_UNSUPPORTED,
             "neither side has a sample to compare; widen the filters, or record for longer");
     SC_TRY(match_events(before, after, diff));
-    sc_functions_init(&diff->functions, before->session,
-                      &(sc_renaming){join_java, before->session->names});
+    sc_functions_init_across_builds(&diff->functions, before->session);
 
     measurements measured = {
         .functions = sc_alloc_zeroed(diff->functions.list.count, sizeof(function_series))};
     sc_error *error = measure_side(diff, 0, &measured);
     error = error ? error : measure_side(diff, 1, &measured);
-    if (error) {
+    if (error)
         sc_diff_deinit(diff);
-    } else {
-        diff->whole = sc_change_between(measured.whole, measured.whole_shapes, SC_DIFF_RISK);
-        add_rows(diff, &measured);
-        SC_SORT(&diff->rows, compare_rows);
-        warn_of_renamed_library(diff);
-    }
+    else
+        conclude(diff, &measured, gate);
+    SC_ARRAY_DEINIT(&measured.stacks);
     free(measured.functions);
     sc_costs_deinit(&measured.costs);
     return error;
@@ -266,25 +298,4 @@ void sc_diff_deinit(sc_diff *diff)
 {
     SC_ARRAY_DEINIT(&diff->rows);
     sc_functions_deinit(&diff->functions);
-}
-
-static double significant_rise(sc_change change)
-{
-    return sc_change_direction(change) > 0 ? sc_change_amount(change) : 0;
-}
-
-double sc_diff_slowdown(const sc_diff *diff, const sc_diff_row *row)
-{
-    double rise = fmax(significant_rise(row->self), significant_rise(row->total));
-    return diff->is_normalized || rise <= 0 ? rise : rise / diff->whole.before;
-}
-
-const char *sc_verdict_word(sc_verdict verdict)
-{
-    static const char *const words[] = {
-        [SC_VERDICT_NOISE] = "noise",   [SC_VERDICT_SLOWER] = "slower",
-        [SC_VERDICT_FASTER] = "faster", [SC_VERDICT_NEW] = "new",
-        [SC_VERDICT_GONE] = "gone",
-    };
-    return words[verdict];
 }

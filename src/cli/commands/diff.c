@@ -1,11 +1,19 @@
 // scorch diff: what changed between runs, apart from noise.
 #include "output/diff/diff.h"
 #include "cli/command.h"
+#include "output/diff/verdict.h"
 #include "output/screen/table.h"
 
 typedef struct {
-    sc_text_list before;
-    sc_text_list after;
+    sc_text_list runs;
+    sc_text_list mappings;
+    const char *symfs;
+} side;
+
+typedef struct {
+    side before;
+    side after;
+    sc_gate_kind gate;
     bool normalize;
     bool json;
     bool markdown;
@@ -14,14 +22,23 @@ typedef struct {
 } settings;
 
 static const sc_option options[] = {
-    {"--before", "FILE", SC_INPUTS(settings, before), "Repeated runs of the old program."},
-    {"--after", "FILE", SC_INPUTS(settings, after), "Repeated runs of the new program."},
+    {"--before", "FILE", SC_INPUTS(settings, before.runs), "Repeated runs of the old program."},
+    {"--after", "FILE", SC_INPUTS(settings, after.runs), "Repeated runs of the new program."},
     {"--normalize", NULL, SC_FLAG(settings, normalize),
      "Compare shares of each run, for runs that did different amounts of work."},
     {"--fail-above", "PERCENT", SC_REAL(settings, fail_above),
      "Exit 3 if a function is significantly slower by more than this share of the whole. A damaged "
      "input is refused.",
      .most = 1000000},
+    {"--gate", SC_GATE_WORDS, SC_CHOICE(settings, gate),
+     "What --fail-above judges: each function's self and total cost (the default), its self cost "
+     "alone, or the whole run."},
+    {"--before-mapping", "FILE", SC_REPEATED(settings, before.mappings),
+     "The old build's ProGuard or R8 mapping.", .is_read = true},
+    {"--after-mapping", "FILE", SC_REPEATED(settings, after.mappings), "The new build's.",
+     .is_read = true},
+    {"--before-symfs", "DIR", SC_TEXT(settings, before.symfs), "As --symfs, for the old build."},
+    {"--after-symfs", "DIR", SC_TEXT(settings, after.symfs), "The same for the new build."},
     {"--limit", "N", SC_NUMBER(settings, limit), "Rows in each table: 15 by default, 0 for all."},
     {"--json", NULL, SC_FLAG(settings, json), "Print JSON, with every function."},
     {"--markdown", NULL, SC_FLAG(settings, markdown), "Print Markdown, for a review comment."},
@@ -39,23 +56,37 @@ static sc_error *check_usage(const sc_call *call, settings *chosen)
     if (chosen->json + chosen->markdown + wants_page(call) > 1)
         return sc_error_create(SC_ERROR_USAGE,
                                "choose only one of --json, --markdown and -o NAME.html");
-    if (call->names_input && call->inputs.count == 2 && !chosen->before.count &&
-        !chosen->after.count) {
-        SC_PUSH(&chosen->before, call->inputs.items[0]);
-        SC_PUSH(&chosen->after, call->inputs.items[1]);
-    } else if (call->names_input || !chosen->before.count || !chosen->after.count) {
+    if (sc_call_given(call, "--gate") && chosen->fail_above < 0)
+        return sc_error_create(SC_ERROR_USAGE, "--gate needs a limit; add --fail-above PERCENT");
+    if (chosen->gate == SC_GATE_WHOLE && chosen->normalize)
+        return sc_error_create(SC_ERROR_USAGE, "under --normalize the whole is always 100%%; leave "
+                                               "that out, or choose another --gate");
+    if (call->names_input && call->inputs.count == 2 && !chosen->before.runs.count &&
+        !chosen->after.runs.count) {
+        SC_PUSH(&chosen->before.runs, call->inputs.items[0]);
+        SC_PUSH(&chosen->after.runs, call->inputs.items[1]);
+    } else if (call->names_input || !chosen->before.runs.count || !chosen->after.runs.count) {
         return sc_error_create(SC_ERROR_USAGE, "give two recordings, BEFORE and AFTER, or repeated "
                                                "runs with --before FILE... --after FILE...");
     }
     return NULL;
 }
 
-static sc_error *load_side(sc_call *call, const sc_text_list *paths, sc_profile **out)
+static bool has_own_files(const side *chosen)
+{
+    return chosen->mappings.count || chosen->symfs;
+}
+
+static sc_error *load_side(sc_call *call, const side *own, sc_profile **out)
 {
     const settings *chosen = call->settings;
-    sc_rules rules = sc_rules_of_scripts();
-    rules.frames.all_overloads = true;
-    SC_TRY(sc_call_profile_of(call, paths, rules, (sc_profile_request){.inputs_apart = true}, out));
+    sc_rules rules = sc_rules_of_views();
+    sc_session *session;
+    SC_TRY(sc_call_session(call, rules, &session));
+    if (has_own_files(&chosen->before) || has_own_files(&chosen->after))
+        SC_TRY(sc_session_use_build(session, own->symfs, &own->mappings));
+    SC_TRY(sc_call_profile_of(call, &own->runs, rules, (sc_profile_request){.inputs_apart = true},
+                              out));
     // What is missing from a recording looks like a speed-up.
     if (chosen->fail_above >= 0 && sc_call_saw_damage(call))
         return sc_error_create(
@@ -80,19 +111,13 @@ static sc_error *write_diff(sc_call *call, const sc_diff *diff)
     return sc_call_close_output(call, NULL);
 }
 
-static void judge(sc_call *call, const sc_diff *diff, double most_percent)
+static void tell_failure(sc_call *call, const sc_diff *diff)
 {
-    for (size_t i = 0; i < diff->self_changes + diff->total_changes; i++) {
-        const sc_diff_row *row = &diff->rows.items[i];
-        double percent = 100 * sc_diff_slowdown(diff, row);
-        if (percent > most_percent) {
-            sc_log_message(&call->log, SC_LOG_WARNING,
-                           "%s is slower by %.1f%% of the whole, and --fail-above allows %g%%",
-                           row->function->name->text, percent, most_percent);
-            call->exit_status = SC_EXIT_REGRESSION;
-            return;
-        }
-    }
+    sc_buffer reason = {0};
+    sc_diff_add_reason(diff, false, &reason);
+    sc_log_message(&call->log, SC_LOG_WARNING, "%s", sc_buffer_text(&reason));
+    sc_buffer_deinit(&reason);
+    call->exit_status = SC_EXIT_REGRESSION;
 }
 
 static sc_error *run(sc_call *call)
@@ -105,10 +130,11 @@ static sc_error *run(sc_call *call)
     SC_TRY(load_side(call, &chosen->after, &after));
 
     sc_diff diff;
-    SC_TRY(sc_diff_init(&diff, before, after, chosen->normalize));
+    SC_TRY(sc_diff_init(&diff, before, after, chosen->normalize,
+                        (sc_gate){chosen->gate, chosen->fail_above / 100}));
     sc_error *error = write_diff(call, &diff);
-    if (!error && chosen->fail_above >= 0)
-        judge(call, &diff, chosen->fail_above);
+    if (diff.result.fails && (!error || error->code == SC_ERROR_CLOSED))
+        tell_failure(call, &diff);
     sc_diff_deinit(&diff);
     return error;
 }

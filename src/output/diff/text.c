@@ -2,12 +2,12 @@
 #include <math.h>
 
 #include "output/diff/diff.h"
+#include "output/diff/verdict.h"
 #include "output/screen/cells.h"
 
-enum {
-    ENOUGH_RUNS = 6,           // Of both sides together, for a fair idea of their spread.
-    LEAST_WIDTH_FOR_ALL = 110, // A narrower table shows only the cost that changed.
-};
+enum { LEAST_WIDTH_FOR_ALL = 110 }; // A narrower table shows only the cost that changed.
+
+typedef enum { OWN_CHANGES, TOTAL_CHANGES, MOVES } section;
 
 typedef struct {
     const sc_diff *diff;
@@ -63,7 +63,7 @@ static void add_heading(const page *p)
     if (whole.before > 0)
         sc_buffer_printf(&fact, " (%+.1f%%)", 100 * sc_change_amount(whole) / whole.before);
     static const char *const words[] = {"faster", "within noise", "slower"};
-    sc_buffer_printf(&fact, ", %s", words[1 + sc_change_direction(whole)]);
+    sc_buffer_printf(&fact, ", %s", words[1 + sc_verdict_direction(whole.verdict)]);
     add_fact(p, "Change", &fact);
 }
 
@@ -84,8 +84,19 @@ static void add_change(const page *p, sc_table *table, sc_change change, bool is
     sc_table_add(table, "%s", is_shown ? sc_figure_of(unit, change.margin).text : "");
 }
 
+// A second verdict is given where it says something else.
+static void add_verdicts(sc_table *table, const sc_diff_row *row)
+{
+    sc_verdict self = row->self.verdict;
+    sc_verdict total = row->total.verdict;
+    if (self == total || self == SC_VERDICT_NOISE || total == SC_VERDICT_NOISE)
+        sc_table_add(table, "%s", sc_verdict_word(row->verdict));
+    else
+        sc_table_add(table, "%s, total %s", sc_verdict_word(self), sc_verdict_word(total));
+}
+
 // Returns the number of rows that did not fit.
-static size_t add_rows(const page *p, const sc_diff_row *rows, size_t count, bool by_self)
+static size_t add_rows(const page *p, const sc_diff_row *rows, size_t count, section kind)
 {
     const sc_table_column columns[] = {
         {"", SC_CELLS_WORDS},
@@ -104,7 +115,9 @@ static size_t add_rows(const page *p, const sc_diff_row *rows, size_t count, boo
     bool has_room = p->layout.width >= LEAST_WIDTH_FOR_ALL;
     size_t shown = SC_MIN(count, p->layout.most_rows);
     for (size_t i = 0; i < shown; i++) {
-        sc_table_add(&table, "%s", sc_verdict_word(rows[i].verdict));
+        bool by_self =
+            kind == MOVES ? rows[i].self.verdict == SC_VERDICT_MOVED : kind == OWN_CHANGES;
+        add_verdicts(&table, &rows[i]);
         add_change(p, &table, rows[i].self, by_self || has_room);
         add_change(p, &table, rows[i].total, !by_self || has_room);
         sc_table_add_function(&table, 0, rows[i].function);
@@ -116,16 +129,19 @@ static size_t add_rows(const page *p, const sc_diff_row *rows, size_t count, boo
     return count - shown;
 }
 
-static void add_section(const page *p, size_t first, size_t count, bool by_self)
+static void add_section(const page *p, size_t first, size_t count, section kind)
 {
     if (!count)
         return;
+    static const char *const titles[] = {
+        [OWN_CHANGES] = "Changed in their own code",
+        [TOTAL_CHANGES] = "Changed through what they call",
+        [MOVES] = "Only moved, by inlining, cut-off stacks or lost names",
+    };
     sc_buffer title = {0};
-    sc_buffer_printf(&title, "%s, before and after (%s):",
-                     by_self ? "Changed in their own code" : "Changed through what they call",
-                     p->row_unit.title);
+    sc_buffer_printf(&title, "%s, before and after (%s):", titles[kind], p->row_unit.title);
     add_paragraph(p, &title);
-    size_t left_out = add_rows(p, &p->diff->rows.items[first], count, by_self);
+    size_t left_out = add_rows(p, &p->diff->rows.items[first], count, kind);
     if (left_out)
         sc_buffer_printf(p->out, "%s%zu more; --limit 0 shows all.\n",
                          p->layout.is_markdown ? "\n" : "", left_out);
@@ -135,18 +151,24 @@ static void add_noise(const page *p)
 {
     const sc_diff *diff = p->diff;
     size_t changed = diff->self_changes + diff->total_changes;
-    size_t quiet = diff->rows.count - changed;
+    size_t quiet = diff->rows.count - changed - diff->moves;
     sc_buffer text = {0};
     sc_buffer_printf(&text, "%s%s %sfunction%s within noise.",
                      changed ? "" : "No change found: ", sc_figure_of_count(quiet).text,
-                     changed ? "other " : "", quiet == 1 ? " is" : "s are");
-    size_t runs = diff->before.profile->inputs.count + diff->after.profile->inputs.count;
-    if (runs == 2 && changed)
-        sc_buffer_add_text(&text, " One run a side cannot show run-to-run noise.");
-    else if (runs > 2 && runs < ENOUGH_RUNS)
-        sc_buffer_add_text(&text, " So few runs leave wide intervals; five a side find smaller "
-                                  "changes.");
+                     changed + diff->moves ? "other " : "", quiet == 1 ? " is" : "s are");
+    sc_diff_add_limits(diff, &text);
     add_paragraph(p, &text);
+}
+
+static void add_verdict(const page *p)
+{
+    sc_buffer line = {0};
+    sc_buffer_printf(&line, p->layout.is_markdown ? "**%s:** " : "%s: ", sc_diff_headline(p->diff));
+    sc_diff_add_reason(p->diff, p->layout.is_markdown, &line);
+    sc_buffer_add_char(&line, '.');
+    sc_screen_add_paragraph(p->out, sc_buffer_span(&line), p->layout.width);
+    sc_buffer_add_char(p->out, '\n');
+    sc_buffer_deinit(&line);
 }
 
 void sc_diff_add_text(const sc_diff *diff, sc_diff_layout layout, sc_buffer *out)
@@ -157,8 +179,11 @@ void sc_diff_add_text(const sc_diff *diff, sc_diff_layout layout, sc_buffer *out
     p.plus_minus = layout.is_markdown ? "\xc2\xb1" : "+/-";
     if (layout.is_markdown)
         p.layout.width = SIZE_MAX / 2;
+    if (layout.is_markdown || diff->result.gate.limit >= 0)
+        add_verdict(&p);
     add_heading(&p);
-    add_section(&p, 0, diff->self_changes, true);
-    add_section(&p, diff->self_changes, diff->total_changes, false);
+    add_section(&p, 0, diff->self_changes, OWN_CHANGES);
+    add_section(&p, diff->self_changes, diff->total_changes, TOTAL_CHANGES);
+    add_section(&p, diff->self_changes + diff->total_changes, diff->moves, MOVES);
     add_noise(&p);
 }

@@ -7,10 +7,8 @@
 static bool is_whole(const sc_session *session, const sc_frame_id *frames, size_t depth)
 {
     for (size_t level = depth; level--;)
-        for (size_t i = 0; i < SC_COUNT(entry_points); i++)
-            if (strcmp(sc_frame_at(session->frames, frames[level])->name->text, entry_points[i]) ==
-                0)
-                return true;
+        if (sc_is_thread_entry(sc_name_span(sc_frame_at(session->frames, frames[level])->name)))
+            return true;
     return false;
 }
 

@@ -10,7 +10,8 @@ void sc_markdown_add_code(sc_buffer *out, sc_span text)
     for (size_t i = 0; i < text.size; i++) {
         if (text.data[i] == '|')
             sc_buffer_add_text(&escaped, "\\|");
-        else if (text.data[i] == '`' || text.data[i] == '\\')
+        else if (text.data[i] == '`' ||
+                 (text.data[i] == '\\' && i + 1 < text.size && text.data[i + 1] == '|'))
             sc_buffer_printf(&escaped, "\\x%02x", text.data[i]);
         else
             sc_buffer_add_char(&escaped, text.data[i]);

@@ -6,13 +6,15 @@
 #include "base/regex.h"
 #include "base/utf8.h"
 #include "binary/short_name.h"
+#include "binary/stable_name.h"
 #include "symbols/code_kind.h"
 
 struct sc_pattern {
     char *text;
     bool is_exact;
-    sc_regex_list expression; // Of one, or empty if the pattern is only a name.
-    sc_error *invalid;        // Why it is no expression, if it may have been meant as one.
+    sc_regex_list expression;   // Of one, or empty if the pattern is only a name.
+    sc_error *invalid;          // Why it is no expression, if it may have been meant as one.
+    sc_unstable_parts unstable; // For the names that `diff` prints.
     atomic_bool has_matched;
 };
 
@@ -52,6 +54,7 @@ static sc_pattern *add(sc_patterns *patterns, const char *text)
     sc_pattern *pattern = SC_NEW(sc_pattern);
     SC_PUSH(patterns, pattern);
     pattern->text = sc_span_copy(sc_span_of(text));
+    pattern->unstable = sc_unstable_parts_compile();
     return pattern;
 }
 
@@ -78,6 +81,7 @@ void sc_patterns_deinit(sc_patterns *patterns)
 {
     for (size_t i = 0; i < patterns->count; i++) {
         sc_regex_list_deinit(&patterns->items[i]->expression);
+        sc_unstable_parts_deinit(&patterns->items[i]->unstable);
         sc_error_destroy(patterns->items[i]->invalid);
         free(patterns->items[i]->text);
         free(patterns->items[i]);
@@ -137,6 +141,10 @@ static bool matches(const sc_pattern *pattern, const spellings *names)
     sc_buffer label = {0};
     sc_short_name(names->shortened, &label);
     bool found = is_text_of(pattern, sc_buffer_span(&label)) || is_text_of(pattern, names->alias);
+    label.count = 0;
+    if (!found)
+        sc_stable_function_name(&pattern->unstable, names->shortened, &label);
+    found = found || is_text_of(pattern, sc_buffer_span(&label));
     sc_buffer_deinit(&label);
     return found;
 }

@@ -1,0 +1,235 @@
+"""What `diff` calls a regression: names that change between builds, cost that moves, and gates."""
+
+import json
+import os
+import random
+import re
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support import FileType, Simpleperf, Symbol
+
+PASSES, FAILS = 0, 3
+
+
+def folded(name, counts):
+    Path(name).write_text("".join(f"{stack} {count}\n" for stack, count in counts.items()))
+    return name
+
+
+def sides(before, after):
+    return folded("before", before), folded("after", after)
+
+
+def gate(scorch, *words, percent=2):
+    return scorch("diff", *words, "--fail-above", percent, status=None).status
+
+
+def rows(scorch, *words):
+    return {
+        row["name"]: row for row in json.loads(scorch("diff", "--json", *words).out)["functions"]
+    }
+
+
+def verdicts(scorch, *words):
+    found = rows(scorch, *words).items()
+    pairs = {name: (row["self"]["verdict"], row["total"]["verdict"]) for name, row in found}
+    return {name: pair for name, pair in pairs.items() if pair != ("noise", "noise")}
+
+
+def record(path, libraries, counts):
+    """A frame that is a number lies in a library without symbols."""
+    recording = Simpleperf()
+    recording.comm(100, "app")
+    for library, functions in libraries.items():
+        recording.library(f"/lib/{library}", functions)
+    recording.mmap("/lib/libblob.so", 0x9000_0000, 0x10000)
+    for stack, count in counts.items():
+        frames = [0x9000_0000 + int(name) if name.isdigit() else name for name in stack.split(";")]
+        for _ in range(count):
+            recording.sample(frames, period=1_000_000)
+    return recording.write(path)
+
+
+SAME = [
+    ("pack.lto_priv.0", "pack.constprop.2.isra.0"),
+    ("scan", "scan.part.0.cold"),
+    ("merge.llvm.123", "merge.llvm.98765"),
+    ("geo::area(int)", "geo::area(int) (.isra.0)"),
+    ("geo::area(int)", "geo::area(int) [clone .constprop.0] [clone .cold]"),
+    ("app::sum::h0123456789abcdef", "app::sum::hfedcba9876543210"),
+    ("app::run::{closure#0}", "app::run::{closure#1}"),
+    ("f()::{lambda(int)#1}::operator()", "f()::{lambda(int)#3}::operator()"),
+    ("f()::'lambda'()::operator()", "f()::'lambda2'()::operator()"),
+    ("f()::$_0::operator()", "f()::$_11::operator()"),
+    ("main.run.func1", "main.run.func2.1"),
+    ("void Shop.lambda$main$0()", "void Shop.lambda$main$7()"),
+    ("Shop$$Lambda$14/0x0000000800c03000.run()", "Shop$$Lambda/0x00007f3a5c001a28.run()"),
+    ("Shop$$ExternalSyntheticLambda0.run", "Shop$$ExternalSyntheticLambda12.run"),
+    ("ShopKt.main$lambda$0", "ShopKt.main$lambda$3"),
+    ("JS:*render /srv/v1/view.js:4:16", "JS:~render /srv/my app (2)/view.js:9:1"),
+    ("JS:^get x file:///srv/a/view.mjs:4:16", "JS:*get x file:///b/view.mjs:5:16"),
+    ("py::Poll.count:/ci/base/tally.py", "py::Poll.count:/ci/change/tally.py"),
+    ("count (base/tally.py:12)", "count (change/tally.py:14)"),
+]
+DIFFERENT = [
+    ("sha1", "sha256"),
+    ("pass_1", "pass_2"),
+    ("put(int)", "put(char const*)"),
+    ("Shop$1.run", "Shop$2.run"),
+    ("net/http.Get", "net/rpc.Get"),
+    ("std::array<int, 3>::fill", "std::array<int, 4>::fill"),
+    ("JS:*render /srv/view.js:4:16", "JS:*render /srv/page.js:4:16"),
+]
+
+
+@pytest.mark.parametrize("old, new", SAME + DIFFERENT)
+def test_names_match_across_builds(scorch, old, new):
+    files = sides({f"main;{old}": 1000}, {f"main;{new}": 1000})
+    names = set(rows(scorch, *files)) - {"main"}
+    assert len(names) == (1 if (old, new) in SAME else 2)
+    if len(names) == 1:  # The printed name can be pasted.
+        assert [sum(scorch.folded(f, "--focus", *names).values()) for f in files] == [1000, 1000]
+
+
+@pytest.mark.parametrize(
+    "old, new, shown",
+    [
+        ("libz.so.1.2.3", "libz.so.1.3", "libz.so"),
+        ("libsum-1.9.so", "libsum-1.10.so", "libsum.so"),
+        ("bench-0123456789abcdef", "bench-fedcba9876543210", "bench"),
+        ("libc.so.6", "libc.so.6", "libc.so.6"),
+    ],
+)
+def test_libraries_match_across_versions(scorch, old, new, shown):
+    files = record("a", {old: ["work"]}, {"work": 9}), record("b", {new: ["work"]}, {"work": 9})
+    (row,) = json.loads(scorch("diff", "--json", *files).out)["functions"]
+    assert row["library"] == shown
+
+
+def random_program(dice):
+    """Stacks of a call graph without recursion."""
+    counts = Counter()
+    for _ in range(40):
+        stack = ["main", *(f"f{n}" for n in sorted(dice.sample(range(12), dice.randint(1, 5))))]
+        counts[";".join(stack)] += dice.randint(200, 2000)
+    return counts
+
+
+def rewritten(counts, rewrite):
+    result = Counter()
+    for stack, count in counts.items():
+        result[";".join(rewrite(stack.split(";")))] += count
+    return result
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_inlining_and_cut_stacks_pass_either_way_and_hide_no_regression(scorch, seed):
+    dice = random.Random(seed)
+    whole = random_program(dice)
+    inlined = {f"f{n}" for n in dice.sample(range(12), dice.randint(1, 3))}
+    kept = dice.randint(2, 4)
+    for rewrite in (lambda s: [f for f in s if f not in inlined]), (lambda s: s[-kept:]):
+        other = rewritten(whole, rewrite)
+        for before, after in (whole, other), (other, whole):
+            assert gate(scorch, *sides(before, after)) == PASSES
+            slower = after + Counter({dice.choice(list(after)): after.total() // 5})
+            assert gate(scorch, *sides(before, slower), percent=10) == FAILS
+
+
+def test_inlining_is_shown_as_moved(scorch):
+    apart, inlined = {"main;draw": 2000, "main;draw;blend": 5000}, {"main;draw": 7000}
+    for files in sides(apart, inlined), ("after", "before"):
+        assert verdicts(scorch, *files) == {"draw": ("moved", "noise"), "blend": ("moved", "moved")}
+        assert "Only moved" in scorch("diff", *files).out
+
+
+def test_an_outlined_function_is_not_blamed_when_its_sibling_gets_faster(scorch):
+    before = {"main;draw": 7000, "main;draw;fill": 9000}
+    after = {"main;draw": 2000, "main;draw;blend": 5000, "main;draw;fill": 1000}
+    found = verdicts(scorch, *sides(before, after))
+    assert (found["blend"], found["fill"]) == (("moved", "moved"), ("faster", "faster"))
+
+
+def test_a_shared_callee_moves_no_cost_between_unrelated_callers(scorch):
+    before = {"main;load;memcpy": 4000, "main;draw;memcpy": 6000}
+    after = {"main;load;memcpy": 6000, "main;draw;memcpy": 4000}
+    assert verdicts(scorch, *sides(before, after))["load"] == ("noise", "slower")
+
+
+def test_unlike_truncation_is_stated(scorch):
+    files = sides({"main;draw;blend": 600, "draw;blend": 400}, {"main;draw;blend": 1000})
+    assert "cut off in 40% of the cost before and 0% after" in " ".join(
+        scorch("diff", *files).lines
+    )
+
+
+def test_lost_names_pass_and_slower_unnamed_code_fails(scorch):
+    app = {"libapp.so": ["main", "parse", "blend"]}
+    named = record("named", app, {"main;parse": 800, "main;blend": 1200})
+    lost = record("lost", app, {"main;parse": 800, "main;64": 1200})
+    slower = record("slower", app, {"main;parse": 200, "main;64": 1800})
+    assert [gate(scorch, *pair) for pair in [(named, lost), (lost, named)]] == [PASSES, PASSES]
+    assert [gate(scorch, before, slower) for before in (named, lost)] == [FAILS, FAILS]
+
+
+@pytest.mark.parametrize("runs, status", [(2, PASSES), (5, FAILS)])
+def test_with_enough_repeats_their_spread_decides(scorch, runs, status):
+    def side(name, least):
+        return [folded(f"{name}{n}", {"parse": least + n, "emit": 250}) for n in range(runs)]
+
+    words = "--before", *side("old", 90), "--after", *side("new", 100)
+    assert gate(scorch, *words, percent=1) == status
+
+
+def test_no_change_says_what_it_could_have_missed(scorch):
+    def missed(count):
+        text = " ".join(scorch("diff", *sides({"main": count}, {"main": count})).lines)
+        return float(re.search(r"up to ([\d.]+)% of the whole", text)[1])
+
+    assert missed(400) == pytest.approx(15.8, abs=0.1)  # 2.24 errors of sqrt(800), in 400.
+    assert missed(40_000) == pytest.approx(1.6, abs=0.1)
+
+
+def test_each_gate_judges_its_own_cost(scorch):
+    before = {f"main;check;rule_{n}": 1000 for n in range(20)} | {"main;parse": 20_000}
+    spread = dict.fromkeys(before, 1200) | {"main;parse": 20_000}
+    offset = dict.fromkeys(before, 500) | {"main;parse": 30_000}
+    for after, expected in (spread, [FAILS, PASSES, FAILS]), (offset, [FAILS, FAILS, PASSES]):
+        kinds = "functions", "self", "whole"
+        assert [gate(scorch, *sides(before, after), "--gate", k) for k in kinds] == expected
+    scorch.refuses("diff", "before", "after", "--gate", "self", status=2)
+
+
+def test_the_verdict_opens_the_markdown_and_survives_a_closed_pipe(scorch):
+    files = sides({r"App\Kernel::run": 3000}, {r"App\Kernel::run": 4000})
+    text = scorch("diff", *files, "--markdown", "--fail-above", 5, status=FAILS).out
+    assert text.startswith(r"**Fails the gate:** `App\Kernel::run` is slower by 33.3%")
+    assert scorch("diff", *files, "--markdown", "--fail-above", 50).out.startswith("**Passes")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        command = [scorch.path, "diff", *files, "--fail-above", "5"]
+        assert subprocess.run(command, stdout=pipe, env=scorch.env).returncode == FAILS
+
+
+def test_each_side_has_its_own_mapping(scorch):
+    for side, names in ("old", "ab"), ("new", "ba"):
+        recording = Simpleperf()
+        recording.comm(100, "app")
+        methods = [Symbol(0x100 * n, 0x100, f"k9.{name}") for n, name in enumerate(names)]
+        recording.store_symbols("/app/base.vdex", methods, FileType.DEX)
+        recording.mmap("/app/base.vdex", 0x9000_0000, 0x1000)
+        for address in [0x9000_0010] * 900 + [0x9000_0110] * 300:
+            recording.sample([address], period=1000)
+        recording.write(side)
+        Path(f"{side}.txt").write_text(
+            f"app.Feed -> k9:\n    void load() -> {names[0]}\n    void save() -> {names[1]}\n"
+        )
+    words = "old", "new", "--before-mapping", "old.txt", "--after-mapping", "new.txt"
+    changes = {name: row["self"]["change"] for name, row in rows(scorch, *words).items()}
+    assert changes == {"app.Feed.load": 0, "app.Feed.save": 0}
+    Path("other.txt").write_text("app.Other -> z1:\n    void run() -> a\n")
+    assert "other.txt" in scorch("diff", "old", "new", "--after-mapping", "other.txt").err
