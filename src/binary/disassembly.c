@@ -100,6 +100,10 @@ static sc_error *disassemble_copy(const char *disassembler, sc_span image, uint6
 sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t vaddr, uint64_t size,
                          sc_disassembly *code)
 {
+    // In a kernel module's file every section starts at 0, and the file may be compressed.
+    if (sc_elf_is_relocatable(elf))
+        return sc_disassemble_bytes(disassembler, sc_elf_machine(elf), vaddr,
+                                    sc_span_head(sc_elf_bytes_at(elf, vaddr), size), code);
     const char *path = sc_elf_path(elf);
     uint64_t end = vaddr + SC_MIN(size, UINT64_MAX - vaddr);
     sc_error *error = sc_file_is_regular(path)

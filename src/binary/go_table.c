@@ -44,10 +44,18 @@ typedef struct {
     uint32_t call_offset; // Of an instruction that has the position of the call.
 } inlined_call;
 
+// Some strippers drop or garble the names of sections, but leave the segment with Go's build id.
 bool sc_elf_may_be_go(const sc_elf *elf)
 {
-    return sc_elf_holds(elf, ".go.buildinfo") || sc_elf_holds(elf, ".gopclntab") ||
-           sc_elf_holds(elf, ".note.go.buildid");
+    enum { NOTES = 4, NOTE_NAME_AT = 12 };
+    size_t count;
+    const sc_elf_segment *segments = sc_elf_segments(elf, &count);
+    for (size_t i = 0; i < count; i++) {
+        sc_span note = sc_span_skip(sc_elf_bytes(elf), segments[i].file_offset + NOTE_NAME_AT);
+        if (segments[i].type == NOTES && sc_span_equal(sc_span_head(note, 3), (sc_span){"Go", 3}))
+            return true;
+    }
+    return sc_elf_holds(elf, ".go.buildinfo") || sc_elf_holds(elf, ".gopclntab");
 }
 
 static sc_cursor cursor_at(sc_span bytes, uint64_t offset)

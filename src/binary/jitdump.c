@@ -200,5 +200,5 @@ bool sc_jit_code_line(const sc_jit_code *code, uint64_t address, sc_span *out_fi
             *out_line = line <= INT32_MAX ? line : 0;
         }
     }
-    return *out_line && entries.left < RECORD_ALIGNMENT;
+    return entries.left < RECORD_ALIGNMENT;
 }

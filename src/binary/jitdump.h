@@ -28,7 +28,7 @@ typedef SC_ARRAY(sc_jit_code) sc_jit_codes;
 // record, and what came before it still holds.
 SC_MUST_USE sc_error *sc_jitdump_parse(sc_span bytes, sc_jit_codes *out);
 
-// False if the address has no line, as none has where any part of the line record is damaged.
+// The line is 0 if the address has none. False if any part of the line record is damaged.
 SC_MUST_USE bool sc_jit_code_line(const sc_jit_code *code, uint64_t address, sc_span *out_file,
                                   uint32_t *out_line);
 

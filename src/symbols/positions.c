@@ -15,15 +15,17 @@ static sc_source_position position_of(sc_names *names, sc_span function, sc_span
     return (sc_source_position){name, name, file.size ? sc_name_of(names, file) : NULL, line};
 }
 
-static size_t find_in_jitdump(sc_names *names, const sc_jit_code *code, uint64_t vaddr,
-                              sc_source_position *out)
+static sc_line_outcome find_in_jitdump(sc_names *names, const sc_jit_code *code, uint64_t vaddr,
+                                       sc_positions *out)
 {
     sc_span file;
-    uint32_t line;
-    if (!code || !sc_jit_code_line(code, vaddr, &file, &line))
-        return 0;
-    *out = position_of(names, code->name, file, line);
-    return 1;
+    uint32_t line = 0;
+    if (code && !sc_jit_code_line(code, vaddr, &file, &line))
+        return SC_LINE_DAMAGED_LOG;
+    if (!line)
+        return SC_LINE_NOT_LOGGED;
+    out->items[out->count++] = position_of(names, code->name, file, line);
+    return SC_LINE_FOUND;
 }
 
 static size_t find_in_go_table(sc_names *names, const sc_go_table *table, uint64_t vaddr,
@@ -36,12 +38,17 @@ static size_t find_in_go_table(sc_names *names, const sc_go_table *table, uint64
     return count;
 }
 
-static size_t find_in_elf(sc_names *names, const sc_frame *frame, uint64_t vaddr,
-                          sc_source_position *out)
+static sc_line_outcome find_in_elf(sc_names *names, const sc_frame *frame, uint64_t vaddr,
+                                   sc_positions *out)
 {
     sc_source_map *map = sc_binary_source_map(frame->binary);
-    size_t count = map ? sc_source_map_find(map, vaddr, out, SC_MOST_INLINE_LEVELS) : 0;
-    return count ? count : find_in_go_table(names, frame->code.go, vaddr, out);
+    out->count = map ? sc_source_map_find(map, vaddr, out->items, SC_COUNT(out->items)) : 0;
+    if (!out->count)
+        out->count = find_in_go_table(names, frame->code.go, vaddr, out->items);
+    if (out->count && out->items[0].file && out->items[0].line)
+        return SC_LINE_FOUND;
+    return sc_code_is_android_java(sc_code_kind_of(frame)) ? SC_LINE_COMPILED_JAVA
+                                                           : SC_LINE_NOT_DESCRIBED;
 }
 
 void sc_positions_find(const sc_frame *frame, uint64_t vaddr, const sc_proguard *mapping,
@@ -50,19 +57,12 @@ void sc_positions_find(const sc_frame *frame, uint64_t vaddr, const sc_proguard 
     sc_names *names = frame->binary->search->finder->names;
     out->count = out->outline_line = 0;
     out->is_retraced = out->is_synthesized = false;
-    if (frame->binary->kind == SC_BINARY_DEX) {
+    if (frame->binary->kind == SC_BINARY_DEX)
         out->outcome = sc_java_positions_find(names, frame, vaddr, mapping, out);
-        return;
-    }
-    bool is_generated = frame->binary->kind == SC_BINARY_SYMBOL_MAP;
-    out->count = is_generated ? find_in_jitdump(names, frame->code.jit, vaddr, out->items)
-                              : find_in_elf(names, frame, vaddr, out->items);
-    if (out->count && out->items[0].file && out->items[0].line)
-        out->outcome = SC_LINE_FOUND;
-    else if (sc_code_is_android_java(sc_code_kind_of(frame)))
-        out->outcome = SC_LINE_COMPILED_JAVA;
+    else if (frame->binary->kind == SC_BINARY_SYMBOL_MAP)
+        out->outcome = find_in_jitdump(names, frame->code.jit, vaddr, out);
     else
-        out->outcome = is_generated ? SC_LINE_NOT_LOGGED : SC_LINE_NOT_DESCRIBED;
+        out->outcome = find_in_elf(names, frame, vaddr, out);
 }
 
 void sc_positions_find_near(const sc_frame *frame, uint64_t vaddr, const sc_proguard *mapping,
@@ -99,7 +99,9 @@ const char *sc_line_outcome_text(sc_line_outcome outcome)
     static const char *const texts[SC_LINE_OUTCOMES] = {
         [SC_LINE_FOUND] = "it has one",
         [SC_LINE_NOT_DESCRIBED] = "no line table covers it",
-        [SC_LINE_NOT_LOGGED] = "the runtime logged none; only a jitdump can hold lines",
+        [SC_LINE_NOT_LOGGED] =
+            "the runtime logged none for it; a jitdump can hold lines, a perf map cannot",
+        [SC_LINE_DAMAGED_LOG] = "its record in the jitdump is damaged, as Node.js 20's often are",
         [SC_LINE_COMPILED_JAVA] = "ART compiled it, and the recording has no lines for that",
         [SC_LINE_SWITCH_INTERPRETER] = "ART's switch interpreter shows only the start of a method",
         [SC_LINE_NO_DEX] = "the APK that ran was not found; give it with --symdir or --symfs",

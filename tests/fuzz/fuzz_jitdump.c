@@ -13,8 +13,8 @@ FUZZ_TARGET(input)
         touch(code->eh_frame);
         sc_span file;
         uint32_t line;
-        if (sc_jit_code_line(code, code->address + code->size / 2, &file, &line)) {
-            require(file.size && line, "a position has a file and a line");
+        if (sc_jit_code_line(code, code->address + code->size / 2, &file, &line) && line) {
+            require(file.size, "a line has a file");
             touch(file);
         }
     }

@@ -169,9 +169,12 @@ void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
         .recorder = reader->info->recorder,
         .is_at_start = true,
     };
-    if (reader->cache.needs_lines && walk.recorder->chains.pass_through_art)
-        walk.java_callers = &reader->java_callers;
     enter(&walk, pending->mode);
+    if (reader->cache.needs_lines && walk.recorder->chains.pass_through_art) {
+        walk.java_callers = &reader->java_callers;
+        walk.outline_line =
+            sc_java_callers_start(walk.java_callers, walk.cache, &walk.space, pending->ip, out);
+    }
 
     const sc_attr *attr = &reader->info->attrs.items[pending->attr];
     bool has_branch_calls =

@@ -43,6 +43,29 @@ static sc_traits last_traits(const sc_address_cache *cache, const sc_frame_list 
     return cache->maker.traits.items[frames->items[frames->count - 1].index];
 }
 
+static const sc_java_caller *recall(sc_java_callers *callers, sc_address_cache *cache,
+                                    const sc_space *space, caller_key key)
+{
+    if (callers->known.count == MOST_KNOWN)
+        sc_java_callers_deinit(callers);
+    const sc_map_piece *piece = sc_maps_find(&space->maps, key.ip);
+    key.place = piece->number;
+    uint32_t number = sc_keys_number(&callers->keys, &key, sizeof key);
+    if (number == callers->known.count) {
+        sc_java_caller made = make_caller(callers, cache, space, piece, key);
+        SC_PUSH(&callers->known, made);
+    }
+    return &callers->known.items[number];
+}
+
+uint16_t sc_java_callers_start(sc_java_callers *callers, sc_address_cache *cache,
+                               const sc_space *space, uint64_t ip, const sc_frame_list *sampled)
+{
+    return last_traits(cache, sampled) & SC_TRAIT_OUTLINE
+               ? recall(callers, cache, space, (caller_key){ip})->outline_line
+               : 0;
+}
+
 void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, const sc_space *space,
                          uint64_t ip, uint16_t *outline_line, sc_frame_list *out)
 {
@@ -54,16 +77,8 @@ void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, cons
         !(is_under_switch || *outline_line || traits & SC_TRAIT_OUTLINE))
         return;
 
-    if (callers->known.count == MOST_KNOWN)
-        sc_java_callers_deinit(callers);
-    const sc_map_piece *piece = sc_maps_find(&space->maps, ip);
-    caller_key key = {ip, piece->number, is_under_switch, *outline_line};
-    uint32_t number = sc_keys_number(&callers->keys, &key, sizeof key);
-    if (number == callers->known.count) {
-        sc_java_caller made = make_caller(callers, cache, space, piece, key);
-        SC_PUSH(&callers->known, made);
-    }
-    const sc_java_caller *caller = &callers->known.items[number];
+    const sc_java_caller *caller =
+        recall(callers, cache, space, (caller_key){ip, 0, is_under_switch, *outline_line});
     out->count = start;
     for (size_t i = 0; i < caller->frame_count; i++)
         SC_PUSH(out, callers->frames.items[caller->first_frame + i]);

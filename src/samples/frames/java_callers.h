@@ -21,8 +21,11 @@ typedef struct {
 
 void sc_java_callers_deinit(sc_java_callers *callers);
 
+// What a chain's `outline_line` starts as, given the sampled address and its frames.
+uint16_t sc_java_callers_start(sc_java_callers *callers, sc_address_cache *cache,
+                               const sc_space *space, uint64_t ip, const sc_frame_list *sampled);
 // Appends the frames of any address, which is the caller of the last frame in `out`.
-// `*outline_line` is carried along a chain, from 0.
+// `*outline_line` is carried along the chain.
 void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, const sc_space *space,
                          uint64_t ip, uint16_t *outline_line, sc_frame_list *out);
 
