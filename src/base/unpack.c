@@ -13,7 +13,6 @@ enum {
     FREE_BYTES = 512 << 20,
     MOST_EXPANSION = 1000,
     GZIP_WINDOW_BITS = 16 + MAX_WBITS,
-    MOST_ZSTD_WINDOW_BITS = 30, // For `zstd --long=30`.
 };
 
 struct sc_unpacker {
@@ -70,8 +69,6 @@ sc_unpacker *sc_unpacker_create(sc_span packed)
     if (is_gzip(packed) ? inflateInit2(&unpacker->gzip, GZIP_WINDOW_BITS) != Z_OK
                         : !(unpacker->zstd = ZSTD_createDCtx()))
         sc_out_of_memory();
-    if (unpacker->zstd)
-        ZSTD_DCtx_setParameter(unpacker->zstd, ZSTD_d_windowLogMax, MOST_ZSTD_WINDOW_BITS);
     return unpacker;
 }
 
@@ -97,6 +94,9 @@ static sc_error *step_zstd(sc_unpacker *unpacker, size_t room, sc_buffer *out)
     size_t status = ZSTD_decompressStream(unpacker->zstd, &to, &from);
     if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
         sc_out_of_memory();
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+        return sc_error_create(SC_ERROR_LIMIT, "zstd needs over 128 MB for this, which is the "
+                                               "limit; unpack it with `unzstd --long=31`");
     if (ZSTD_isError(status))
         return damaged("zstd", ZSTD_getErrorName(status));
     unpacker->rest = sc_span_skip(unpacker->rest, from.pos);

@@ -33,6 +33,7 @@ void sc_named_input_close(sc_named_input *input)
         input->reader->deinit(input->state);
     free(input->state);
     SC_ARRAY_DEINIT(&input->frames);
+    SC_ARRAY_DEINIT(&input->info.command_line);
     SC_ARRAY_DEINIT(&input->info.attrs);
     SC_ARRAY_DEINIT(&input->info.meta);
     sc_arena_deinit(&input->texts);

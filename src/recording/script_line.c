@@ -94,7 +94,7 @@ static bool parse_cpu(sc_span text, sc_script_heading *out)
 static bool is_mode(sc_span text)
 {
     for (size_t i = 0; i < text.size; i++)
-        if (!memchr("KUHGgMESp", text.data[i], strlen("KUHGgMESp")))
+        if (!text.data[i] || !strchr("KUHGgMESp", text.data[i]))
             return false;
     return text.size > 0;
 }

@@ -65,6 +65,11 @@ def test_a_cut_or_damaged_compressed_input_is_reported(scorch, pack):
     assert "cut short" in scorch.refuses("report", "--proguard-mapping-file", "cut")
 
 
+def test_a_zstd_file_cannot_ask_for_any_amount_of_memory(scorch):
+    gigabyte_window = b"\x28\xb5\x2f\xfd\x04\xa0"
+    assert "--long" in scorch.refuses("report", put("in", gigabyte_window + bytes(8)))
+
+
 def test_utf16_is_never_guessed_or_mended(scorch):
     assert scorch.folded(put("in", "a;\U0001f525 1\n".encode("utf-16"))) == {"a;\U0001f525": 1}
     scorch.refuses("report", put("bare", "a;b 1\n".encode("utf-16-le")))

@@ -213,7 +213,7 @@ static sc_error *run_longest(sc_call *call)
     const settings *chosen = call->settings;
     if (chosen->callers.count)
         return sc_error_create(SC_ERROR_USAGE, "--callers and --longest are two views; give one");
-    sc_rules rules = sc_rules_of_scripts();
+    sc_rules rules = sc_rules_of_views();
     rules.samples.times_switches = true;
     sc_profile *profile;
     sc_profile_request request = {.timeline = true, .inputs_apart = true};
