@@ -4,6 +4,7 @@
 
 // Real entries have twenty at most. Steps that read no bytes could make a short file slow.
 enum { MOST_STEPS = 255 };
+enum { LARGEST_SHORT_CODE = 0x3fff }; // In two bytes of LEB128.
 
 struct sc_dwarf_step {
     uint32_t skip; // Bytes before the value.
@@ -21,6 +22,14 @@ struct sc_dwarf_layout {
     uint8_t step_count;
     bool has_children;
 };
+
+// How to pass an entry without reading it. Both count from the end of its code.
+struct sc_dwarf_shortcut {
+    uint8_t distance; // To the next entry, or to the four bytes of its sibling's offset.
+    uint8_t way;
+};
+
+enum { MUST_READ, BY_SIZE, BY_SIBLING };
 
 static const struct {
     uint16_t attribute;
@@ -59,6 +68,11 @@ bool sc_dwarf_is_class(uint16_t tag)
     return tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
 }
 
+bool sc_dwarf_groups_functions(uint16_t tag)
+{
+    return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_compile_unit;
+}
+
 static uint8_t field_of(uint16_t tag, uint64_t attribute)
 {
     if (attribute == DW_AT_sibling)
@@ -67,7 +81,9 @@ static uint8_t field_of(uint16_t tag, uint64_t attribute)
         return SC_FIELD_NAME;
     if (attribute == DW_AT_decl_line && sc_dwarf_is_class(tag))
         return SC_FIELD_DECLARED_LINE;
-    for (size_t i = 0; describes_code(tag) && i < SC_COUNT(fields); i++) {
+    if (!describes_code(tag))
+        return SC_FIELD_UNWANTED;
+    for (size_t i = 0; i < SC_COUNT(fields); i++) {
         if (fields[i].attribute == attribute)
             return fields[i].field;
     }
@@ -86,6 +102,29 @@ static bool next_attribute(sc_cursor *cursor, attribute *out)
     out->form = sc_cursor_uleb(cursor);
     out->constant = out->form == DW_FORM_implicit_const ? (uint64_t)sc_cursor_sleb(cursor) : 0;
     return out->name || out->form;
+}
+
+static sc_dwarf_shortcut shortcut_for(const sc_dwarf_layouts *table, const sc_dwarf_layout *layout)
+{
+    sc_dwarf_shortcut none = {0, MUST_READ};
+    if (layout->present & (1U << SC_FIELD_HIGH_PC | 1U << SC_FIELD_RANGES) ||
+        sc_dwarf_groups_functions(layout->tag))
+        return none;
+    size_t distance = 0;
+    for (size_t i = 0; i < layout->step_count; i++) {
+        const sc_dwarf_step *step = &table->steps.items[layout->first_step + i];
+        distance += step->skip;
+        if (distance > UINT8_MAX || !sc_dwarf_form_has_fixed_size(step->form))
+            return none;
+        if (step->field == SC_FIELD_SIBLING && step->form.size == 4 &&
+            step->form.kind == SC_VALUE_ENTRY_IN_UNIT)
+            return (sc_dwarf_shortcut){(uint8_t)distance, BY_SIBLING};
+        distance += step->form.size;
+    }
+    distance += layout->last_skip;
+    return layout->has_children || distance > UINT8_MAX
+               ? none
+               : (sc_dwarf_shortcut){(uint8_t)distance, BY_SIZE};
 }
 
 static void add_layout(sc_dwarf_layouts *table, sc_dwarf_layout layout, sc_cursor *cursor)
@@ -107,7 +146,10 @@ static void add_layout(sc_dwarf_layouts *table, sc_dwarf_layout layout, sc_curso
     }
     if (cursor->overran)
         return;
-    if (layout.code != table->layouts.count + 1)
+    table->has_siblings |= layout.present & 1U << SC_FIELD_SIBLING;
+    if (layout.code == table->shortcuts.count + 1 && !table->irregular.count)
+        SC_PUSH(&table->shortcuts, shortcut_for(table, &layout));
+    else
         (void)sc_map_get(&table->irregular, layout.code, (uint32_t)table->layouts.count);
     SC_PUSH(&table->layouts, layout);
 }
@@ -133,6 +175,7 @@ void sc_dwarf_layouts_deinit(sc_dwarf_layouts *table)
 {
     SC_ARRAY_DEINIT(&table->layouts);
     SC_ARRAY_DEINIT(&table->steps);
+    SC_ARRAY_DEINIT(&table->shortcuts);
     sc_map_deinit(&table->irregular);
 }
 
@@ -167,4 +210,28 @@ bool sc_dwarf_entry_read(sc_cursor *cursor, const sc_dwarf_layouts *table, sc_dw
     }
     sc_cursor_skip(cursor, layout->last_skip);
     return !cursor->overran;
+}
+
+// Which kind of entry comes next cannot be predicted, so this selects instead of branching.
+size_t sc_dwarf_entries_pass(sc_span unit, size_t offset, const sc_dwarf_layouts *table,
+                             bool may_jump)
+{
+    enum { MARGIN = 1024 }; // Covers all that one round reads or fetches.
+    unsigned last_way = may_jump ? BY_SIBLING : BY_SIZE;
+    while (offset + MARGIN < unit.size) {
+        SC_PREFETCH(unit.data + offset + MARGIN);
+        const uint8_t *entry = (const uint8_t *)unit.data + offset;
+        size_t is_long = entry[0] >> 7;
+        size_t code = (entry[0] & 0x7fU) | (entry[1] & -is_long) << 7;
+        if (code - 1 >= SC_MIN(table->shortcuts.count, LARGEST_SHORT_CODE))
+            break;
+        sc_dwarf_shortcut shortcut = table->shortcuts.items[code - 1];
+        size_t after = offset + 1 + is_long + shortcut.distance;
+        size_t sibling = sc_load_u32(unit.data + after);
+        size_t next = after + ((sibling - after) & -(size_t)(shortcut.way == BY_SIBLING));
+        if (shortcut.way - 1U >= last_way || next < after || next > unit.size)
+            break;
+        offset = next;
+    }
+    return offset;
 }

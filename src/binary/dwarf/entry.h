@@ -55,12 +55,15 @@ bool sc_dwarf_is_class(uint16_t tag);
 
 typedef struct sc_dwarf_layout sc_dwarf_layout;
 typedef struct sc_dwarf_step sc_dwarf_step;
+typedef struct sc_dwarf_shortcut sc_dwarf_shortcut;
 
 // A compiled table of abbreviations.
 typedef struct {
     sc_dwarf_encoding encoding;
     SC_ARRAY(sc_dwarf_layout) layouts;
     SC_ARRAY(sc_dwarf_step) steps;
+    SC_ARRAY(sc_dwarf_shortcut) shortcuts; // For the first layouts, while their codes are regular.
+    bool has_siblings;
     sc_map irregular; // Places by code, for those whose code is not their place plus 1.
 } sc_dwarf_layouts;
 
@@ -71,5 +74,13 @@ void sc_dwarf_layouts_deinit(sc_dwarf_layouts *table);
 
 // False at the end of the bytes, or if the entry is damaged.
 bool sc_dwarf_entry_read(sc_cursor *cursor, const sc_dwarf_layouts *table, sc_dwarf_entry *out);
+
+// Passes over the entries from `offset` in `unit` on that have no code, for as long as that is
+// quick. With `may_jump` those with children are passed too, children and all. Returns the offset
+// of the first that must be read.
+size_t sc_dwarf_entries_pass(sc_span unit, size_t offset, const sc_dwarf_layouts *table,
+                             bool may_jump);
+// Whether the children of such an entry are often functions with code.
+bool sc_dwarf_groups_functions(uint16_t tag);
 
 #endif

@@ -81,11 +81,15 @@ static size_t find_parents(sc_dwarf_place place, uint64_t out[MOST_PARENTS])
 {
     const sc_dwarf_unit *unit = place.unit;
     const sc_dwarf_layouts *layouts = sc_dwarf_unit_layouts(unit);
-    sc_cursor entries = sc_cursor_at(sc_span_head(unit->bytes, place.offset), unit->header_size);
+    sc_span before = sc_span_head(unit->bytes, place.offset);
+    sc_cursor entries;
     size_t count = 0;
-    while (entries.left) {
+    for (size_t offset = unit->header_size;; offset = before.size - entries.left) {
+        offset = sc_dwarf_entries_pass(before, offset, layouts, true);
+        if (offset >= before.size)
+            break;
+        entries = sc_cursor_at(before, offset);
         sc_dwarf_entry entry;
-        uint64_t offset = (uint64_t)(entries.at - unit->bytes.data);
         if (count == MOST_PARENTS || !sc_dwarf_entry_read(&entries, layouts, &entry))
             return 0;
         if (!entry.tag && count)

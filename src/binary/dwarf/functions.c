@@ -21,35 +21,22 @@ static size_t size_of(const sc_dwarf_entry *entry, uint64_t offset)
     return sibling.kind == SC_VALUE_ENTRY_IN_UNIT ? (size_t)(sibling.number - offset) : 0;
 }
 
-static bool groups_functions(uint16_t tag)
-{
-    return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_compile_unit;
-}
-
-// The processor cannot foresee the jumps, and would wait for memory after each.
-static void fetch_ahead(sc_span bytes, size_t offset, size_t *fetched)
-{
-    enum { DISTANCE = 2048, CACHE_LINE = 64 };
-    size_t end = SC_MIN(offset + DISTANCE, bytes.size);
-    for (*fetched = SC_MAX(*fetched, offset); *fetched < end; *fetched += CACHE_LINE)
-        SC_PREFETCH(bytes.data + *fetched);
-}
-
 static void walk_unit(sc_function_walk *walk, const sc_dwarf_unit *unit, bool may_jump)
 {
     const sc_dwarf_layouts *layouts = sc_dwarf_unit_layouts(unit);
-    sc_cursor entries = sc_cursor_at(unit->bytes, unit->header_size);
+    sc_cursor entries;
     sc_range_entries ranges = {0};
-    size_t fetched = 0;
-    sc_dwarf_entry entry;
-    for (uint64_t offset = unit->header_size; sc_dwarf_entry_read(&entries, layouts, &entry);
-         offset = unit->bytes.size - entries.left) {
-        fetch_ahead(unit->bytes, offset, &fetched);
+    for (size_t offset = unit->header_size;; offset = unit->bytes.size - entries.left) {
+        offset = sc_dwarf_entries_pass(unit->bytes, offset, layouts, may_jump);
+        entries = sc_cursor_at(unit->bytes, offset);
+        sc_dwarf_entry entry;
+        if (!sc_dwarf_entry_read(&entries, layouts, &entry))
+            break;
         if (entry.tag == DW_TAG_subprogram && has_code(&entry) &&
             sc_dwarf_entry_ranges(unit, &entry, (uint32_t)walk->functions.count, &ranges))
             SC_PUSH(&walk->functions, (sc_dwarf_function){offset, size_of(&entry, offset)});
-        if (may_jump && !groups_functions(entry.tag))
-            walk->has_jumped |= sc_dwarf_jump_to_sibling(unit, &entry, &entries);
+        if (may_jump && !sc_dwarf_groups_functions(entry.tag))
+            (void)sc_dwarf_jump_to_sibling(unit, &entry, &entries);
     }
     sc_dwarf_file_release(unit->file);
     sc_range_table_fill(&walk->function_at, &ranges);
@@ -71,7 +58,7 @@ sc_scopes *sc_function_index_find(sc_function_index *index, const sc_dwarf_unit 
                                   uint64_t vaddr)
 {
     sc_dwarf_function *function = find_by(&index->quick, unit, true, vaddr);
-    if (!function && index->quick.has_jumped)
+    if (!function && sc_dwarf_unit_layouts(unit)->has_siblings)
         function = find_by(&index->full, unit, false, vaddr);
     if (!function)
         return NULL;

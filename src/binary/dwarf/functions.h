@@ -12,7 +12,6 @@ typedef struct sc_dwarf_function sc_dwarf_function;
 
 typedef struct {
     sc_once once;
-    bool has_jumped;
     SC_ARRAY(sc_dwarf_function) functions;
     sc_range_table function_at;
 } sc_function_walk;

@@ -15,8 +15,21 @@ typedef struct {
 
 typedef struct sc_line_bookmark sc_line_bookmark;
 
+// What an opcode does, if it has at most one operand and that is in LEB128.
+typedef struct {
+    uint32_t line_step; // Wraps round to step back.
+    uint16_t address_step;
+    bool is_simple; // Otherwise the rest is not set.
+    bool adds_row;
+    // Masks, 0 or -1.
+    int8_t has_operand;
+    int8_t operand_moves_line;
+    int8_t operand_is_file;
+} sc_line_effect;
+
 typedef struct {
     sc_line_header header;
+    sc_line_effect effects[UINT8_MAX + 1];
     SC_ARRAY(sc_line_bookmark) bookmarks;
     sc_range_table bookmark_at;
 } sc_line_table;
