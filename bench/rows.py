@@ -6,6 +6,7 @@ from typing import IO
 
 from .browser import time_page
 from .growth import GROWTH_CASES
+from .large_cpp import DEBUG_FILE
 from .measure import Bench, Command, Failed
 from .tables import Cells, Figure, Row, Table, duration
 from .workloads import FLEET_SIZE
@@ -13,6 +14,7 @@ from .workloads import FLEET_SIZE
 ANDROID_SAMPLES = "simpleperf report-sample --show-callchain"
 PERF_REPORT = "perf report --stdio --no-children -g none"
 FLAMEGRAPH = "flamegraph --no_browser -o page.html"
+SYMBOLIZER = f"llvm-symbolizer --obj={{stem}}.symbols/{DEBUG_FILE} @{{stem}}.addresses"
 GRAPH_DRAWING = re.compile(rb"^[ |]*(--)?([\d.]+%--)? ?")
 
 
@@ -83,6 +85,22 @@ def peer_row(
         ]
 
     return Row(row_name(arguments, workload), [label(arguments), workload, f"`{peer}`"], measure)
+
+
+def debug_info_row(arguments: str, workload: str, ratio: float, megabytes: float) -> Row:
+    ours = scorch(f"{arguments} --symdir {{stem}}.symbols", workload)
+    theirs = Command(SYMBOLIZER, workload)
+
+    def measure(bench: Bench) -> Cells:
+        peer_seconds, seconds = bench.seconds(theirs), bench.seconds(ours)
+        return [
+            duration(seconds),
+            duration(peer_seconds),
+            Figure(peer_seconds / seconds, "x", at_least=ratio),
+            Figure(bench.megabytes(ours), " MB", at_most=megabytes),
+        ]
+
+    return Row(row_name(arguments, workload), [label(arguments), workload], measure)
 
 
 def relative_row(arguments: str, workload: str, other: str, at_most: float) -> Row:
@@ -190,6 +208,16 @@ TABLES = [
         "Beside the peers",
         ["scorch", "workload", "peer", "time", "peer's time", "faster by", "over floor", "memory"],
         [peer_row(*target) for target in PEER_TARGETS],
+    ),
+    Table(
+        "debug-info",
+        "Large debug information, beside llvm-symbolizer",
+        ["scorch", "workload", "time", "peer's time", "faster by", "memory"],
+        [
+            debug_info_row(arguments, *target)
+            for target in (("large-cpp", 6, 800), ("large-cpp-plain", 12, 250))
+            for arguments in ("stackcollapse --inline", "annotate")
+        ],
     ),
     Table(
         "startup",

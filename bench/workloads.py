@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
+from . import large_cpp
 from .growth import GROWTH_CASES
 
 JDK = Path("/usr/lib/jvm/openjdk-17")
@@ -75,6 +76,8 @@ class Workloads:
             "linux-fp": record_javac,
             "linux-dwarf": record_python,
             "linux-switches": record_switches,
+            "large-cpp": partial(self.scatter, False),
+            "large-cpp-plain": partial(self.scatter, True),
             "fleet": self.copy_fleet,
         }
         for case in GROWTH_CASES:
@@ -109,6 +112,12 @@ class Workloads:
     def lengthen(self, samples: int, target: Path) -> None:
         command = [sys.executable, self.shared / "bench/lengthen", self.seed(), target, samples]
         subprocess.run(list(map(str, command)), check=True)
+
+    def scatter(self, is_plain: bool, target: Path) -> None:
+        script = self.shared / "bench/scatter"
+        if not script.exists():
+            raise Unavailable(f"{script} is missing; set SCORCH_SHARED")
+        large_cpp.scatter(script, is_plain, target)
 
     def copy_fleet(self, target: Path) -> None:
         target.mkdir(exist_ok=True)

@@ -77,15 +77,19 @@ void sc_range_table_deinit(sc_range_table *table)
     SC_ARRAY_DEINIT(&table->values);
 }
 
+// Large tables are seldom in the cache, so both halves that may come next are fetched ahead.
 uint32_t sc_range_table_find(const sc_range_table *table, uint64_t address)
 {
+    const uint64_t *addresses = table->addresses.items;
+    if (!table->addresses.count || address < addresses[0])
+        return SC_NO_RANGE;
     size_t low = 0;
-    for (size_t high = table->addresses.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (table->addresses.items[middle] <= address)
-            low = middle + 1;
-        else
-            high = middle;
+    for (size_t count = table->addresses.count; count > 1;) {
+        size_t half = count / 2;
+        count -= half;
+        SC_PREFETCH(&addresses[low + count / 2]);
+        SC_PREFETCH(&addresses[low + half + count / 2]);
+        low += addresses[low + half] <= address ? half : 0;
     }
-    return low ? table->values.items[low - 1] : SC_NO_RANGE;
+    return table->values.items[low];
 }

@@ -6,6 +6,7 @@ from typing import Callable, Iterable
 from support import Symbol, elf_file
 from support.encoding import cstring, pad, protobuf_field, sized, u32, u64, varint, zstd
 
+from .debug_files import debug_files, frame_tables, sframe_table
 from .recordings import recordings, small_library
 
 COMMAND_CHOICES = 32
@@ -120,6 +121,22 @@ def elf() -> Iterable[bytes]:
     yield elf_file([Symbol(0x1000, 0x20, "main"), Symbol(0x1010, 0, "label")], bytes(range(20)))
     yield small_library()
     yield small_library("-fno-asynchronous-unwind-tables")
+    yield small_library("-fno-asynchronous-unwind-tables", "-gz")
+
+
+@target
+def dwarf() -> Iterable[bytes]:
+    return debug_files()
+
+
+@target
+def cfi() -> Iterable[bytes]:
+    return frame_tables()
+
+
+@target
+def sframe() -> Iterable[bytes]:
+    return [sframe_table(version, is_arm64) for version in (1, 2) for is_arm64 in (False, True)]
 
 
 @target

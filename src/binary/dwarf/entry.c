@@ -7,18 +7,18 @@ enum { MOST_STEPS = 255 };
 enum { LARGEST_SHORT_CODE = 0x3fff }; // In two bytes of LEB128.
 
 struct sc_dwarf_step {
-    uint32_t skip; // Bytes before the value.
+    uint8_t skip; // Bytes before the value.
     sc_dwarf_form form;
     uint8_t field;
-    uint64_t constant; // The value of a form that has no bytes.
+    uint32_t constant; // The value of a form that has no bytes; those that are wanted are small.
 };
 
 struct sc_dwarf_layout {
     uint64_t code;
     uint32_t first_step;
-    uint32_t last_skip;
     uint32_t present;
     uint16_t tag;
+    uint8_t last_skip;
     uint8_t step_count;
     bool has_children;
 };
@@ -132,9 +132,10 @@ static void add_layout(sc_dwarf_layouts *table, sc_dwarf_layout layout, sc_curso
     layout.first_step = (uint32_t)table->steps.count;
     for (attribute next; next_attribute(cursor, &next);) {
         sc_dwarf_step step = {layout.last_skip, sc_dwarf_form_of(next.form, table->encoding),
-                              field_of(layout.tag, next.name), next.constant};
-        if (step.field == SC_FIELD_UNWANTED && sc_dwarf_form_has_fixed_size(step.form)) {
-            layout.last_skip += step.form.size;
+                              field_of(layout.tag, next.name), (uint32_t)next.constant};
+        if (step.field == SC_FIELD_UNWANTED && sc_dwarf_form_has_fixed_size(step.form) &&
+            layout.last_skip + step.form.size <= UINT8_MAX) {
+            layout.last_skip = (uint8_t)(layout.last_skip + step.form.size);
         } else if (layout.step_count == MOST_STEPS) {
             sc_cursor_fail(cursor);
         } else {

@@ -2,7 +2,7 @@
 
 #include "binary/dwarf/format.h"
 
-enum { ROWS_PER_BOOKMARK = 64, LAST_OPCODE = 255 };
+enum { ROWS_PER_BOOKMARK = 48, LAST_OPCODE = 255 };
 
 typedef struct {
     uint64_t address;
