@@ -132,6 +132,12 @@ def test_source_files_and_functions_of_a_real_program(scorch, tmp_path):
         assert "No such file" in scorch.refuses("annotate", missing)
 
 
+def test_annotate_takes_a_short_name(scorch, tmp_path):
+    perf_record(build(SPINNER, "-g", compiler="g++"), home=tmp_path)
+    listing = scorch("annotate", "hot").out
+    assert "sink += i" in listing and scorch("annotate", "hot()").out == listing
+
+
 @pytest.mark.parametrize("chains", [[], ["-g", "--user-callchains"]])
 def test_script_prints_fields_as_perf_does(scorch, tmp_path, chains):
     perf_record(*chains, "--sample-cpu", build(SPINNER), home=tmp_path)

@@ -204,7 +204,7 @@ static void take_functions(job *work)
         if (sc_path_is_meant_as_input(word))
             SC_PUSH(&call->inputs, word);
         else
-            sc_patterns_add_exact(&work->symbols, word);
+            sc_patterns_add_name(&work->symbols, word);
     }
     if (!call->inputs.count)
         SC_PUSH(&call->inputs, "perf.data");

@@ -72,6 +72,11 @@ void sc_patterns_add_all(sc_patterns *patterns, const sc_text_list *texts)
         sc_patterns_add(patterns, texts->items[i]);
 }
 
+void sc_patterns_add_name(sc_patterns *patterns, const char *name)
+{
+    add(patterns, name);
+}
+
 void sc_patterns_add_exact(sc_patterns *patterns, const char *name)
 {
     add(patterns, name)->is_exact = true;

@@ -20,6 +20,8 @@ typedef SC_ARRAY(sc_pattern *) sc_patterns;
 
 void sc_patterns_add(sc_patterns *patterns, const char *text);
 void sc_patterns_add_all(sc_patterns *patterns, const sc_text_list *texts);
+// A pattern that is only a name, whatever it looks like.
+void sc_patterns_add_name(sc_patterns *patterns, const char *name);
 // A pattern for this full name alone.
 void sc_patterns_add_exact(sc_patterns *patterns, const char *name);
 void sc_patterns_deinit(sc_patterns *patterns);
