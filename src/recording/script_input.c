@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     scanner at;
     bool is_headless; // As from -F ip,sym: only blank lines end the samples.
+    bool names_files;
     sc_keys events;
     sc_map name_of_process; // By pid, into `process_names`.
     SC_ARRAY(sc_span) process_names;
@@ -221,14 +222,22 @@ static bool ends_sample(const script_reader *reader)
            (starts_sample(reader) && (!reader->is_headless || reader->at.follows_blank));
 }
 
+// The last line of a text that was cut lacks the file that other frames end with.
+static bool is_cut(script_reader *reader)
+{
+    bool has_file = sc_span_ends_with(reader->at.text, ")");
+    reader->names_files |= has_file;
+    return reader->names_files && !has_file && !reader->at.lines.rest.size;
+}
+
 static void read_chain(sc_named_input *input)
 {
     script_reader *reader = input->state;
     scanner *at = &reader->at;
     do {
-        if (at->kind == LINE_FRAME)
+        if (at->kind == LINE_FRAME && !is_cut(reader))
             add_frame(input, at->text);
-        else if (at->kind == LINE_STRAY)
+        else if (at->kind == LINE_STRAY || at->kind == LINE_FRAME)
             sc_stray_lines_add(&reader->strays, at->lines.number);
         else if (at->kind == LINE_DETAIL && input->frames.count) // With -F srcline.
             input->frames.items[input->frames.count - 1].is_inlined |=

@@ -83,6 +83,12 @@ def test_messages_among_the_samples_get_one_warning(scorch):
     assert "in.txt: line 1 and 1 more" in result.err
 
 
+def test_half_a_frame_is_no_function(scorch):
+    result = scorch("stackcollapse", put(CHAINS[: CHAINS.index("operator()")]))
+    assert result.out.endswith(";square;clear_page 250000\n") and "std::" not in result.out
+    assert "line 4" in result.err
+
+
 def test_a_log_with_times_is_not_taken_for_samples(scorch):
     assert "text" in scorch.refuses("report", put("bash-12 [000] 1.5: sched_switch: a\n" * 3))
 
