@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-LAYERS = "base recording binary process symbols unwind samples analysis output collect api cli"
-ORDER = LAYERS.split()
+ORDER = """
+    base recording binary process symbols unwind samples analysis output browse collect api cli
+""".split()
 # Allowed by the order, but kept apart so that each can be understood and fuzzed alone.
 STRANGERS = {("binary", "recording")}
 # The drop-in library has no way to return a message, so it logs as upstream's does.

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import IO
 
+from . import gate
 from .browser import time_page
 from .growth import GROWTH_CASES
 from .large_cpp import DEBUG_FILE
@@ -175,6 +176,19 @@ def growth_row(arguments: str, usual: str, tenfold: str) -> Row:
     return Row(row_name(arguments, tenfold), [label(arguments), tenfold], measure)
 
 
+def gate_row(language: str) -> Row:
+    def measure(bench: Bench) -> Cells:
+        trials, program = bench.workloads.path(f"gate-{language}"), bench.programs["scorch"]
+        alarms, finds = (gate.failures(program, trials, build) for build in ("rebuilt", "slower"))
+        return [
+            str(gate.TRIALS),
+            Figure(100 * alarms / gate.TRIALS, "%", at_most=5),
+            Figure(100 * finds / gate.TRIALS, "%", at_least=90),
+        ]
+
+    return Row(language, [language], measure)
+
+
 # scorch's arguments, the workload, the peer, how many times faster, and the most megabytes.
 PEER_TARGETS = [
     ("report", "android-400k", "simpleperf report", 25, 100),
@@ -251,6 +265,12 @@ TABLES = [
         "The flame graph page",
         ["workload", "size", "first paint", "slowest zoom"],
         [page_row("android-525", 250), page_row("android-400k", 8000), page_row("linux-fp", 8000)],
+    ),
+    Table(
+        "gate",
+        f"`diff --fail-above {gate.LIMIT_PERCENT}`, with {gate.RUNS} alternating runs a side",
+        ["program", "trials", "rebuilds that fail", "slower builds that fail"],
+        [gate_row(language) for language in gate.BUILDS],
     ),
     Table(
         "fleet",

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Callable
 
 from . import large_cpp
+from . import gate
 from .growth import GROWTH_CASES
 
 JDK = Path("/usr/lib/jvm/openjdk-17")
@@ -80,6 +81,8 @@ class Workloads:
             "large-cpp-plain": partial(self.scatter, True),
             "fleet": self.copy_fleet,
         }
+        for language in gate.BUILDS:
+            self.recipes[f"gate-{language}"] = partial(gate.record_trials, language)
         for case in GROWTH_CASES:
             for size in (case.size // 10, case.size):
                 self.recipes[f"{case.name}-{size}"] = partial(case.write, size)

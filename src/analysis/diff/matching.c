@@ -57,7 +57,7 @@ static void rename_function(void *context, const sc_frame *frame SC_UNUSED, sc_f
     // Whether a method is interpreted or compiled, and so which file holds it, changes between
     // runs.
     function->library = sc_code_is_android_java(function->kind)
-                            ? sc_name_of_text(found->names, "[Java]")
+                            ? sc_name_of_text(found->names, SC_JAVA_LIBRARY)
                             : shown_for(found, &found->libraries, function->library);
 }
 
