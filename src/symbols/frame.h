@@ -33,11 +33,12 @@ enum {
     SC_FRAME_JIT = 1 << 2,         // Generated code; stays set when merged with its dex method.
     SC_FRAME_INLINED = 1 << 3,     // Inlined into the next frame outwards.
     SC_FRAME_PICKED = 1 << 7,      // Unnamed, and keeps its vaddr because a pattern names that.
-    // These four are for Java. Its address is the start of its method, wherever it really was.
+    // The rest are for Java. Its address is the start of its method, wherever it really was.
     SC_FRAME_METHOD_ONLY = 1 << 8,
-    SC_FRAME_RETRACED = 1 << 9, // A mapping has named it by its line, and found it to be:
-    SC_FRAME_SYNTHESIZED = 1 << 10,
-    SC_FRAME_OUTLINE = 1 << 11,
+    SC_FRAME_HANDED_OVER = 1 << 9, // To its compiled code, for which it stands.
+    SC_FRAME_RETRACED = 1 << 10,   // A mapping has named it by its line, and found it to be:
+    SC_FRAME_SYNTHESIZED = 1 << 11,
+    SC_FRAME_OUTLINE = 1 << 12,
 };
 
 // The table, other than DWARF, that describes a frame's code. The kind of the binary tells which.
@@ -67,6 +68,13 @@ typedef struct {
     uint64_t map_end;
     uint64_t map_file_offset;
 } sc_frame;
+
+// When the interpreter hands a method over to its compiled code, the method is on the stack twice.
+static inline bool sc_frame_repeats_caller(const sc_frame *compiled, const sc_frame *caller)
+{
+    return !(caller->flags & SC_FRAME_JIT) && compiled->binary == caller->binary &&
+           compiled->raw_name == caller->raw_name && compiled->symbol_vaddr == caller->symbol_vaddr;
+}
 
 // Equal frames have equal ids. `index` is dense, so it can index an array, but it depends on how
 // threads were scheduled: it must never decide an order or be printed.

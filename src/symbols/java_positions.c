@@ -140,14 +140,16 @@ sc_line_outcome sc_java_positions_find(sc_names *names, const sc_frame *frame, u
 {
     if (frame->flags & SC_FRAME_JIT)
         return SC_LINE_COMPILED_JAVA;
-    bool is_exact = !(frame->flags & SC_FRAME_METHOD_ONLY);
+    bool is_exact = !(frame->flags & (SC_FRAME_METHOD_ONLY | SC_FRAME_HANDED_OVER));
+    sc_line_outcome inexact =
+        frame->flags & SC_FRAME_HANDED_OVER ? SC_LINE_COMPILED_JAVA : SC_LINE_SWITCH_INTERPRETER;
     lookup state = {names, frame, frame->code.dex};
     if (state.placed)
         state.method =
             sc_dex_find_named(state.placed->dex, frame->symbol_vaddr - state.placed->shift,
                               sc_name_span(frame->raw_name));
     if (!state.method)
-        return is_exact ? SC_LINE_NO_DEX : SC_LINE_SWITCH_INTERPRETER;
+        return is_exact ? SC_LINE_NO_DEX : inexact;
     sc_span_split_last(sc_name_span(frame->raw_name), '.', &state.class_name, &state.own_name);
     sc_dex_read_lines(state.placed->dex, state.method, &state.lines);
     for (size_t i = 0; is_exact && i < state.lines.count; i++)
@@ -155,7 +157,7 @@ sc_line_outcome sc_java_positions_find(sc_names *names, const sc_frame *frame, u
             state.row = &state.lines.items[i];
     sc_line_outcome outcome = describe(&state, mapping, vaddr, out);
     if (!state.row)
-        outcome = is_exact ? SC_LINE_NOT_IN_DEX : SC_LINE_SWITCH_INTERPRETER;
+        outcome = is_exact ? SC_LINE_NOT_IN_DEX : inexact;
     SC_ARRAY_DEINIT(&state.lines);
     sc_buffer_deinit(&state.text);
     return outcome;

@@ -125,6 +125,14 @@ def test_frames_that_only_name_their_method_have_no_line(scorch):
     assert scorch.folded("--inline") == {f"app;{ADD}": 1111}
 
 
+def test_compiled_code_is_not_charged_to_the_line_that_entered_it(scorch):
+    dex = dex_file([CART])
+    record(dex, [(0, 4), "nterp_helper", COMPILED], [(0, 4), "nterp_helper"])
+    install(dex)
+    assert lines(scorch, weight="total") == {(ADD, NO_LINE): 1, (ADD, f"{CART_FILE}:5"): 10}
+    assert scorch.folded("--inline") == {f"app;{ADD}": 11}
+
+
 def test_the_listing_says_how_much_has_no_line_and_why(scorch):
     record_mixed()
     listing = scorch("annotate", "--symbol", ADD, "-s", "src", "--raw-period").lines

@@ -4,14 +4,15 @@
 #include <inttypes.h>
 
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "binary/dex.h"
 #include "binary/jitdump.h"
 #include "binary/perf_map.h"
 
 static void print_code(void *context, const sc_named_code *code)
 {
-    sc_buffer_printf(context, "%" PRIx64 "+%" PRIx64 "@%" PRIu64 " %.*s\n", code->address,
-                     code->size, code->time_ns, SC_SPAN_ARGS(code->name));
+    sc_buffer_printf(context, "%" PRIx64 "+%" PRIx64 " %.*s\n", code->address, code->size,
+                     SC_SPAN_ARGS(code->name));
 }
 
 typedef sc_error *parser(sc_span bytes, sc_named_code_sink sink);
@@ -55,7 +56,7 @@ TEST(a_perf_map_keeps_its_good_lines)
                        "7f00 20 JS:*run a.js:1 \r\n\r\n0x10 0x8 stub\nnonsense\n"
                        "ffffffffffffffff 2 wraps\n50 1\n30 4 last";
     assert_error(parse_expecting(sc_perf_map_parse, sc_span_of(text),
-                                 "7f00+20@0 JS:*run a.js:1\n10+8@0 stub\n30+4@0 last\n"),
+                                 "7f00+20 JS:*run a.js:1\n10+8 stub\n30+4 last\n"),
                  "line 4:");
 }
 
@@ -89,8 +90,9 @@ static sc_error *parse_jitdump(sc_span bytes, sc_named_code_sink sink)
     sc_error *error = sc_jitdump_parse(bytes, &codes);
     for (size_t i = 0; i < codes.count; i++) {
         const sc_jit_code *code = &codes.items[i];
-        sink.add(sink.context,
-                 &(sc_named_code){code->address, code->size, code->time_ns, code->name});
+        char *label = sc_format("%.*s@%" PRIu64, SC_SPAN_ARGS(code->name), code->time_ns);
+        sink.add(sink.context, &(sc_named_code){code->address, code->size, sc_span_of(label)});
+        free(label);
     }
     SC_ARRAY_DEINIT(&codes);
     return error;
@@ -98,12 +100,12 @@ static sc_error *parse_jitdump(sc_span bytes, sc_named_code_sink sink)
 
 TEST(moved_code_keeps_its_name)
 {
-    const char *expected = "100+8@5 f\n200+8@6 f\n";
+    const char *expected = "100+8 f@5\n200+8 f@6\n";
     sc_buffer dump = make_jitdump(0);
     assert_ok(parse_expecting(parse_jitdump, sc_buffer_span(&dump), expected));
     assert_cuts_invent_nothing(parse_jitdump, sc_buffer_span(&dump), expected);
     dump.count--;
-    assert_error(parse_expecting(parse_jitdump, sc_buffer_span(&dump), "100+8@5 f\n"), "at 0x90");
+    assert_error(parse_expecting(parse_jitdump, sc_buffer_span(&dump), "100+8 f@5\n"), "at 0x90");
     dump.items[0] = 'x';
     assert_error(parse_expecting(parse_jitdump, sc_buffer_span(&dump), ""), "not a");
     sc_buffer_deinit(&dump);
@@ -112,7 +114,7 @@ TEST(moved_code_keeps_its_name)
 TEST(a_processor_counter_is_no_time)
 {
     sc_buffer dump = make_jitdump(1);
-    assert_ok(parse_expecting(parse_jitdump, sc_buffer_span(&dump), "100+8@0 f\n200+8@0 f\n"));
+    assert_ok(parse_expecting(parse_jitdump, sc_buffer_span(&dump), "100+8 f@0\n200+8 f@0\n"));
     sc_buffer_deinit(&dump);
 }
 
@@ -166,7 +168,7 @@ static sc_error *parse_dex(sc_span container, sc_named_code_sink sink)
         sc_buffer name = {0};
         sc_dex_add_name(dex, &methods[i], &name);
         sink.add(sink.context,
-                 &(sc_named_code){methods[i].address, methods[i].size, 0, sc_buffer_span(&name)});
+                 &(sc_named_code){methods[i].address, methods[i].size, sc_buffer_span(&name)});
         sc_buffer_deinit(&name);
     }
     sc_dex_close(dex);
@@ -175,8 +177,8 @@ static sc_error *parse_dex(sc_span container, sc_named_code_sink sink)
 
 TEST(dex_methods_with_code_are_found)
 {
-    static const char *const expected[] = {"160+6@0 a.B$C.<init>\n180+a@0 a.B$C.run\n",
-                                           "154+6@0 a.B$C.<init>\n174+a@0 a.B$C.run\n"};
+    static const char *const expected[] = {"160+6 a.B$C.<init>\n180+a a.B$C.run\n",
+                                           "154+6 a.B$C.<init>\n174+a a.B$C.run\n"};
     for (int is_compact = 0; is_compact < 2; is_compact++) {
         sc_buffer dex = make_dex(is_compact);
         assert_ok(parse_expecting(parse_dex, sc_buffer_span(&dex), expected[is_compact]));

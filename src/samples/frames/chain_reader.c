@@ -11,7 +11,7 @@ typedef struct {
     bool is_at_start; // No address has been met yet, so the next may repeat the sampled one.
     bool has_user_frames;
     sc_java_callers *java_callers; // Set where the lines of Java frames matter.
-    uint16_t outline_line;
+    sc_java_callees java_callees;
 } chain_walk;
 
 void sc_chain_reader_deinit(sc_chain_reader *reader)
@@ -87,7 +87,7 @@ static SC_NO_INLINE sc_span add_java_run(chain_walk *walk, sc_span addresses)
 {
     for (uint64_t ip; addresses.size && (ip = sc_load_u64(addresses.data)) < SC_FIRST_MARKER;
          addresses = sc_span_skip(addresses, 8))
-        sc_java_callers_add(walk->java_callers, walk->cache, &walk->space, ip, &walk->outline_line,
+        sc_java_callers_add(walk->java_callers, walk->cache, &walk->space, ip, &walk->java_callees,
                             walk->out);
     return addresses;
 }
@@ -172,7 +172,7 @@ void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
     enter(&walk, pending->mode);
     if (reader->cache.needs_lines && walk.recorder->chains.pass_through_art) {
         walk.java_callers = &reader->java_callers;
-        walk.outline_line =
+        walk.java_callees.outline_line =
             sc_java_callers_start(walk.java_callers, walk.cache, &walk.space, pending->ip, out);
     }
 

@@ -54,15 +54,6 @@ static size_t hide_runtimes(const sc_chain_rules *rules, const sc_traits *traits
     return kept;
 }
 
-// When the interpreter hands a method over to its compiled code, the method is on the stack twice.
-static bool repeats_its_caller(const sc_frames *table, sc_frame_id compiled, sc_frame_id caller)
-{
-    const sc_frame *inner = sc_frame_at(table, compiled);
-    const sc_frame *outer = sc_frame_at(table, caller);
-    return !(outer->flags & SC_FRAME_JIT) && inner->binary == outer->binary &&
-           inner->raw_name == outer->raw_name && inner->symbol_vaddr == outer->symbol_vaddr;
-}
-
 static size_t remove_frames(const sc_frames *table, const sc_traits *traits, sc_frame_id *frames,
                             size_t depth)
 {
@@ -70,7 +61,8 @@ static size_t remove_frames(const sc_frames *table, const sc_traits *traits, sc_
     for (size_t at = 0; at < depth; at++) {
         sc_traits own = traits[frames[at].index];
         bool is_repeat = (own & SC_TRAIT_MERGED) && at + 1 < depth &&
-                         repeats_its_caller(table, frames[at], frames[at + 1]);
+                         sc_frame_repeats_caller(sc_frame_at(table, frames[at]),
+                                                 sc_frame_at(table, frames[at + 1]));
         if (!is_repeat && !(own & SC_TRAIT_SYNTHESIZED))
             frames[kept++] = frames[at];
     }

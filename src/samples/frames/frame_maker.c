@@ -181,7 +181,7 @@ static void coarsen(sc_frame *frame, sc_detail detail)
     if (detail < SC_DETAIL_ADDRESS) {
         frame->code = (sc_code_table){0};
         frame->outline_line = 0;
-        frame->flags &= (uint16_t)~SC_FRAME_METHOD_ONLY;
+        frame->flags &= (uint16_t) ~(SC_FRAME_METHOD_ONLY | SC_FRAME_HANDED_OVER);
     }
 }
 

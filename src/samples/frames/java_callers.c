@@ -7,7 +7,8 @@ enum { MOST_KNOWN = 1 << 16 };
 typedef struct {
     uint64_t ip;
     uint32_t place; // The number of the mapping's piece.
-    uint16_t is_under_switch;
+    uint8_t is_under_switch;
+    uint8_t is_handed_over;
     uint16_t outline_line;
 } caller_key;
 
@@ -28,6 +29,8 @@ static sc_java_caller make_caller(sc_java_callers *callers, sc_address_cache *ca
     if (home->kind == SC_BINARY_DEX && frame.raw_name) {
         if (key.is_under_switch && frame.vaddr == frame.symbol_vaddr)
             frame.flags |= SC_FRAME_METHOD_ONLY;
+        if (key.is_handed_over)
+            frame.flags |= SC_FRAME_HANDED_OVER;
         frame.outline_line = key.outline_line;
         sc_positions positions;
         sc_positions_find(&frame, frame.vaddr, cache->maker.session->proguard, &positions);
@@ -66,21 +69,38 @@ uint16_t sc_java_callers_start(sc_java_callers *callers, sc_address_cache *cache
                : 0;
 }
 
-void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, const sc_space *space,
-                         uint64_t ip, uint16_t *outline_line, sc_frame_list *out)
+// The chain rules will drop the compiled frame, and its cost is not that of this frame's line.
+static bool is_handed_over(const sc_frame *caller, const sc_frame *compiled)
 {
+    return compiled && sc_frame_repeats_caller(compiled, caller);
+}
+
+static const sc_frame *last_frame(const sc_address_cache *cache, const sc_frame_list *frames)
+{
+    return sc_frame_at(cache->maker.session->frames, frames->items[frames->count - 1]);
+}
+
+void sc_java_callers_add(sc_java_callers *callers, sc_address_cache *cache, const sc_space *space,
+                         uint64_t ip, sc_java_callees *callees, sc_frame_list *out)
+{
+    sc_traits callee = last_traits(cache, out);
+    if (!(callee & SC_TRAIT_RUNTIME) || cache->maker.session->rules.chains.show_art_frames)
+        callees->compiled = callee & SC_TRAIT_MERGED ? last_frame(cache, out) : NULL;
     size_t start = out->count;
-    bool is_under_switch = last_traits(cache, out) & SC_TRAIT_SWITCH_INTERPRETER;
     sc_address_cache_expand(cache, sc_address_cache_find(cache, space, ip), out);
     sc_traits traits = last_traits(cache, out);
-    if (!(traits & SC_TRAIT_JAVA) ||
-        !(is_under_switch || *outline_line || traits & SC_TRAIT_OUTLINE))
+    if (!(traits & SC_TRAIT_JAVA))
+        return;
+    caller_key key = {ip, 0, (callee & SC_TRAIT_SWITCH_INTERPRETER) != 0,
+                      is_handed_over(last_frame(cache, out), callees->compiled),
+                      callees->outline_line};
+    if (!key.is_under_switch && !key.is_handed_over && !key.outline_line &&
+        !(traits & SC_TRAIT_OUTLINE))
         return;
 
-    const sc_java_caller *caller =
-        recall(callers, cache, space, (caller_key){ip, 0, is_under_switch, *outline_line});
+    const sc_java_caller *caller = recall(callers, cache, space, key);
     out->count = start;
     for (size_t i = 0; i < caller->frame_count; i++)
         SC_PUSH(out, callers->frames.items[caller->first_frame + i]);
-    *outline_line = caller->outline_line;
+    callees->outline_line = caller->outline_line;
 }
