@@ -55,10 +55,11 @@ static void offer_near_owner(search *state, const char *path)
         offer(state, "%s/%s", symdirs->items[i], name);
 }
 
-static void offer_indexed(search *state, const sc_build_index *index, const sc_build_id *id)
+static void offer_indexed(search *state, const sc_build_index *index, const sc_build_id *id,
+                          const char *suffix)
 {
     for (const sc_indexed_path *entry = sc_build_index_find(index, id); entry; entry = entry->next)
-        offer(state, "%s", entry->path);
+        offer(state, "%s%s", entry->path, suffix);
 }
 
 static void offer_by_build_id(search *state, const sc_build_id *id)
@@ -68,8 +69,8 @@ static void offer_by_build_id(search *state, const sc_build_id *id)
     offer_in_systems(state, link);
     free(link);
     if (state->root)
-        offer_indexed(state, &state->root->listed, id);
-    offer_indexed(state, sc_finder_symdirs(state->finder), id);
+        offer_indexed(state, &state->root->listed, id, "");
+    offer_indexed(state, sc_finder_symdirs(state->finder), id, "");
     if (state->is_done || !sc_debuginfod_urls())
         return;
     char *fetched = sc_debuginfod_fetch(&state->finder->debuginfod, SC_FETCH_DEBUG_FILE, text.hex,
@@ -110,6 +111,8 @@ static void search_package(search *state)
     offer_near_owner(state, path);
     offer_in_systems(state, path);
     offer_in_systems(state, installed);
+    offer_indexed(state, sc_finder_symdirs(state->finder),
+                  sc_elf_build_id(sc_host_file_elf(state->owner->debug)), ".dwp");
     free(path);
     free(installed);
 }

@@ -124,6 +124,15 @@ def test_dwp(scorch, compiler, version, packer, sections):
     assert "wanted    /" not in scorch("symbols", "--symdir", "root").out
 
 
+def test_dwp_beside_another_copy_of_the_program(scorch):
+    truth = split("gcc", "-gdwarf-4")
+    shutil.copytree("root", "store/deep")
+    run("dwp", "main.dwo", "library.dwo", "-o", "store/deep/app.dwp")
+    os.remove("main.dwo")
+    os.remove("library.dwo")
+    assert inlined(scorch, "--symfs", "root", "--symdir", "store") == truth
+
+
 @pytest.mark.parametrize("flags", ["-gdwarf-4", "-gdwarf-5 -fdebug-types-section", "-gdwarf64"])
 def test_dwo_files_that_moved_with_the_program(scorch, flags):
     truth = split("gcc", flags)
@@ -197,6 +206,28 @@ def test_a_kernel_module(scorch, triple, packer, suffix):
         *(("run", line) for line in "234"),
         *(("recover", line) for line in "27"),
     }
+    if triple.startswith("x86_64"):
+        listing = scorch("annotate", "--symfs", "root", "--symbol", "recover", "--asm").out
+        assert re.findall(r"movl\s+\$(?:0x)?(\d),", listing) == ["1", "4"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2, 8])
+def test_a_kernel_that_is_mapped_late_changes_no_earlier_sample(scorch, jobs):
+    """The list is of another boot, which only the kernel's own mapping can reveal."""
+    kernel, module = 0xFFFF_FFFF_8100_0000, 0xFFFF_FFFF_C000_0000
+    listed = (
+        f"{kernel + 0x1000:x} T _text\n{module:x} t probe\t[wifi]\n{module + 64:x} t next\t[wifi]\n"
+    )
+    Path("kallsyms").write_text(listed)
+    recording = LinuxPerf()
+    recording.comm(100, "app", time=1)
+    recording.mmap("/lib/modules/wifi.ko", module, 0x1000, pid=KERNEL_PID, time=2)
+    recording.sample([module + 8], time=3)
+    recording.mmap("[kernel.kallsyms]_text", kernel, 0x1000, offset=kernel, pid=KERNEL_PID, time=4)
+    recording.sample([kernel + 8], time=5)
+    recording.write()
+    stacks = scorch.folded("--kallsyms", "kallsyms", "--jobs", jobs)
+    assert stacks == {"app;probe": 1, "app;_text": 1}
 
 
 def test_without_a_build_id_symbols_says_where_the_file_belongs(scorch):
