@@ -1,3 +1,5 @@
+#include "symbols/finder.h"
+
 #include "base/file.h"
 #include "base/text_file.h"
 #include "symbols/finder_state.h"

@@ -6,14 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "symbols/frame.h"
-
-typedef struct {
-    const char *symfs; // If NULL, a binary_cache folder beside each recording serves.
-    sc_text_list symdirs;
-    const char *vmlinux;
-    const char *kallsyms;
-    bool no_demangle;
-} sc_symbol_options;
+#include "symbols/symbol_options.h"
 
 typedef struct sc_finder sc_finder;
 

@@ -6,9 +6,11 @@
 #include "symbols/binary.h"
 #include "symbols/build_index.h"
 #include "symbols/debuginfod.h"
-#include "symbols/finder.h"
 #include "symbols/host_files.h"
 #include "symbols/shelf.h"
+#include "symbols/symbol_options.h"
+
+typedef struct sc_finder sc_finder;
 
 // A folder that mirrors the recorded machine's: --symfs, or a binary_cache.
 typedef struct {

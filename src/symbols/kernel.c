@@ -357,7 +357,7 @@ static uint64_t find_module_shift(sc_kernel *kernel, sc_mapped_range range, sc_h
             return own->vaddr - listed[i].vaddr;
         break;
     }
-    return -(range.start + sc_elf_code_before_text(sc_host_file_elf(file)));
+    return -(range.start + sc_elf_code_before_text(sc_elf_headers_of(sc_host_file_elf(file))));
 }
 
 static sc_hit find_in_module(sc_kernel *kernel, const sc_address *address, uint64_t *vaddr)

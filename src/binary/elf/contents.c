@@ -47,12 +47,13 @@ static void unpack(packing packed, sc_buffer *out)
         sc_buffer_deinit(out);
 }
 
-bool sc_elf_convert_section(const sc_elf *elf, const sc_elf_section *section, sc_buffer *out)
+bool sc_elf_convert_section(const sc_elf_headers *elf, const sc_elf_section *section,
+                            sc_buffer *out)
 {
     const sc_elf_section *relocations = sc_elf_relocations_for(elf, section);
     sc_cursor stored = sc_cursor_of(section->bytes);
     if (section->flags & SHF_COMPRESSED)
-        unpack(standard_packing(stored, sc_elf_word_size(elf)), out);
+        unpack(standard_packing(stored, elf->word_size), out);
     else if (sc_span_starts_with(sc_span_of(section->name), ".zdebug_") &&
              sc_span_starts_with(section->bytes, "ZLIB"))
         unpack(gnu_packing(stored), out);

@@ -6,7 +6,6 @@
 #include "binary/elf/compression.h"
 #include "binary/elf/contents.h"
 #include "binary/elf/format.h"
-#include "binary/elf/headers.h"
 #include "binary/elf/relocatable.h"
 
 enum { LARGEST_MINI_DEBUG_INFO = 256 << 20, LARGEST_MODULE = 1 << 30, LARGE_FILE = 64 << 20 };
@@ -131,6 +130,11 @@ const char *sc_elf_path(const sc_elf *elf)
     return elf->path;
 }
 
+const sc_elf_headers *sc_elf_headers_of(const sc_elf *elf)
+{
+    return &elf->headers;
+}
+
 sc_span sc_elf_bytes(const sc_elf *elf)
 {
     return elf->bytes;
@@ -153,7 +157,7 @@ uint16_t sc_elf_machine(const sc_elf *elf)
 
 bool sc_elf_is_64_bit(const sc_elf *elf)
 {
-    return elf->headers.is_64_bit;
+    return elf->headers.word_size == 8;
 }
 
 bool sc_elf_is_relocatable(const sc_elf *elf)
@@ -242,7 +246,8 @@ sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section)
         return (sc_span){"", 0};
     section_contents *contents = &elf->contents[section - elf->headers.sections.items];
     if (sc_once_begin(&contents->once)) {
-        contents->is_converted = sc_elf_convert_section(elf, section, &contents->converted);
+        contents->is_converted =
+            sc_elf_convert_section(&elf->headers, section, &contents->converted);
         if (contents->is_converted)
             sc_elf_release(elf, section->bytes);
         sc_once_end(&contents->once);

@@ -2,34 +2,11 @@
 #ifndef SC_BINARY_ELF_ELF_H
 #define SC_BINARY_ELF_ELF_H
 
-#include "base/arch.h"
 #include "base/buffer.h"
-#include "base/build_id.h"
 #include "base/error.h"
+#include "binary/elf/headers.h"
 
 typedef struct sc_elf sc_elf;
-
-typedef struct {
-    uint32_t type;  // PT_...
-    uint32_t flags; // PF_...
-    uint64_t vaddr;
-    uint64_t memory_size;
-    uint64_t file_offset;
-    uint64_t file_size;
-} sc_elf_segment;
-
-typedef struct {
-    const char *name; // "" if it has none.
-    uint32_t type;    // SHT_...
-    uint32_t link;
-    uint32_t info;
-    uint64_t flags; // SHF_...
-    uint64_t vaddr; // In an object file, as binary/elf/relocatable.h gives it.
-    uint64_t size;
-    uint64_t alignment;
-    uint64_t entry_size;
-    sc_span bytes; // As stored; empty if the file does not hold them all.
-} sc_elf_section;
 
 // A kernel module may be compressed with xz, zstd or gzip.
 SC_MUST_USE sc_error *sc_elf_open(const char *path, sc_elf **out);
@@ -42,6 +19,7 @@ void sc_elf_close(sc_elf *elf);
 
 // All results last until the file is closed.
 const char *sc_elf_path(const sc_elf *elf);
+const sc_elf_headers *sc_elf_headers_of(const sc_elf *elf);
 sc_span sc_elf_bytes(const sc_elf *elf);
 const sc_build_id *sc_elf_build_id(const sc_elf *elf);
 sc_arch sc_elf_arch(const sc_elf *elf);
@@ -54,7 +32,7 @@ const sc_elf_section *sc_elf_sections(const sc_elf *elf, size_t *out_count);
 
 static inline size_t sc_elf_word_size(const sc_elf *elf)
 {
-    return sc_elf_is_64_bit(elf) ? 8 : 4;
+    return sc_elf_headers_of(elf)->word_size;
 }
 
 // The first segment of that type, or NULL.
@@ -84,9 +62,6 @@ sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section);
 void sc_elf_release(const sc_elf *elf, sc_span bytes);
 // Appends the bytes without touching them, or returns false. See binary/elf/window.h.
 bool sc_elf_copy_out(const sc_elf *elf, sc_span bytes, sc_buffer *out);
-
-// The id in a run of ELF notes, such as /sys/kernel/notes holds.
-sc_build_id sc_elf_build_id_in_notes(sc_span notes);
 
 // The ELF file packed in .gnu_debugdata, unpacked on first use; NULL if absent or damaged.
 const sc_elf *sc_elf_mini_debug_info(const sc_elf *elf);

@@ -42,8 +42,7 @@ static bool read_file_header(reader *elf)
     uint8_t width = sc_cursor_u8(&cursor);
     uint8_t byte_order = sc_cursor_u8(&cursor);
     sc_cursor_skip(&cursor, 10); // The version, the system and padding.
-    elf->headers->is_64_bit = width == ELFCLASS64;
-    elf->word_size = width == ELFCLASS64 ? 8 : 4;
+    elf->headers->word_size = elf->word_size = width == ELFCLASS64 ? 8 : 4;
     elf->headers->is_relocatable = sc_cursor_u16(&cursor) == ET_REL;
     elf->headers->machine = sc_cursor_u16(&cursor);
     elf->headers->arch = arch_of(elf->headers->machine, width == ELFCLASS64);
@@ -119,7 +118,7 @@ static void read_sections(const reader *elf)
 
 static void read_segments(const reader *elf)
 {
-    bool is_64_bit = elf->headers->is_64_bit;
+    bool is_64_bit = elf->word_size == 8;
     for (sc_cursor table = table_at(elf, elf->segments, 8 + 6 * elf->word_size); table.left;) {
         sc_elf_segment segment = {.type = sc_cursor_u32(&table)};
         if (is_64_bit)

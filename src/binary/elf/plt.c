@@ -48,9 +48,11 @@ static void read_relocations(stub_targets *known, const char *section_name)
     const sc_elf_section *section = sc_elf_section_named(known->elf, section_name);
     if (!section || section->link >= section_count)
         return;
-    sc_elf_symbols symbols = sc_elf_symbols_of(known->elf, &sections[section->link]);
+    sc_elf_symbols symbols =
+        sc_elf_symbols_of(sc_elf_headers_of(known->elf), &sections[section->link]);
     for (sc_cursor cursor = sc_cursor_of(section->bytes); cursor.left;) {
-        sc_elf_relocation slot = sc_elf_relocation_read(known->elf, section, &cursor);
+        sc_elf_relocation slot =
+            sc_elf_relocation_read(sc_elf_headers_of(known->elf), section, &cursor);
         const char *name = sc_elf_symbol_at(&symbols, slot.symbol).name;
         if (!name)
             name = find_target(known, &known->target_of_resolver, slot.addend);

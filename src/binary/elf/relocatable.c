@@ -1,7 +1,7 @@
 #include "binary/elf/relocatable.h"
 
 #include "binary/elf/format.h"
-#include "binary/elf/symbols.h"
+#include "binary/elf/symbol_entries.h"
 
 enum { LEB128 = 0 };
 
@@ -81,17 +81,17 @@ void sc_elf_place_sections(sc_elf_section *sections, size_t count)
     }
 }
 
-uint64_t sc_elf_code_before_text(const sc_elf *elf)
+uint64_t sc_elf_code_before_text(const sc_elf_headers *elf)
 {
-    size_t count;
-    const sc_elf_section *sections = sc_elf_sections(elf, &count);
-    return sc_elf_is_relocatable(elf) ? start_of_text(sections, count) : 0;
+    size_t count = elf->sections.count;
+    const sc_elf_section *sections = elf->sections.items;
+    return elf->is_relocatable ? start_of_text(sections, count) : 0;
 }
 
-sc_elf_relocation sc_elf_relocation_read(const sc_elf *elf, const sc_elf_section *table,
+sc_elf_relocation sc_elf_relocation_read(const sc_elf_headers *elf, const sc_elf_section *table,
                                          sc_cursor *entries)
 {
-    size_t word_size = sc_elf_word_size(elf);
+    size_t word_size = elf->word_size;
     unsigned type_bits = word_size == 8 ? 32 : 8;
     sc_elf_relocation relocation = {.offset = sc_cursor_uint(entries, word_size)};
     uint64_t info = sc_cursor_uint(entries, word_size);
@@ -102,11 +102,12 @@ sc_elf_relocation sc_elf_relocation_read(const sc_elf *elf, const sc_elf_section
     return relocation;
 }
 
-const sc_elf_section *sc_elf_relocations_for(const sc_elf *elf, const sc_elf_section *section)
+const sc_elf_section *sc_elf_relocations_for(const sc_elf_headers *elf,
+                                             const sc_elf_section *section)
 {
-    size_t count;
-    const sc_elf_section *sections = sc_elf_sections(elf, &count);
-    for (size_t i = 0; i < count && sc_elf_is_relocatable(elf); i++) {
+    size_t count = elf->sections.count;
+    const sc_elf_section *sections = elf->sections.items;
+    for (size_t i = 0; i < count && elf->is_relocatable; i++) {
         const sc_elf_section *table = &sections[i];
         if ((table->type == SHT_RELA || table->type == SHT_REL) && table->link < count &&
             table->info == (size_t)(section - sections))
@@ -149,14 +150,15 @@ static const relocation_kind *kind_of(sc_arch arch, uint32_t type)
     return NULL;
 }
 
-void sc_elf_relocate(const sc_elf *elf, const sc_elf_section *table, char *bytes, size_t size)
+void sc_elf_relocate(const sc_elf_headers *elf, const sc_elf_section *table, char *bytes,
+                     size_t size)
 {
-    size_t count;
-    const sc_elf_section *sections = sc_elf_sections(elf, &count);
+    size_t count = elf->sections.count;
+    const sc_elf_section *sections = elf->sections.items;
     sc_elf_symbols symbols = sc_elf_symbols_of(elf, &sections[table->link]);
     for (sc_cursor entries = sc_cursor_of(table->bytes); entries.left;) {
         sc_elf_relocation relocation = sc_elf_relocation_read(elf, table, &entries);
-        const relocation_kind *kind = kind_of(sc_elf_arch(elf), relocation.type);
+        const relocation_kind *kind = kind_of(elf->arch, relocation.type);
         if (!kind || entries.overran || relocation.offset >= size)
             continue;
         sc_elf_symbol symbol = sc_elf_symbol_at(&symbols, relocation.symbol);
