@@ -4,7 +4,10 @@ import gzip
 from typing import Callable, Iterable
 
 from support import Symbol, elf_file
-from support.encoding import cstring, pad, protobuf_field, sized, u32, u64, varint, zstd
+from support import jitdump as jit
+from support.dex import Class, Method, dex_file
+from support.encoding import pad, protobuf_field, sized, u32, varint, zstd
+from support.go_table import MAGICS, go_program
 
 from .debug_files import debug_files, frame_tables, sframe_table
 from .recordings import recordings, small_library
@@ -83,24 +86,31 @@ def perf_map() -> Iterable[bytes]:
 
 @target
 def jitdump() -> Iterable[bytes]:
-    def record(kind: int, body: bytes) -> bytes:
-        return u32(kind, 16 + len(body)) + u64(1000) + body
+    records = jit.lines(0x1000, [(0x40, "a.js", 3), (0x42, b"\xff", 4), (0x44, "é.js", 1)])
+    records += jit.unwinding(bytes(24), bytes(20)) + jit.load(5, 0x1000, "run", bytes(0x48))
+    records += jit.move(6, 0x2000, 0x48) + jit.record(3, 7, b"")
+    yield jit.header() + records
+    yield jit.header(jit.V8_PADDING) + records
 
-    header = u32(0x4A695444, 1, 40, 62, 0, 100) + u64(1, 0)
-    load = record(0, u32(100, 100) + u64(0x1000, 0x1000, 4, 1) + cstring("run") + bytes(4))
-    move = record(1, u32(100, 100) + u64(0x2000, 0x1000, 0x2000, 4, 1))
-    yield header + load + move + record(3, b"")
+
+@target
+def go_table() -> Iterable[bytes]:
+    return map(go_program, MAGICS)
 
 
 @target
 def proguard() -> Iterable[bytes]:
     yield b"""a.a.a a.a.b a.b.c a.a.missing
 # {"id":"com.android.tools.r8.mapping","version":"2.2"}
+# pg_map_id: 12ab
 com.example.Main -> a.a:
+# {"id":"sourceFile","fileName":"Main.kt"}
     int count -> a
     1:3:void inlined(int):10:12 -> a
     1:3:void com.example.Other.run(int):20 -> a
     4:4:void overload():30:30 -> a
+    5:5:void overload():0 -> a
+      # {"id":"com.android.tools.r8.outlineCallsite","positions":{"1":4,"2":2}}
     void lambda$0() -> b
       # {"id":"com.android.tools.r8.synthesized"}
 com.example.Main$$Outline0 -> a.b:
@@ -151,6 +161,9 @@ def dex() -> Iterable[bytes]:
     for magic in (b"dex\n035\0", b"cdex001\0"):
         header = magic.ljust(36, b"\0") + u32(strings) + bytes(16) + tables
         yield header + ids + names + class_data + code
+    methods = [Method("run", [(0, 3), (2, 90), (3, 4)], units=4)]
+    source_map = "*S KotlinDebug\n*L\n3#1:90,2\n4#1,2:92\n*E"
+    yield dex_file([Class("a.B", "B.kt", methods, source_map)], '~~R8{"backend":"dex"}').image
 
 
 @target
