@@ -4,6 +4,7 @@
 
 #include "analysis/load.h"
 #include "cli/paths.h"
+#include "output/summary/wording.h"
 
 bool sc_call_given(const sc_call *call, const char *name)
 {
@@ -53,6 +54,8 @@ sc_error *sc_call_profile_of(sc_call *call, const sc_text_list *paths, sc_rules 
     SC_TRY(sc_call_session(call, rules, &session));
     SC_TRY(sc_profile_load(session, paths, request, out));
     SC_PUSH(&call->profiles, *out);
+    if (!call->shows_caveats && !rules.explains_itself)
+        sc_wording_warn(*out);
     return check_reading(call);
 }
 

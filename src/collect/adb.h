@@ -3,7 +3,7 @@
 #define SC_COLLECT_ADB_H
 
 #include "base/subprocess.h"
-#include "collect/words.h"
+#include "base/words.h"
 
 typedef enum {
     SC_SU_UNTRIED,

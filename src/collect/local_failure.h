@@ -2,8 +2,8 @@
 #ifndef SC_COLLECT_LOCAL_FAILURE_H
 #define SC_COLLECT_LOCAL_FAILURE_H
 
+#include "base/words.h"
 #include "collect/request.h"
-#include "collect/words.h"
 
 // Fails if one of the target's ids names nothing.
 SC_MUST_USE sc_error *sc_local_check_running(const sc_target *target);

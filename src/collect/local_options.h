@@ -3,8 +3,8 @@
 #define SC_COLLECT_LOCAL_OPTIONS_H
 
 #include "base/subprocess.h"
+#include "base/words.h"
 #include "collect/request.h"
-#include "collect/words.h"
 
 // Adds "perf record" and all that follows but the output and the workload. Says what the user will
 // not get.

@@ -3,7 +3,7 @@
 #define SC_COLLECT_NDK_H
 
 #include "base/arch.h"
-#include "collect/words.h"
+#include "base/words.h"
 
 // Adds the path in that NDK, whether or not there is such a file.
 void sc_ndk_add_simpleperf(sc_words *paths, const char *ndk, sc_arch arch);

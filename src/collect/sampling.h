@@ -2,8 +2,8 @@
 #ifndef SC_COLLECT_SAMPLING_H
 #define SC_COLLECT_SAMPLING_H
 
+#include "base/words.h"
 #include "collect/request.h"
-#include "collect/words.h"
 
 // One -e.
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t lost_records;  // By the kernel or the recorder, as the recording's LOST records say.
     uint64_t first_time_ns; // Of the recorded samples, and of any waits that switch records timed.
     uint64_t last_time_ns;
+    uint64_t origin_ns;   // What --time counts from: the first sample read. Others may precede it.
     double unnamed_share; // Of the weight whose sampled function has no name, in the worst event.
     bool has_trace;       // A hardware trace, which is skipped.
     bool damaged;         // Part of the input could not be read.

@@ -82,8 +82,11 @@ def test_the_screen_of_a_small_recording(scorch):
         " 30.0%   3.0  libc.so",
         "",
         "How far to trust this:",
-        "- There are few samples: a share can be off by 66 points. "
-        "Record for longer or at a higher rate (-f).",
+        "- The threads ran for 1% of the time: the program mostly waits, which this does not show. "
+        "Record where it waits:",
+        "  `scorch record -o new.data --off-cpu --call-graph dwarf -p com.example`.",
+        "- There are few samples: a share can be off by 66 points. Record for longer:",
+        "  `scorch record -o new.data -F 1800 --call-graph dwarf -t 120 -p com.example`.",
     ]
 
 

@@ -1,6 +1,6 @@
 // Running programs, and passing words through a shell unharmed.
 #include "base/subprocess.h"
-#include "collect/words.h"
+#include "base/words.h"
 #include "unit.h"
 
 TEST(both_streams_and_the_status_are_collected)

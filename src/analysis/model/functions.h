@@ -60,6 +60,12 @@ static inline bool sc_function_is_standard(const sc_function *function)
     return function->origin.role != SC_ROLE_OWN;
 }
 
+// Whether the program's author would know it by its name.
+static inline bool sc_function_is_own(const sc_function *function)
+{
+    return function->is_named && !sc_function_is_standard(function);
+}
+
 // By name, then by library.
 int sc_function_compare(const sc_function *a, const sc_function *b);
 

@@ -3,12 +3,16 @@
 
 #include <math.h>
 
+#include "base/map.h"
+
 #define NEARLY_ALL 0.85
 #define NONE UINT32_MAX
 
 typedef struct {
     sc_call_node node; // Its function is what all its stacks came through, or NULL.
     const sc_function *entry;
+    const sc_function *caller; // The last of the program's own functions on the way, or NULL.
+    bool has_many_callers;
 } group;
 
 typedef SC_ARRAY(group) group_list;
@@ -16,7 +20,8 @@ typedef SC_ARRAY(group) group_list;
 typedef struct {
     sc_call_node node; // Its tails are given up when it is chosen.
     sc_subtree subtree;
-    uint32_t parent; // A candidate's index, or NONE.
+    const sc_function *caller; // As its groups', where it is in a standard library.
+    uint32_t parent;           // A candidate's index, or NONE.
 } candidate;
 
 // What the latest count found out about a function.
@@ -29,6 +34,7 @@ typedef struct {
 typedef struct {
     const sc_subtree_request *request;
     const sc_functions *functions;
+    bool has_scripts;
     presence *presences;
     sc_u32_list present; // The functions whose presence is not zero.
     SC_ARRAY(candidate) candidates;
@@ -116,12 +122,80 @@ static uint32_t deepest_common_function(search *s, const sc_call_node *stacks)
     return deepest;
 }
 
+// The groups that one is being divided into, by their callers.
+typedef struct {
+    group blank;
+    group_list parts;
+    sc_map places;
+} division;
+
+// To a script, native code is a library too.
+static bool takes_over(const sc_function *function, const sc_function *caller)
+{
+    return sc_function_is_own(function) &&
+           (function->origin.is_script || !caller || !caller->origin.is_script);
+}
+
+// The last function to take over in a tail, down to `level`; or else `caller`.
+static const sc_function *caller_in(const search *s, sc_tail tail, uint32_t level,
+                                    const sc_function *caller)
+{
+    const sc_function *native = NULL;
+    for (; level < tail.depth && (!native || s->has_scripts); level++) {
+        const sc_function *function = sc_function_of(s->functions, tail.frames[level]);
+        if (!takes_over(function, caller))
+            continue;
+        if (function->origin.is_script)
+            return function;
+        native = native ? native : function;
+    }
+    return native ? native : caller;
+}
+
+// Adds what lies inside `level` of a tail.
+static void add_by_caller(const search *s, division *into, sc_tail tail, uint32_t level)
+{
+    group part = into->blank;
+    part.caller = caller_in(s, tail, level, part.caller);
+    part.has_many_callers = part.has_many_callers && !part.caller;
+    uint32_t place = sc_map_number(&into->places, (uintptr_t)part.caller + 1);
+    if (place == into->parts.count)
+        SC_PUSH(&into->parts, part);
+    tail.depth = level;
+    sc_call_node_add(&into->parts.items[place].node, tail);
+}
+
+static void add_tails(sc_call_node *into, const sc_call_node *from)
+{
+    for (size_t i = 0; i < from->tails.count; i++)
+        sc_call_node_add(into, from->tails.items[i]);
+}
+
+// The parts that are too small to be shown stay together.
+static void finish_division(const search *s, division *divided, group_list *out)
+{
+    group small = {divided->blank.node, divided->blank.entry, .has_many_callers = true};
+    for (size_t i = 0; i < divided->parts.count; i++) {
+        group *part = &divided->parts.items[i];
+        if (part->node.weight >= s->request->least_weight) {
+            SC_PUSH(out, *part);
+        } else {
+            add_tails(&small.node, &part->node);
+            SC_ARRAY_DEINIT(&part->node.tails);
+        }
+    }
+    SC_PUSH(out, small);
+    SC_ARRAY_DEINIT(&divided->parts);
+    sc_map_deinit(&divided->places);
+}
+
 // Parts the stacks that go through the deepest common function from the rest. A recursive function
 // is cut at its innermost call, which leaves what it calls besides itself.
 static void split_at(const search *s, const group *stacks, uint32_t function, group_list *out)
 {
-    group through = {{&s->functions->list.items[function]}, stacks->entry};
-    group rest = {.entry = stacks->entry};
+    division rest = {{{0}, stacks->entry, stacks->caller, stacks->has_many_callers}};
+    division through = rest;
+    through.blank.node.function = &s->functions->list.items[function];
     for (size_t i = 0; i < stacks->node.tails.count; i++) {
         sc_tail tail = sc_call_node_tail(&stacks->node, i);
         uint32_t common_level = innermost_common_level(s, tail);
@@ -130,17 +204,17 @@ static void split_at(const search *s, const group *stacks, uint32_t function, gr
                sc_function_number(s->functions, tail.frames[level]) != function)
             level++;
         bool goes_through = level < tail.depth;
-        tail.depth = goes_through ? level : common_level;
-        sc_call_node_add(goes_through ? &through.node : &rest.node, tail);
+        add_by_caller(s, goes_through ? &through : &rest, tail,
+                      goes_through ? level : common_level);
     }
-    SC_PUSH(out, rest);
-    SC_PUSH(out, through);
+    finish_division(s, &rest, out);
+    finish_division(s, &through, out);
 }
 
 // Groups the stacks by the next function that has a name.
-static void split_by_callee(const search *s, sc_call_node *node, const sc_function *entry,
-                            group_list *out)
+static void split_by_callee(const search *s, group *stacks, group_list *out)
 {
+    sc_call_node *node = &stacks->node;
     for (size_t i = 0; i < node->tails.count; i++) {
         sc_tail tail = sc_call_node_tail(node, i);
         while (tail.depth && !sc_function_of(s->functions, tail.frames[tail.depth - 1])->is_named)
@@ -148,27 +222,58 @@ static void split_by_callee(const search *s, sc_call_node *node, const sc_functi
         node->tails.items[i] = tail;
     }
     sc_call_nodes callees = sc_call_node_split(node, s->functions, SC_TOP_DOWN);
-    for (size_t i = 0; i < callees.count; i++)
-        SC_PUSH(out, (group){callees.items[i], entry});
+    for (size_t i = 0; i < callees.count; i++) {
+        const sc_function *callee = callees.items[i].function;
+        bool is_own = takes_over(callee, stacks->caller);
+        SC_PUSH(out, (group){callees.items[i], stacks->entry, is_own ? callee : stacks->caller,
+                             !is_own && stacks->has_many_callers});
+    }
     SC_ARRAY_DEINIT(&callees);
 }
 
-// Makes the group a candidate, or a part of the sibling that has the same function.
+// Makes the group a candidate, or a part of the sibling with the same function and caller.
 static void offer(search *s, const group *stacks, const candidate *blank, size_t first_sibling)
 {
     size_t at = first_sibling;
     while (at < s->candidates.count &&
-           s->candidates.items[at].subtree.function != stacks->node.function)
+           (s->candidates.items[at].subtree.function != stacks->node.function ||
+            s->candidates.items[at].caller != stacks->caller))
         at++;
     if (at == s->candidates.count)
         SC_PUSH(&s->candidates, *blank);
     candidate *offered = &s->candidates.items[at];
     if (stacks->node.weight > offered->node.weight)
         offered->subtree.entry = stacks->entry;
-    for (size_t i = 0; i < stacks->node.tails.count; i++)
-        sc_call_node_add(&offered->node, stacks->node.tails.items[i]);
+    add_tails(&offered->node, &stacks->node);
+    offered->caller = stacks->caller;
+    bool is_known =
+        stacks->caller == stacks->node.function ||
+        (blank->parent != NONE && stacks->caller == s->candidates.items[blank->parent].caller);
+    offered->subtree.caller = is_known ? NULL : stacks->caller;
     offered->subtree.function = stacks->node.function;
     offered->subtree.weight = offered->node.weight;
+}
+
+static bool runs_program(const sc_function *function)
+{
+    return sc_function_is_own(function) || function->origin.role == SC_ROLE_INTERPRETER;
+}
+
+// Whether it is a standard library's function that mostly serves to start the program's own.
+static bool only_starts_program(const search *s, const group *stacks)
+{
+    if (stacks->caller || stacks->has_many_callers || runs_program(stacks->node.function) ||
+        sc_role_is_work(stacks->node.function->origin.role))
+        return false;
+    uint64_t weight = 0;
+    for (size_t i = 0; i < stacks->node.tails.count; i++) {
+        sc_tail tail = sc_call_node_tail(&stacks->node, i);
+        while (tail.depth &&
+               !runs_program(sc_function_of(s->functions, tail.frames[tail.depth - 1])))
+            tail.depth--;
+        weight += tail.depth ? tail.weight : 0;
+    }
+    return weight > stacks->node.weight / 2;
 }
 
 // Follows each group down to where it spreads out, and offers it there. Frees the groups.
@@ -181,8 +286,8 @@ static void follow_groups(search *s, group_list *groups, candidate blank)
             uint32_t function = deepest_common_function(s, &stacks.node);
             if (function != NONE)
                 split_at(s, &stacks, function, groups);
-            else if (!stacks.node.function)
-                split_by_callee(s, &stacks.node, stacks.entry, groups);
+            else if (!stacks.node.function || only_starts_program(s, &stacks))
+                split_by_callee(s, &stacks, groups);
             else
                 offer(s, &stacks, &blank, first_sibling);
         }
@@ -204,7 +309,8 @@ static void choose(search *s, uint32_t index, uint32_t rank)
     candidate *chosen = &s->candidates.items[index];
     chosen->subtree.rank = rank;
     group_list callees = {0};
-    split_by_callee(s, &chosen->node, NULL, &callees);
+    split_by_callee(s, &(group){chosen->node, NULL, chosen->caller, !chosen->caller}, &callees);
+    chosen->node = (sc_call_node){0};
     for (size_t i = 0; i < callees.count; i++)
         callees.items[i].entry = callees.items[i].node.function;
     sc_subtree inside = {
@@ -259,6 +365,8 @@ sc_subtree_list sc_subtrees_find(const sc_subtree_request *request)
         .functions = request->functions,
         .presences = sc_alloc_zeroed(request->functions->list.count, sizeof(presence)),
     };
+    for (size_t i = 0; i < request->functions->list.count; i++)
+        s.has_scripts |= request->functions->list.items[i].origin.is_script;
     for (uint32_t thread = 0; thread < request->thread_count; thread++)
         offer_thread(&s, thread);
 

@@ -3,6 +3,7 @@
 // A function that nearly all of a group of stacks goes through only passes its cost on if there is
 // another such function below it. The deepest one, where the cost spreads out, names the subtree.
 // Paths that part and meet again count together. The same is then done for each of its callees.
+// In a standard library, though, the paths from different functions of the program stay apart.
 #ifndef SC_ANALYSIS_SUMMARY_SUBTREES_H
 #define SC_ANALYSIS_SUMMARY_SUBTREES_H
 
@@ -11,6 +12,9 @@
 typedef struct {
     const sc_function *function;
     const sc_function *entry; // The call that leads here from the subtree above; or NULL.
+    // For a standard library's function, or a native one below a script: the program's own that led
+    // to it, unless that is the subtree above or there are many; or NULL.
+    const sc_function *caller;
     uint64_t weight;
     uint32_t thread; // An index into the threads that were given.
     uint32_t level;  // How many subtrees it is inside.

@@ -1,6 +1,5 @@
 #include "analysis/summary/summary.h"
 
-#include "analysis/summary/usual_caller.h"
 #include "base/map.h"
 #include "base/workers.h"
 
@@ -54,29 +53,43 @@ static void rank_costs(sc_summary *summary, const sc_costs *costs)
     SC_SORT(&summary->libraries, compare_libraries);
 }
 
+// Every wait ends in the same few functions, which would be all that there was to see.
+static sc_stack_list telling_part(sc_summary *summary, const sc_slice *work, sc_arena *arena)
+{
+    return summary->work == &summary->off_cpu ? sc_waits_trim(&summary->waits, &work->stacks, arena)
+                                              : work->stacks;
+}
+
 static void weigh_functions(sc_summary *summary)
 {
+    const sc_functions *functions = &summary->functions;
+    const sc_stack_list *stacks = &summary->work->stacks;
     sc_costs costs = {0};
-    sc_costs_count(&costs, &summary->functions, &summary->work->stacks);
+    sc_costs_count(&costs, functions, stacks);
+    summary->caveats = sc_caveats_find(
+        &(sc_evidence){summary->profile, summary->event, summary->work, &summary->off_cpu,
+                       summary->waits.cut_off_weight, functions, &costs});
+    summary->app_functions = sc_app_functions_of(summary->profile, functions, stacks, &costs);
+    sc_arena trimmed = {0};
+    sc_stack_list telling = telling_part(summary, summary->work, &trimmed);
+    if (telling.items != stacks->items)
+        sc_costs_count(&costs, functions, &telling);
     rank_costs(summary, &costs);
-    summary->caveats =
-        sc_caveats_find(summary->profile, summary->work, &summary->functions, &costs);
-    sc_caveats_add_of_waits(summary->profile, &summary->off_cpu, &summary->caveats);
+    sc_arena_deinit(&trimmed);
     sc_costs_deinit(&costs);
 }
 
 static void find_subtrees(sc_summary *summary)
 {
+    summary->runtime = sc_runtime_cost_of(&summary->functions, &summary->work->stacks);
     if (!summary->work->has_call_chains)
         return;
     sc_stack_list work[SC_SUMMARY_BUSY_THREADS] = {0};
     uint32_t count = (uint32_t)SC_MIN(summary->threads.count, SC_COUNT(work));
-    for (uint32_t i = 0; i < count; i++)
-        work[i] = sc_summary_work_of(summary, &summary->threads.items[i])->stacks;
-    // Every wait ends in the same few functions, which would be all that the subtrees told.
     sc_arena trimmed = {0};
-    for (uint32_t i = 0; summary->work == &summary->off_cpu && i < count; i++)
-        work[i] = sc_waits_trim(&summary->waits, &work[i], &trimmed);
+    for (uint32_t i = 0; i < count; i++)
+        work[i] = telling_part(summary, sc_summary_work_of(summary, &summary->threads.items[i]),
+                               &trimmed);
     summary->subtrees = sc_subtrees_find(&(sc_subtree_request){
         .functions = &summary->functions,
         .threads = work,
@@ -84,12 +97,6 @@ static void find_subtrees(sc_summary *summary)
         .least_weight = summary->work->all.weight / PARTS_OF_LEAST_SUBTREE,
         .most_subtrees = SC_SUMMARY_SUBTREES,
     });
-    for (size_t i = 0; i < summary->subtrees.count; i++) {
-        sc_subtree *subtree = &summary->subtrees.items[i];
-        if (!subtree->level)
-            subtree->entry = sc_usual_caller_of(&summary->waits.plumbing, &work[subtree->thread],
-                                                subtree->function);
-    }
     sc_arena_deinit(&trimmed);
 }
 
@@ -119,7 +126,9 @@ void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t ev
     sc_slice_deinit(&both);
     sc_functions_init(&summary->functions, profile->session, NULL);
     find_waits(summary);
-    sc_parallel_for(profile->session->jobs, 2, study_work, summary);
+    // Trimming waits fills in a cache, so it is for one thread.
+    sc_parallel_for(summary->work == &summary->off_cpu ? 1 : profile->session->jobs, 2, study_work,
+                    summary);
 }
 
 void sc_summary_deinit(sc_summary *summary)
@@ -131,6 +140,7 @@ void sc_summary_deinit(sc_summary *summary)
     SC_ARRAY_DEINIT(&summary->hottest);
     SC_ARRAY_DEINIT(&summary->libraries);
     SC_ARRAY_DEINIT(&summary->subtrees);
+    SC_ARRAY_DEINIT(&summary->app_functions);
     SC_ARRAY_DEINIT(&summary->caveats);
     sc_functions_deinit(&summary->functions);
 }

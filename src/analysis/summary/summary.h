@@ -2,7 +2,9 @@
 #ifndef SC_ANALYSIS_SUMMARY_SUMMARY_H
 #define SC_ANALYSIS_SUMMARY_SUMMARY_H
 
+#include "analysis/summary/app_code.h"
 #include "analysis/summary/caveats.h"
+#include "analysis/summary/runtime_cost.h"
 #include "analysis/summary/subtrees.h"
 #include "analysis/summary/thread_groups.h"
 #include "analysis/waits/waits.h"
@@ -30,6 +32,8 @@ typedef struct {
     sc_cost_list hottest; // Every function that has a cost of its own.
     SC_ARRAY(sc_library_cost) libraries;
     sc_subtree_list subtrees;
+    sc_app_functions app_functions;
+    sc_runtime_cost runtime;
     sc_caveat_list caveats;
     sc_functions functions;
 } sc_summary;

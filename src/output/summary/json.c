@@ -1,5 +1,6 @@
 // The summary as JSON. Its lists are whole, where the text has room only for their tops.
 #include "output/cost_json.h"
+#include "output/summary/advice.h"
 #include "output/summary/summary.h"
 #include "output/summary/waits.h"
 #include "output/summary/wording.h"
@@ -27,8 +28,9 @@ static void add_subtrees(sc_json *json, const sc_summary *summary, size_t thread
         if (subtree->thread != thread)
             continue;
         sc_json_open(json, '{');
+        const sc_function *via = subtree->caller ? subtree->caller : subtree->entry;
         sc_json_function_members(json, subtree->function);
-        sc_json_text(sc_json_key(json, "via"), subtree->entry ? subtree->entry->name->text : NULL);
+        sc_json_text(sc_json_key(json, "via"), via ? via->name->text : NULL);
         sc_json_unsigned(sc_json_key(json, "weight"), subtree->weight);
         sc_json_unsigned(sc_json_key(json, "level"), subtree->level);
         sc_json_close(json, '}');
@@ -76,7 +78,31 @@ static void add_libraries(sc_json *json, const sc_summary *summary)
     sc_json_close(json, ']');
 }
 
-static void add_caveats(sc_json *json, const sc_summary *summary, const sc_recorder *recorder)
+static void add_app_functions(sc_json *json, const sc_summary *summary)
+{
+    sc_json_open(sc_json_key(json, "app_functions"), '[');
+    for (size_t i = 0; i < summary->app_functions.count; i++) {
+        const sc_app_function *function = &summary->app_functions.items[i];
+        sc_json_open(json, '{');
+        sc_json_cost_members(json, &function->cost);
+        sc_json_unsigned(sc_json_key(json, "last"), function->last_weight);
+        sc_json_close(json, '}');
+    }
+    sc_json_close(json, ']');
+}
+
+static void add_runtime(sc_json *json, const sc_runtime_cost *cost)
+{
+    sc_json_open(sc_json_key(json, "runtime"), '{');
+    sc_json_unsigned(sc_json_key(json, "with_hidden_frames"), cost->with_hidden_frames);
+    sc_json_unsigned(sc_json_key(json, "in_hidden_frames"), cost->in_hidden_frames);
+    sc_json_unsigned(sc_json_key(json, "garbage_collection"), cost->work[SC_ROLE_COLLECTOR]);
+    sc_json_unsigned(sc_json_key(json, "compilation"), cost->work[SC_ROLE_COMPILER]);
+    sc_json_unsigned(sc_json_key(json, "loading"), cost->work[SC_ROLE_LOADER]);
+    sc_json_close(json, '}');
+}
+
+static void add_caveats(sc_json *json, const sc_summary *summary)
 {
     sc_json_open(sc_json_key(json, "caveats"), '[');
     for (size_t i = 0; i < summary->caveats.count; i++) {
@@ -84,10 +110,11 @@ static void add_caveats(sc_json *json, const sc_summary *summary, const sc_recor
         sc_json_open(json, '{');
         sc_json_text(sc_json_key(json, "kind"), sc_wording_of_kind(caveat.kind));
         sc_json_double(sc_json_key(json, "amount"), caveat.amount);
-        sc_buffer problem = {0};
-        sc_wording_add_problem(&problem, caveat);
-        add_phrase(json, "problem", &problem);
-        sc_json_text(sc_json_key(json, "fix"), sc_wording_of_fix(caveat.kind, recorder));
+        sc_buffer phrase = {0};
+        sc_wording_add_problem(&phrase, caveat);
+        add_phrase(json, "problem", &phrase);
+        sc_advice_add(&phrase, summary->profile, caveat);
+        add_phrase(json, "fix", &phrase);
         sc_json_close(json, '}');
     }
     sc_json_close(json, ']');
@@ -112,7 +139,9 @@ void sc_summary_add_json(const sc_summary *summary, sc_buffer *out)
     sc_summary_add_waits_json(summary, &json);
     add_functions(&json, summary);
     add_libraries(&json, summary);
-    add_caveats(&json, summary, info->recorder);
+    add_app_functions(&json, summary);
+    add_runtime(&json, &summary->runtime);
+    add_caveats(&json, summary);
     sc_json_close(&json, '}');
     sc_json_end_line(&json);
 }

@@ -1,16 +1,18 @@
 // The summary as text. Its tables give up rows until it fits one screen.
 #include "output/screen/cells.h"
+#include "output/summary/advice.h"
 #include "output/summary/summary.h"
 #include "output/summary/waits.h"
 #include "output/summary/wording.h"
 
 enum { MOST_LINES = 50, LEAST_WIDTH_FOR_VIA = 100, INDENT = 2, NANOSECONDS = 1000000000 };
 
-typedef enum { THREADS, SUBTREES, WAITS, HOTTEST, LIBRARIES, SECTION_COUNT } section;
+typedef enum { THREADS, SUBTREES, APP, WAITS, HOTTEST, LIBRARIES, SECTION_COUNT } section;
 
 static const size_t most_rows[SECTION_COUNT] = {
     [THREADS] = SC_SUMMARY_BUSY_THREADS,
     [SUBTREES] = SC_SUMMARY_SUBTREES,
+    [APP] = 6,
     [WAITS] = 6,
     [HOTTEST] = 10,
     [LIBRARIES] = 5,
@@ -67,6 +69,10 @@ static void add_heading(const screen *s)
     add_fact(s, "On", &fact);
     describe_cost(s, &fact);
     add_fact(s, "Cost", &fact);
+    sc_wording_add_runtime_work(&fact, &summary->runtime, summary->work->all.weight);
+    add_fact(s, "Runtime", &fact);
+    sc_wording_add_hidden(&fact, &summary->runtime, summary->work->all.weight);
+    add_fact(s, "Hidden", &fact);
     sc_buffer_deinit(&fact);
 }
 
@@ -109,6 +115,8 @@ static void add_threads(const screen *s)
 static const sc_function *way_into(const sc_subtree *subtree)
 {
     const sc_function *entry = subtree->entry;
+    if (subtree->caller)
+        return subtree->caller;
     return entry && entry->library != subtree->function->library ? entry : NULL;
 }
 
@@ -119,9 +127,14 @@ static void add_subtrees(const screen *s)
                                        {s->unit.title},
                                        {"Where it goes, callees included", SC_CELLS_NAMES},
                                        {"Library", SC_CELLS_MINOR_NAMES},
-                                       {"Via", SC_CELLS_MINOR_NAMES}};
+                                       {"Via", SC_CELLS_NAMES}};
     sc_table table = SC_TABLE_OF(columns);
     bool names_threads = summary->threads.count > 1;
+    bool is_wide = s->width >= LEAST_WIDTH_FOR_VIA;
+    bool has_callers = false; // On a narrow screen they take the place of the libraries.
+    for (size_t i = 0; i < summary->subtrees.count; i++)
+        has_callers |= summary->subtrees.items[i].caller &&
+                       summary->subtrees.items[i].rank < s->rows[SUBTREES];
     const sc_thread_group *named = NULL;
     for (size_t i = 0; i < summary->subtrees.count; i++) {
         const sc_subtree *subtree = &summary->subtrees.items[i];
@@ -137,10 +150,27 @@ static void add_subtrees(const screen *s)
             named = thread;
         }
         sc_table_add_cost(&table, s->unit, subtree->weight, summary->work->all.weight);
-        sc_table_add_function(&table, INDENT * (int)(subtree->level + names_threads),
-                              subtree->function);
-        sc_table_add_short_name(&table, 0,
-                                s->width >= LEAST_WIDTH_FOR_VIA ? way_into(subtree) : NULL);
+        sc_table_add_short_name(&table, INDENT * (int)(subtree->level + names_threads),
+                                subtree->function);
+        sc_table_add(&table, "%s", is_wide || !has_callers ? subtree->function->library->text : "");
+        sc_table_add_short_name(&table, 0, is_wide ? way_into(subtree) : subtree->caller);
+    }
+    sc_table_finish(&table, s->width, s->out);
+}
+
+static void add_app_functions(const screen *s)
+{
+    const sc_summary *summary = s->summary;
+    const sc_table_column columns[] = {
+        {"Share"},
+        {s->unit.title},
+        {"The app's own functions, callees included", SC_CELLS_NAMES},
+        {"Library", SC_CELLS_MINOR_NAMES}};
+    sc_table table = SC_TABLE_OF(columns);
+    for (size_t i = 0; i < s->rows[APP]; i++) {
+        const sc_function_cost *cost = &summary->app_functions.items[i].cost;
+        sc_table_add_cost(&table, s->unit, cost->total.weight, summary->work->all.weight);
+        sc_table_add_function(&table, 0, cost->function);
     }
     sc_table_finish(&table, s->width, s->out);
 }
@@ -172,14 +202,41 @@ static void add_libraries(const screen *s)
     sc_table_finish(&table, s->width, s->out);
 }
 
+// A command that does not fit beside its caveat gets lines of its own, which a shell would join.
+static void add_caveat(const screen *s, sc_span text)
+{
+    sc_span prose;
+    sc_span command;
+    if (sc_screen_width_of(text) <= s->width || !sc_span_split(text, " `", &prose, &command)) {
+        sc_screen_add_paragraph(s->out, text, s->width);
+        return;
+    }
+    sc_screen_add_paragraph(s->out, prose, s->width);
+    sc_buffer line = {0};
+    sc_buffer_add_text(&line, "  `");
+    for (bool is_first = true; command.size; is_first = false) {
+        sc_span word = sc_span_next_field(&command, ' ');
+        size_t width = sc_screen_width_of(sc_buffer_span(&line)) + sc_screen_width_of(word);
+        if (!is_first && width + strlen(command.size ? " \\" : "") > s->width) {
+            sc_buffer_add_char(&line, '\\');
+            sc_screen_add_line(s->out, sc_buffer_span(&line), s->width);
+            line.count = 0;
+            sc_buffer_repeat(&line, ' ', INDENT + 1);
+        }
+        sc_buffer_add(&line, word);
+        sc_buffer_repeat(&line, ' ', command.size > 0);
+    }
+    sc_screen_add_line(s->out, sc_buffer_span(&line), s->width);
+    sc_buffer_deinit(&line);
+}
+
 static void add_caveats(const screen *s)
 {
     const sc_summary *summary = s->summary;
-    const char *title = "How far to trust this:";
-    if (!summary->threads.count)
-        title = "There are no samples to sum up. Widen the filters, or record for longer.";
-    else if (!summary->caveats.count)
-        title = "No reason to doubt this: enough samples, none lost, few unnamed or cut off.";
+    const char *title =
+        summary->caveats.count
+            ? "How far to trust this:"
+            : "No reason to doubt this: enough samples, none lost, few unnamed or cut off.";
     sc_buffer_add_char(s->out, '\n');
     sc_screen_add_paragraph(s->out, sc_span_of(title), s->width);
     for (size_t i = 0; i < summary->caveats.count; i++) {
@@ -187,8 +244,9 @@ static void add_caveats(const screen *s)
         sc_buffer text = {0};
         sc_buffer_add_text(&text, "- ");
         sc_wording_add_problem(&text, caveat);
-        sc_buffer_printf(&text, " %s", sc_wording_of_fix(caveat.kind, s->info->recorder));
-        sc_screen_add_paragraph(s->out, sc_buffer_span(&text), s->width);
+        sc_buffer_add_char(&text, ' ');
+        sc_advice_add(&text, summary->profile, caveat);
+        add_caveat(s, sc_buffer_span(&text));
         sc_buffer_deinit(&text);
     }
 }
@@ -230,6 +288,7 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
     const size_t available[SECTION_COUNT] = {
         [THREADS] = has_threads(&s) ? summary->threads.count : 0,
         [SUBTREES] = summary->subtrees.count,
+        [APP] = summary->app_functions.count,
         [WAITS] = summary->waits.list.count,
         [HOTTEST] = summary->hottest.count,
         [LIBRARIES] = has_libraries ? summary->libraries.count : 0,
@@ -242,6 +301,7 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
         add_heading(&s);
         add_threads(&s);
         add_subtrees(&s);
+        add_app_functions(&s);
         sc_summary_add_waits_text(summary, s.rows[WAITS], s.unit, width, &text);
         add_hottest(&s);
         add_libraries(&s);

@@ -2,34 +2,27 @@
 
 #include <math.h>
 
-static const struct {
-    const char *word;
-    const char *fix;
-    const char *android_fix; // Where it differs.
-} caveat_texts[] = {
-    [SC_CAVEAT_DAMAGED] = {"damaged", "Copy it again, or record again with room on the disk."},
-    [SC_CAVEAT_LOST_SAMPLES] = {"lost_samples",
-                                "Record at a lower rate (-F) or with a larger buffer (-m).",
-                                "Record at a lower rate (-f) or with a larger buffer (-m)."},
-    [SC_CAVEAT_UNNAMED] = {"unnamed", "Run 'scorch symbols' to see why, and what to pass."},
-    [SC_CAVEAT_NO_CALL_CHAINS] = {"no_call_chains", "Record with -g."},
-    [SC_CAVEAT_CUT_OFF_STACKS] = {"cut_off_stacks",
-                                  "Use -fno-omit-frame-pointer or --call-graph dwarf,65528.",
-                                  "Record with -g, and keep the libraries' unwind tables."},
-    [SC_CAVEAT_FEW_SAMPLES] = {"few_samples", "Record for longer or at a higher rate (-F).",
-                               "Record for longer or at a higher rate (-f)."},
-    [SC_CAVEAT_UNEVEN_WEIGHTS] = {"uneven_weights",
-                                  "Record for longer, or with a fixed period (-c)."},
-    [SC_CAVEAT_COUNTED_SWITCHES] =
-        {"counted_switches", "To time them, run 'scorch record --off-cpu', and name no --event.",
-         "To time them, run 'scorch record --off-cpu'."},
-    [SC_CAVEAT_STACKLESS_WAITS] =
-        {"stackless_waits",
-         "The kernel allows that only to root, or with kernel.perf_event_paranoid below 2; then "
-         "run 'scorch record --off-cpu'."},
-    [SC_CAVEAT_UNSAMPLED_WAITS] = {"unsampled_waits",
-                                   "Sample every switch: run 'scorch record --off-cpu', with a "
-                                   "larger buffer (-m) if records were lost."},
+#include "analysis/events.h"
+#include "base/words.h"
+#include "output/summary/commands.h"
+
+static const char *const kind_words[] = {
+    [SC_CAVEAT_DAMAGED] = "damaged",
+    [SC_CAVEAT_LOST_SAMPLES] = "lost_samples",
+    [SC_CAVEAT_UNNAMED] = "unnamed",
+    [SC_CAVEAT_NO_CALL_CHAINS] = "no_call_chains",
+    [SC_CAVEAT_CUT_OFF_STACKS] = "cut_off_stacks",
+    [SC_CAVEAT_FEW_SAMPLES] = "few_samples",
+    [SC_CAVEAT_UNEVEN_WEIGHTS] = "uneven_weights",
+    [SC_CAVEAT_COUNTED_SWITCHES] = "counted_switches",
+    [SC_CAVEAT_STACKLESS_WAITS] = "stackless_waits",
+    [SC_CAVEAT_UNSAMPLED_WAITS] = "unsampled_waits",
+    [SC_CAVEAT_CUT_OFF_WAITS] = "cut_off_waits",
+    [SC_CAVEAT_MOSTLY_WAITING] = "mostly_waiting",
+    [SC_CAVEAT_OBFUSCATED] = "obfuscated",
+    [SC_CAVEAT_INTERPRETED] = "interpreted",
+    [SC_CAVEAT_SKIPPED_TRACE] = "skipped_trace",
+    [SC_CAVEAT_NO_SAMPLES] = "no_samples",
 };
 
 static void add_part(sc_buffer *out, size_t start, const char *label, const char *value)
@@ -72,7 +65,17 @@ void sc_wording_add_machine(sc_buffer *out, const sc_recording_info *info)
 
 const char *sc_wording_of_kind(sc_caveat_kind kind)
 {
-    return caveat_texts[kind].word;
+    return kind_words[kind];
+}
+
+static void add_waiting(sc_buffer *out, sc_caveat caveat)
+{
+    bool omits_kernel = sc_span_contains(sc_name_span(caveat.in.event->name), ":u");
+    sc_buffer_printf(out,
+                     "The threads ran for %s%.0f%% of the time: the program mostly waits%s, which "
+                     "this does not show.",
+                     caveat.in.event->is_time ? "" : "at most ", ceil(100 * caveat.amount),
+                     omits_kernel ? " or is in the kernel" : "");
 }
 
 void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat)
@@ -115,11 +118,69 @@ void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat)
     case SC_CAVEAT_UNSAMPLED_WAITS:
         sc_buffer_printf(out, "%.0f%% of the time off the CPU has no stack.", percent);
         break;
+    case SC_CAVEAT_CUT_OFF_WAITS:
+        sc_buffer_printf(
+            out, "%.0f%% of the time off the CPU is in stacks that end in the C library.", percent);
+        break;
+    case SC_CAVEAT_MOSTLY_WAITING:
+        add_waiting(out, caveat);
+        break;
+    case SC_CAVEAT_OBFUSCATED:
+        sc_buffer_printf(out, "%.0f%% of the cost is in or below methods with obfuscated names.",
+                         percent);
+        break;
+    case SC_CAVEAT_INTERPRETED:
+        sc_buffer_printf(out, "%.0f%% of the cost is in interpreted functions that are not named.",
+                         percent);
+        break;
+    case SC_CAVEAT_SKIPPED_TRACE:
+        sc_buffer_add_text(out, "There is a hardware trace, which scorch skips.");
+        break;
+    case SC_CAVEAT_NO_SAMPLES:
+        sc_buffer_add_text(out, caveat.amount > 0 ? "No sample is left to sum up."
+                                                  : "There are no samples to sum up.");
+        break;
     }
 }
 
-const char *sc_wording_of_fix(sc_caveat_kind kind, const sc_recorder *recorder)
+void sc_wording_add_hidden(sc_buffer *out, const sc_runtime_cost *cost, uint64_t whole)
 {
-    bool is_android = recorder->is_on_android && caveat_texts[kind].android_fix;
-    return is_android ? caveat_texts[kind].android_fix : caveat_texts[kind].fix;
+    if (cost->with_hidden_frames)
+        sc_buffer_printf(out,
+                         "runtime glue: %.0f%% of stacks, %.1f%% of cost (--show-runtime-frames)",
+                         ceil(100 * sc_share(cost->with_hidden_frames, whole)),
+                         100 * sc_share(cost->in_hidden_frames, whole));
+}
+
+void sc_wording_add_runtime_work(sc_buffer *out, const sc_runtime_cost *cost, uint64_t whole)
+{
+    static const char *const names[] = {[SC_ROLE_COLLECTOR] = "garbage collection",
+                                        [SC_ROLE_COMPILER] = "JIT compilation",
+                                        [SC_ROLE_LOADER] = "loading code"};
+    size_t start = out->count;
+    for (sc_role role = SC_ROLE_COLLECTOR; role <= SC_ROLE_LOADER; role++) {
+        double percent = 100 * sc_share(cost->work[role], whole);
+        if (percent >= 1)
+            sc_buffer_printf(out, "%s%.1f%% %s", out->count > start ? ", " : "", percent,
+                             names[role]);
+    }
+}
+
+void sc_wording_warn(const sc_profile *profile)
+{
+    if (!profile->stacks.count)
+        return;
+    sc_caveat_list caveats = sc_caveats_glance(profile, sc_events_default(profile));
+    sc_buffer line = {0};
+    for (size_t i = 0; i < caveats.count; i++) {
+        sc_wording_add_problem(&line, caveats.items[i]);
+        sc_buffer_add_char(&line, ' ');
+    }
+    if (caveats.count) {
+        sc_command_add_reading(&line, "summary", profile, SC_ARGV(NULL));
+        sc_log_message(profile->session->log, SC_LOG_WARNING, "%s: %s says what to do",
+                       sc_profile_subject(profile), sc_buffer_text(&line));
+    }
+    sc_buffer_deinit(&line);
+    SC_ARRAY_DEINIT(&caveats);
 }

@@ -1,8 +1,9 @@
-// The phrases that both forms of a summary use.
+// The phrases of a summary, for every view that shows it.
 #ifndef SC_OUTPUT_SUMMARY_WORDING_H
 #define SC_OUTPUT_SUMMARY_WORDING_H
 
 #include "analysis/summary/caveats.h"
+#include "analysis/summary/runtime_cost.h"
 #include "base/buffer.h"
 
 // Each appends nothing if the recording does not say.
@@ -11,8 +12,14 @@ void sc_wording_add_machine(sc_buffer *out, const sc_recording_info *info);
 
 // A fixed word for programs, such as "lost_samples".
 const char *sc_wording_of_kind(sc_caveat_kind kind);
-// Whole sentences.
+// A whole sentence. output/summary/advice.h has the remedy.
 void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat);
-const char *sc_wording_of_fix(sc_caveat_kind kind, const sc_recorder *recorder);
+
+// Each appends nothing if there is next to none.
+void sc_wording_add_hidden(sc_buffer *out, const sc_runtime_cost *cost, uint64_t whole);
+void sc_wording_add_runtime_work(sc_buffer *out, const sc_runtime_cost *cost, uint64_t whole);
+
+// Tells the session's log, in one line, of the caveats that change what the numbers mean.
+void sc_wording_warn(const sc_profile *profile);
 
 #endif

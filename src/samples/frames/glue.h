@@ -2,7 +2,8 @@
 #ifndef SC_SAMPLES_FRAMES_GLUE_H
 #define SC_SAMPLES_FRAMES_GLUE_H
 
-#include "samples/frames/frame_maker.h"
+#include "samples/frames/traits.h"
+#include "symbols/frame.h"
 
 // What the rule needs to know about a frame.
 sc_traits sc_glue_traits_of(const sc_frame *frame);

@@ -74,7 +74,7 @@ static const row rows[] = {
                                     "*_Vectorcall*", "*vectorcall*", "PyObject_Call*", "_PyObject_Call*",
                                     "_PyObject_FastCall*", "_PyObject_MakeTpCall*", "_PyVectorcall_*",
                                     "cfunction_call*", "py_trampoline_evaluator*", "initialize_locals*",
-                                    "clear_thread_frame*", "_Py_trampoline_func_*"),
+                                    "clear_thread_frame*", "_Py_trampoline_func_*", "PyUnstable_Code_GetExtra"),
      .roles[SC_ROLE_COLLECTOR] = ANY("gc_collect*", "_PyGC_Collect*", "PyGC_Collect*", "_Py_RunGC*"),
      .otherwise = SC_ROLE_RUNTIME},
     {SC_RUNTIME_PYTHON, .paths = ANY("*/lib-dynload/*"), .otherwise = SC_ROLE_LIBRARY},

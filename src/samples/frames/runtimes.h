@@ -28,6 +28,7 @@ typedef enum {
     SC_RUNTIME_PYTHON,
     SC_RUNTIME_V8,
     SC_RUNTIME_GO,
+    SC_RUNTIME_COUNT,
 } sc_runtime;
 
 typedef struct {

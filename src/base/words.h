@@ -1,6 +1,6 @@
 // Command lines as lists of words, and their spelling for a POSIX shell.
-#ifndef SC_COLLECT_WORDS_H
-#define SC_COLLECT_WORDS_H
+#ifndef SC_BASE_WORDS_H
+#define SC_BASE_WORDS_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
