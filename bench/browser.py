@@ -13,6 +13,7 @@ MEASURE = Path(__file__).resolve().parents[1] / "web" / "tools" / "measure.js"
 class PageTimes(NamedTuple):
     paint: float  # Milliseconds from navigation to the first frame with a graph.
     zoom: float  # Milliseconds for the slowest of several zooms.
+    key: float  # Milliseconds for the slowest key typed in search.
 
 
 def time_page(page: Path) -> PageTimes:

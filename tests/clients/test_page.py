@@ -1,5 +1,7 @@
-"""Writes pages, and has the tests in web/tests drive them in headless Chromium."""
+"""Writes pages, and has the tests in web/tests check them in Node.js, Chromium and Firefox."""
 
+import os
+import random
 import subprocess
 from pathlib import Path
 
@@ -9,13 +11,23 @@ from support import ROOT, Event, Simpleperf, random_recording
 MS = 1_000_000
 DRAW = "ui::View<int>::draw(Canvas&) const"
 MARKUP = "</script><img src=x onerror=alert(1)>&amp;\"'{{data}}"
+AWKWARD_NAMES = [
+    "operator new(unsigned long)",
+    "os.AsyncTask$2.call",
+    "A::operator[]",
+    "A::operator|",
+    "(*Conn).Read",
+]
 HOST = """<!doctype html><meta charset="utf-8"><title>Host</title><link rel="icon" href="data:,">
 <button onclick="flamegraph_id.style.display = 'block'; flamegraphInit()">Show</button>"""
 
 
-def drive(name):
+def drive(name, **variables):
     done = subprocess.run(
-        ["node", ROOT / "web" / "tests" / f"{name}.test.js"], capture_output=True, text=True
+        ["node", ROOT / "web" / "tests" / f"{name}.test.js"],
+        capture_output=True,
+        text=True,
+        env=os.environ | variables,
     )
     assert done.returncode == 0, done.stdout + done.stderr
 
@@ -36,7 +48,8 @@ def known(scorch):
         (101, "loop;copy", 50),
     ]:
         recording.sample(stack, tid=tid, period=milliseconds * MS, time=recording.time + 100 * MS)
-    scorch("flamegraph", recording.write("known.data"), "-o", "known.html")
+    recording.write("known.data")
+    scorch("flamegraph", "known.data", "-o", "known.html")
     return "known.data"
 
 
@@ -46,8 +59,72 @@ def test_graphs(scorch, known):
     scorch("flamegraph", known, "-o", "limited.html", *limits)
     for scheme in ("kind", "hot", "dso", "legacy"):
         scorch("flamegraph", known, "-o", f"{scheme}.svg", "-c", scheme)
-    scorch("flamegraph", "-i", "-", "-o", "deep.html", stdin=b"a;b;" * 2000 + b"leaf 1\n")
+    scorch(
+        "flamegraph",
+        "-i",
+        "-",
+        "-o",
+        "deep.html",
+        stdin=b"a;%b;" % (b"b" * 9000) + b"a;c;" * 2000 + b"leaf 1\n",
+    )
+    wide = "".join(f"main;f{n} 1\n" for n in range(25_000))
+    scorch("flamegraph", "-i", "-", "-o", "wide.html", stdin=wide.encode())
+    scorch("flamegraph", known, "-o", "later.html", "--time", "0.15-")
+
+    recording = Simpleperf()
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", AWKWARD_NAMES)
+    recording.mmap("/lib/libblob.so", 0x9000_0000, 0x10000)
+    for frame in [*AWKWARD_NAMES, 0x9000_2040, 0x9000_3080]:
+        recording.sample([frame])
+    scorch("flamegraph", recording.write("names.data"), "-o", "names.html")
     drive("graph")
+
+
+def test_firefox(known):
+    drive("firefox")
+
+
+def random_waits(seed):
+    dice = random.Random(seed)
+    recording = Simpleperf.off_cpu()
+    recording.comm(100, "app")
+    recording.comm(100, "render", tid=101)
+    functions = [f"fn{n}" for n in range(4)]
+    recording.library("/lib/libapp.so", functions)
+    for _ in range(60):
+        tid, stack = dice.choice([100, 101]), dice.choices(functions, k=dice.randint(1, 5))
+        recording.sample(stack, tid=tid, period=250_000, time=recording.time + dice.randint(1, MS))
+        recording.sample(stack[::-1], tid=tid, event=1)
+        recording.switch(out=True, tid=tid, preempted=dice.random() < 0.3)
+        recording.switch(out=False, tid=tid, time=recording.time + dice.randint(1, 9 * MS))
+    return recording
+
+
+def test_arithmetic_equals_the_models(scorch):
+    for seed in range(3):
+        events = Event("cpu-cycles"), Event("instructions")
+        random_recording(seed, 200, Simpleperf(*events)).write(f"random{seed}.data")
+        random_waits(seed).write(f"waits{seed}.data")
+    for path in list(Path().glob("*.data")):
+        scorch("flamegraph", path, "-o", path.with_suffix(".html"))
+    drive("model", SCORCH=str(scorch.path), PRINT_CALL_TREE=str(scorch.helper("print_call_tree")))
+
+
+def write_pools():
+    recording = Simpleperf(Event("cpu-cycles"), Event("instructions"))
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main"])
+    recording.sample("main")
+    for n in range(1, 6):
+        recording.comm(100, f"worker-{n}", tid=100 + n)
+        recording.sample("main", tid=100 + n)
+    recording.fork(100, 200)
+    recording.comm(200, "other")
+    recording.sample("main", pid=200, period=2)
+    for pid in 100, 200:
+        recording.sample("main", pid=pid, tid=pid, period=7, event=1)
+    return recording.write("pools.data")
 
 
 def write_waits():
@@ -59,6 +136,10 @@ def write_waits():
     recording.switch(out=True)
     recording.switch(out=False, time=recording.time + 500 * MS)
     recording.sample("main;work", period=7 * MS)
+    recording.sample("main;work", event=1, time=recording.time + 7 * MS)
+    recording.switch(out=True, preempted=True)
+    recording.switch(out=False, time=recording.time + 300 * MS)
+    recording.sample("main;work", period=MS)
     return recording.write("waits.data")
 
 
@@ -71,12 +152,12 @@ def test_numbers(scorch, known):
     fold("few", few)
 
     events = Event("cpu-cycles"), Event("instructions")
-    random = random_recording(2, 600, Simpleperf(*events)).write("random.data")
-    scorch("flamegraph", random, "-o", "random.html")
-    fold("instructions", random, "--event", "instructions")
-    fold("cycles", random, "--event", "cpu-cycles")
-    fold("two-threads", random, "--event", "cpu-cycles", "--include-tid", 101, 200)
-    fold("range", random, "--event", "cpu-cycles", "--time", "0.01-0.04")
+    many = random_recording(2, 600, Simpleperf(*events)).write("random.data")
+    scorch("flamegraph", many, "-o", "random.html")
+    fold("instructions", many, "--event", "instructions")
+    fold("cycles", many, "--event", "cpu-cycles")
+    fold("two-threads", many, "--event", "cpu-cycles", "--include-tid", 101, 200)
+    fold("range", many, "--event", "cpu-cycles", "--time", "0.01-0.04")
 
     waits = write_waits()
     scorch("flamegraph", waits, "-o", "waits.html")
@@ -84,6 +165,8 @@ def test_numbers(scorch, known):
         fold(mode, waits, "--trace-offcpu", mode)
 
     scorch("flamegraph", known, "-o", "empty.html", "--tid", 999)
+    scorch("flamegraph", known, "-o", "filtered.html", "--tid", 101)
+    scorch("flamegraph", write_pools(), "-o", "pools.html")
     drive("numbers")
 
 
@@ -104,10 +187,12 @@ def test_safety(scorch):
 def write_run(path, **samples_by_function):
     recording = Simpleperf()
     recording.comm(100, "app")
-    recording.library("/lib/libapp.so", ["main", *samples_by_function])
+    recording.library(
+        "/lib/libapp.so", ["main", "parse", *sorted(samples_by_function.keys() - {"parse"})]
+    )
     for function, samples in samples_by_function.items():
         for _ in range(samples):
-            recording.sample(["main", function], period=MS)
+            recording.sample(["main", *["parse"] * (function == "lex"), function], period=MS)
     return recording.write(path)
 
 
@@ -121,6 +206,10 @@ def test_diff(scorch):
         for run in range(4)
     ]
     scorch("diff", "--before", *before, "--after", *after, "-o", "diff.html")
+    scorch("diff", "--before", *before, "--after", *after, "--normalize", "-o", "normalized.html")
+    sides = write_run("a.data", parse=300, lex=2000), write_run("b.data", parse=900, lex=500)
+    scorch("diff", *sides, "-o", "split.html")
+    scorch("diff", *sides, "--json", "-o", "split.json")
     drive("diff")
 
 
@@ -145,4 +234,6 @@ def test_source(scorch):
     Path("app.c").rename("moved/app.c")
     assert "no hot function's source" in scorch("flamegraph", "--source").err
     assert scorch("flamegraph", "--source", "-s", "moved", "-o", "source.html").err == ""
+    os.utime("moved/app.c", (2**32, 2**32))
+    assert "newer than" in scorch("flamegraph", "--source", "-s", "moved", "-o", "edited.html").err
     drive("source")

@@ -206,3 +206,68 @@ def test_a_browser_opens_only_from_a_terminal(scorch, app, on_terminal, flags, o
         os.close(descriptor)
     with open(reader) as opened:
         assert opened.read() == (f"{Path('report.html').resolve()}\n" if opens else "")
+
+
+def texts(picture):
+    return [text.text for text in picture.iter(f"{SVG}text")]
+
+
+def test_labels_keep_the_function_and_give_its_share(scorch):
+    stacks = f"main;{'outer::' * 9}Parser::parse 15\nmain;{'漢' * 40} 25\nmain;rest 60\n"
+    labels = texts(draw(scorch, "-i", "-", "-w", 1024, stdin=stacks.encode()))
+    assert {"Parser::parse", "15%", "漢" * 15 + "..", "25%"} <= set(labels)
+
+
+def test_a_picture_is_bounded(scorch):
+    spike = ";".join(f"s{level}" for level in range(500))
+    stacks = f"main;work 99\nmain;{spike} 1\n"
+    picture = draw(scorch, "-i", "-", stdin=stacks.encode())
+    assert int(picture.get("height")) < 250
+    assert "Too narrow or deep to draw" in texts(picture)
+
+    name = "n" * 2000
+    stacks = "".join(f"{name}{n};{f'{name};' * 20}end 1\n" for n in range(400))
+    draw(scorch, "-i", "-", stdin=stacks.encode())
+    assert Path("graph.svg").stat().st_size < 2_000_000
+
+
+def test_light_threads_share_a_graph(scorch, app):
+    for tid in range(110, 130):
+        app.comm(100, "helper", tid=tid)
+        app.sample("work", period=10, tid=tid)
+    app.write()
+    roots = [text for text in tooltips(draw(scorch)) if "|" not in text]
+    assert roots[2:] == ["20 lighter threads: 200 events"]
+    assert len(tooltips(draw(scorch, "--min_callchain_percentage", 0))) == 6 + 2 * 20
+
+
+def test_a_picture_marks_waits(scorch):
+    recording = Simpleperf.off_cpu()
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main", "sleep"])
+    recording.sample("main", period=1_000_000)
+    recording.sample("main;sleep", event=1, time=recording.time + 1_000_000)
+    recording.switch(out=True, time=recording.time)
+    recording.switch(out=False, time=recording.time + 3_000_000)
+    recording.write()
+    picture = draw(scorch)
+    assert [text.split(", ")[-1] for text in tooltips(picture)] == [
+        f"{share}% of it off-CPU" for share in (75.0, 75.0, 100.0)
+    ]
+    assert "Off-CPU: waiting, not running" in texts(picture)
+
+
+def test_the_heading_invents_nothing(scorch, app):
+    def heading(*arguments, stdin=b""):
+        return facts(scorch("flamegraph", *arguments, "-o", "-", stdin=stdin).out)
+
+    assert heading("-i", "-", stdin=b"a;b 131250000\n") == {"Total weight": "131,250,000"}
+    app.meta.pop("timestamp", None)
+    app.write()
+    assert "Date" not in heading()
+    app.write("again.data")
+    assert heading("perf.data", "again.data")["Duration"] == "2.003 ms, the longest"
+    shaped = heading(
+        "perf.data", "--tid", 100, "--root", "work", "rare", "--no-inline", "--no-demangle"
+    )
+    assert shaped["Filters"] == "--include-tid 100 --no-inline --root work rare"

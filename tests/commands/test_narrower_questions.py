@@ -58,7 +58,7 @@ def words_of(text):
     ],
 )
 def test_only_the_chosen_samples_are_shown(scorch, app, command, flags, kept):
-    output = output_of(scorch, command, *flags.split())
+    output = output_of(scorch, command, *flags.split()).replace("--ignore late", "")  # A heading.
     assert {
         leaf for leaf in ("early", "late", "stalled", "pop") if leaf in words_of(output)
     } == kept

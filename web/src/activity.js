@@ -1,7 +1,7 @@
 // How busy threads were from moment to moment, drawn as a strip.
-import { OFF_CPU_COLOR, ON_CPU_COLOR } from "./colors.js";
+import { ON_CPU_COLOR } from "./colors.js";
 import { freshContext } from "./dom.js";
-import { BOTH_PARTS } from "./state.js";
+import { BOTH_PARTS, UNTIMED } from "./profile.js";
 /** @import { Profile } from "./profile.js" */
 
 const STRIP_HEIGHT = 18;
@@ -16,7 +16,7 @@ const BAR_WIDTH = 2;
  */
 function spread(bars, weight, start, length) {
   const end = start + length;
-  for (let bar = Math.floor(start); bar <= end && bar < bars.length; bar++) {
+  for (let bar = Math.max(0, Math.floor(start)); bar <= end && bar < bars.length; bar++) {
     const covered = Math.min(end, bar + 1) - Math.max(start, bar);
     bars[bar] += length ? (weight * covered) / length : weight;
   }
@@ -39,31 +39,30 @@ export class Activity {
     for (let i = 0; i < samples.node.length; i++) {
       const channel = samples.channel[i];
       if (channel >> 1 !== event || (part !== BOTH_PARTS && (channel & 1) !== part)) continue;
+      if (!samples.node[i]) continue;
       const thread = tree.thread[samples.node[i]];
-      this.samplesOf[thread].push(i);
+      if (samples.state[i] !== UNTIMED) this.samplesOf[thread].push(i);
       this.weightOf[thread] += samples.weight[i];
     }
   }
 
   /**
-   * For each bar, the weight sampled in it, and whether a wait covers it.
+   * For each bar, the weight sampled in it, and the weight of the waits that cover it.
    * @param {number[]} threads
    * @param {number} count
    */
   #bars(threads, count) {
     const { samples, duration } = this.profile;
-    const busy = new Float64Array(count);
-    const waits = new Uint8Array(count);
-    const barsPerMicrosecond = count / (duration + 1);
+    const byState = [0, 1, 2].map(() => new Float64Array(count));
+    const barsPerNanosecond = count / (duration + 1);
     for (const thread of threads) {
       for (const i of this.samplesOf[thread]) {
-        const start = samples.time[i] * barsPerMicrosecond;
-        const length = this.unit === "ns" ? (samples.weight[i] / 1000) * barsPerMicrosecond : 0;
-        if (samples.channel[i] & 1) waits.fill(1, start, start + length + 1);
-        else spread(busy, samples.weight[i], start, length);
+        const start = samples.time[i] * barsPerNanosecond;
+        const length = this.unit === "ns" ? samples.weight[i] * barsPerNanosecond : 0;
+        spread(byState[samples.state[i]], samples.weight[i], start, length);
       }
     }
-    return { busy, waits };
+    return byState;
   }
 
   /**
@@ -75,14 +74,16 @@ export class Activity {
    */
   paint(canvas, threads, width, peak) {
     const count = Math.max(1, Math.floor(width / BAR_WIDTH));
-    const { busy, waits } = this.#bars(threads, count);
+    const [busy, blocked, preempted] = this.#bars(threads, count);
+    const { palette } = this.profile;
     const tallest = busy.reduce((a, b) => Math.max(a, b));
     const context = freshContext(canvas, width, STRIP_HEIGHT);
     for (let bar = 0; bar < count; bar++) {
       const x = Math.round((bar * width) / count);
       const across = Math.round(((bar + 1) * width) / count) - x;
-      context.fillStyle = `${OFF_CPU_COLOR}50`;
-      if (waits[bar]) context.fillRect(x, STRIP_HEIGHT / 2, across, STRIP_HEIGHT / 2);
+      context.fillStyle = `${preempted[bar] > blocked[bar] ? palette.preempted : palette.blocked}60`;
+      if (blocked[bar] || preempted[bar])
+        context.fillRect(x, STRIP_HEIGHT / 2, across, STRIP_HEIGHT / 2);
       const height = Math.max(1, ((STRIP_HEIGHT - 2) * busy[bar]) / Math.max(peak, tallest));
       context.fillStyle = ON_CPU_COLOR;
       if (busy[bar]) context.fillRect(x, STRIP_HEIGHT - height, across, height);

@@ -1,7 +1,14 @@
 // The boxes of the flame graphs. A box merges nodes of the tree, and finds its children only when
 // they are asked for, so a graph costs what is on the screen rather than what was recorded.
+import { threadsOf } from "./format.js";
+import { indexOfKey } from "./names.js";
 import { rankThreads } from "./weights.js";
-/** @import { Costs, Weights } from "./weights.js" */
+/** @import { Cost, Costs, Weights } from "./weights.js" */
+
+/** The id of a box that stands for several, each too narrow to draw. */
+export const REST = -1;
+const ALL_THREADS = "all";
+const REST_MARK = "…";
 
 export class Box {
   first = 0;
@@ -50,20 +57,28 @@ export class Box {
     }
   }
 
-  /** Those that the page's limits allow, the heaviest first. */
-  get children() {
-    if (!this.#children) {
-      const { minPercent, maxDepth } = this.weights.profile.style;
-      const least = Math.max((this.root.weight * minPercent) / 100, Number.MIN_VALUE);
-      const all = maxDepth && this.level >= maxDepth ? [] : this.#split();
-      this.#children = all
-        .filter((child) => child.weight >= least)
-        .sort((a, b) => b.weight - a.weight || a.id - b.id);
-    }
-    return this.#children;
+  /** Undefined in a root, and in a box that stands for several. */
+  get routine() {
+    return this.parent && this.id >= 0 ? this.weights.profile.routines[this.id] : undefined;
   }
 
-  #split() {
+  /** Those that its graph is of. */
+  get threads() {
+    const { id } = this.root;
+    return id < this.weights.profile.threads.length ? [id] : threadsOf(this.weights);
+  }
+
+  /**
+   * The heaviest first.
+   * @returns {Box[]}
+   */
+  get children() {
+    const { maxDepth } = this.weights.profile.style;
+    return (this.#children ??= maxDepth && this.level >= maxDepth ? [] : this.split());
+  }
+
+  /** @returns {Box[]} */
+  split() {
     const { self, total, profile } = this.weights;
     const { parent, firstChild, nextSibling, routine, kind } = profile.tree;
     /** @type {Map<number, Box>} */
@@ -90,7 +105,9 @@ export class Box {
         child.leaves.push(this.leaves[i]);
       }
     }
-    return [...children.values()];
+    return [...children.values()]
+      .filter((child) => child.weight)
+      .sort((a, b) => b.weight - a.weight || a.id - b.id);
   }
 
   /** The boxes from the root to this one. */
@@ -101,11 +118,70 @@ export class Box {
     return boxes.reverse();
   }
 
-  /** Of a box that is not inverted: the cost of the stacks that end in it. */
+  /**
+   * What names it in a link.
+   * @returns {string[]}
+   */
+  get path() {
+    const thread = this.weights.profile.threads[this.root.id]?.key ?? ALL_THREADS;
+    return [thread, ...this.lineage.flatMap(({ routine }) => routine?.key ?? [])];
+  }
+
+  /**
+   * Follows the keys of a path from this box, as far as they lead.
+   * @param {string[]} keys
+   * @returns {Box}
+   */
+  follow(keys) {
+    const { routines } = this.weights.profile;
+    /** @type {Box} */
+    let box = this;
+    for (const [i, key] of keys.entries()) {
+      const isRest = key === REST_MARK;
+      const index = indexOfKey(
+        box.children.map(({ id }) => routines[id]),
+        isRest ? keys[i + 1] : key,
+      );
+      if (index < 0) break;
+      if (isRest) return new Rest(box, index);
+      box = box.children[index];
+    }
+    return box;
+  }
+
+  /**
+   * Of a box that is not inverted: the cost of the stacks that end in it.
+   * @returns {Cost}
+   */
   get self() {
     const own = new Box(this.weights, false, null, this.id);
     for (const node of this.nodes) own.credit(this.weights.self, node, 0);
     return own;
+  }
+}
+
+/** The lightest children of a box, together. Zooming to it spreads them over the width. */
+export class Rest extends Box {
+  /**
+   * @param {Box} parent
+   * @param {number} from The first of its children that this stands for.
+   */
+  constructor(parent, from) {
+    super(parent.weights, parent.isInverted, parent, REST);
+    this.members = parent.children.slice(from);
+    for (const { first, second, weight } of this.members) {
+      this.first += first;
+      this.second += second;
+      this.weight += weight;
+    }
+  }
+
+  get children() {
+    return this.members;
+  }
+
+  get path() {
+    return [...super.path, REST_MARK, ...this.members[0].path.slice(-1)];
   }
 }
 
@@ -135,18 +211,9 @@ export function rootsOf(weights, isInverted, together) {
 }
 
 /**
- * Follows a path of ids as far as it leads.
  * @param {Box[]} roots
- * @param {number[]} path
+ * @param {string[]} path
  */
-export function boxAt(roots, path) {
-  let box = roots.find(({ id }) => id === path[0]);
-  if (!box) return null;
-  for (const id of path.slice(1)) {
-    /** @type {Box | undefined} */
-    const next = box.children.find((child) => child.id === id);
-    if (!next) break;
-    box = next;
-  }
-  return box;
+export function boxAt(roots, [thread, ...keys]) {
+  return (thread && roots.find(({ path }) => path[0] === thread)?.follow(keys)) || null;
 }

@@ -1,7 +1,10 @@
-// The colours of boxes, which depend on names alone. src/output/flame/colors.c has the same.
-import { KINDS, Verdict } from "./profile.js";
+// Which colour a box has. Those that a picture has too come with the data, as the profile's palette.
+import { REST } from "./boxes.js";
+import { ChartBox, STATE, STATES } from "./chart.js";
+import { baseName } from "./format.js";
 /** @import { Box } from "./boxes.js" */
-/** @import { Profile } from "./profile.js" */
+/** @import { Judgement } from "./profile.js" */
+/** @import { Store } from "./store.js" */
 /** @import { Cost } from "./weights.js" */
 
 export const SCHEMES = ["kind", "hot", "dso", "legacy"];
@@ -9,70 +12,62 @@ export const SCHEMES = ["kind", "hot", "dso", "legacy"];
 export const INK = "#1c1917";
 export const MATCH_COLOR = "rgb(230,100,230)";
 export const ON_CPU_COLOR = "#f2863f";
-export const OFF_CPU_COLOR = "#4f8fe6";
+const MOVED_COLOR = "#e3c978";
+const LIBRARIES_IN_LEGEND = 7;
 
-const LIGHT = { text: INK, faint: "#6b6560", root: "#ebe8e4", noise: "#dcd9d5" };
-const DARK = { text: "#eeebe7", faint: "#a39d96", root: "#302e33", noise: "#8d8a90" };
+const LIGHT = {
+  text: INK,
+  soft: "#4a4541",
+  faint: "#6b6560",
+  root: "#ebe8e4",
+  hatch: "#d3cfc9",
+  noise: "#dcd9d5",
+};
+const DARK = {
+  text: "#eeebe7",
+  soft: "#dcd8d2",
+  faint: "#a39d96",
+  root: "#38363b",
+  hatch: "#504d54",
+  noise: "#a5a2a8",
+};
 
 /** @param {boolean} isDark */
-export function paletteOf(isDark) {
+export function themeOf(isDark) {
   return isDark ? DARK : LIGHT;
 }
 
-// Each shade lies between a deep colour and a pale one.
-// prettier-ignore
-const KIND_SHADES = [
-  [[247, 146, 92], [253, 208, 120]],
-  [[178, 156, 232], [208, 192, 244]],
-  [[126, 198, 120], [184, 222, 140]],
-  [[84, 198, 182], [150, 224, 206]],
-  [[236, 170, 176], [248, 204, 200]],
-];
-// prettier-ignore
-const [SLOWER_SHADES, FASTER_SHADES] = [
-  [[244, 104, 92], [250, 200, 192]],
-  [[96, 156, 244], [196, 218, 250]],
-];
-
-/** @type {(red: number, green: number, blue: number) => string} */
-function rgb(red, green, blue) {
-  return `rgb(${red | 0},${green | 0},${blue | 0})`;
-}
-
 /**
- * @param {number[][]} shades
- * @param {number} paleness
- */
-function shade([deep, pale], paleness) {
-  const mix = (/** @type {number} */ i) => deep[i] + (pale[i] - deep[i]) * paleness;
-  return rgb(mix(0), mix(1), mix(2));
-}
-
-/** @type {Map<string, {a: number, b: number}>} */
-const tints = new Map();
-
-/**
- * Two numbers from 0 to 1, from the FNV-1a hash of a text.
- * @param {string} text
- */
-function tintOf(text) {
-  let tint = tints.get(text);
-  if (!tint) {
-    const bytes = new TextEncoder().encode(text);
-    const hash = bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
-    tints.set(text, (tint = { a: (hash & 255) / 255, b: ((hash >> 8) & 255) / 255 }));
-  }
-  return tint;
-}
-
-/**
- * "slower" or "faster" if a function changed beyond noise, and this cost of it went the same way.
+ * The verdict on a function, if this cost of it agrees; otherwise "".
  * @param {Cost} cost
- * @param {number} verdict
+ * @param {Judgement} [judgement]
  */
-export function trendOf({ first, second }, verdict) {
-  if (verdict === Verdict.slower && second > first) return "slower";
-  return verdict === Verdict.faster && second < first ? "faster" : "noise";
+export function trendOf({ first, second }, [verdict] = ["", 0]) {
+  if (verdict === "slower") return second > first ? verdict : "";
+  if (verdict === "faster") return second < first ? verdict : "";
+  return verdict === "moved" ? verdict : "";
+}
+
+/**
+ * The greater the change, the deeper the colour.
+ * @param {Cost} cost
+ * @param {Judgement | undefined} judgement
+ * @param {boolean} isDark
+ */
+export function trendColor(cost, judgement, isDark) {
+  const trend = trendOf(cost, judgement);
+  if (!trend) return themeOf(isDark).noise;
+  if (trend === "moved") return MOVED_COLOR;
+  const kept = Math.min(cost.first, cost.second) / Math.max(cost.first, cost.second);
+  return `hsl(${trend === "slower" ? 5 : 215} 87% ${66 + 18 * kept ** 2}%)`;
+}
+
+/**
+ * What was found about the function whose cost a box shows: in an inverted graph, the sampled one.
+ * @param {Box} box
+ */
+export function judgementOf(box) {
+  return box.isInverted ? box.lineage[1]?.routine?.judged?.self : box.routine?.judged?.total;
 }
 
 /**
@@ -81,48 +76,77 @@ export function trendOf({ first, second }, verdict) {
  * @param {boolean} isDark
  */
 export function colorOf(box, scheme, isDark) {
-  const { routines, isComparison } = box.weights.profile;
-  const routine = routines[box.id];
-  if (isComparison) {
-    const trend = trendOf(box, routine.verdict);
-    if (trend === "noise") return paletteOf(isDark).noise;
-    const kept = Math.min(box.first, box.second) / Math.max(box.first, box.second);
-    return shade(trend === "slower" ? SLOWER_SHADES : FASTER_SHADES, kept ** 2);
+  const { palette, isComparison } = box.weights.profile;
+  const { routine } = box;
+  if (box instanceof ChartBox && box.id !== REST && (box.state > 0 || box.id === STATE)) {
+    const color = [ON_CPU_COLOR, palette.blocked, palette.preempted][box.state];
+    return box.id === STATE ? color : `color-mix(in srgb, ${color} 55%, white)`;
   }
-  const name = tintOf(routine.name);
-  const library = tintOf(routine.library);
-  const rest = 1 - box.weight / box.root.weight;
+  if (!routine) return themeOf(isDark).root;
+  if (isComparison) return trendColor(box, judgementOf(box), isDark);
   switch (scheme) {
     case "hot":
-      return rgb(245 + 10 * rest, 110 + 105 * rest, 100);
+      return palette.hot[Math.floor((box.weight / box.root.weight) * (palette.hot.length - 1))];
     case "dso":
-      return rgb(130 + 120 * library.a, 150 + 100 * library.b, 250 - 120 * library.a);
+      return routine.libraryColor;
     case "legacy":
-      return rgb(205 + 50 * name.a, 100 + 140 * name.b, 60 + 55 * name.a);
+      return palette.legacy[routine.shade];
     default:
-      return shade(KIND_SHADES[box.kind], 0.6 * library.a + 0.4 * name.a);
+      return palette.kinds[box.kind].shades[routine.shade];
   }
 }
 
+/** @typedef {[name: string, background: string][]} Legend */
+
 /**
- * @param {Profile} profile
- * @param {string} scheme
  * @param {boolean} isDark
- * @returns {[name: string, background: string][]}
+ * @returns {Legend}
  */
-export function legendOf(profile, scheme, isDark) {
-  if (profile.isComparison) {
-    const { noise } = paletteOf(isDark);
-    return [
-      ["Slower", shade(SLOWER_SHADES, 0.2)],
-      ["Faster", shade(FASTER_SHADES, 0.2)],
-      ["Within noise", noise],
-      [
-        "Vanished",
-        `repeating-linear-gradient(135deg, #fff 0 1px, ${shade(FASTER_SHADES, 0)} 1px 4px)`,
-      ],
-    ];
+function verdictLegend(isDark) {
+  /** @type {(verdict: string, first: number, second: number) => string} */
+  const color = (verdict, first, second) =>
+    trendColor({ first, second, weight: 0 }, [verdict, 0], isDark);
+  return [
+    ["Slower", color("slower", 1, 2)],
+    ["Faster", color("faster", 2, 1)],
+    ["Moved", MOVED_COLOR],
+    ["Within noise", themeOf(isDark).noise],
+    ["Vanished", `repeating-linear-gradient(135deg, #fff 0 1px, ${color("faster", 1, 0)} 1px 4px)`],
+  ];
+}
+
+/**
+ * The libraries in which most was sampled.
+ * @param {Store} store
+ * @returns {Legend}
+ */
+function libraryLegend({ profile, routineCosts }) {
+  /** @type {Map<string, {weight: number, color: string}>} */
+  const libraries = new Map();
+  profile.routines.forEach(({ library, libraryColor: color }, routine) => {
+    const weight = (libraries.get(library)?.weight ?? 0) + routineCosts.self.weight(routine);
+    if (weight && library) libraries.set(library, { weight, color });
+  });
+  return [...libraries]
+    .sort(([, a], [, b]) => b.weight - a.weight)
+    .slice(0, LIBRARIES_IN_LEGEND)
+    .map(([library, { color }]) => [baseName(library), color]);
+}
+
+/**
+ * @param {Store} store
+ * @returns {Legend}
+ */
+export function legendOf(store) {
+  const { profile, state, weights } = store;
+  const { palette } = profile;
+  if (profile.isComparison) return verdictLegend(store.isDark);
+  const legend = state.colors === "dso" ? libraryLegend(store) : [];
+  for (const kind of state.colors === "kind" ? profile.kinds : []) {
+    const { name, shades } = palette.kinds[kind];
+    legend.push([name, shades[shades.length / 2]]);
   }
-  if (scheme !== "kind") return [];
-  return [...profile.kinds].map((kind) => [KINDS[kind], shade(KIND_SHADES[kind], 0.5)]);
+  if (!weights.whole.second) return legend;
+  if (state.view !== "chart") return [...legend, ["Off-CPU", palette.blocked]];
+  return [...legend, [STATES[1], palette.blocked], [STATES[2], palette.preempted]];
 }

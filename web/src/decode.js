@@ -1,18 +1,22 @@
 // Unpacks the data block, whose layout src/output/flame/data.h gives.
-import { KINDS, waitOf } from "./profile.js";
-/** @import { Profile, Samples, Tree } from "./profile.js" */
+import { assignKeys, threadKey } from "./names.js";
+import { OTHER, linksOf, waitOf } from "./profile.js";
+/** @import { Judgement, Profile, Routine, Samples, Tree } from "./profile.js" */
 
 /**
  * @typedef {object} Counts
- * @property {[name: string, label: string, library: number, verdict: number][]} functions
- * @property {string[]} libraries
+ * @property {[name: string, label: string, library: number, shade: number, isUnnamed: number,
+ *   self?: Judgement, total?: Judgement][]} functions
+ * @property {[path: string, color: string][]} libraries
  * @property {number} nodeCount
  * @property {number} sampleCount
  * @property {[number, number]} [scales]
  *
- * @typedef {Counts & Pick<Profile,
- *   "style" | "events" | "firstEvent" | "threads" | "hasRealSamples" | "sources">} Description
+ * @typedef {Counts & Omit<Profile,
+ *   "routines" | "tree" | "samples" | "channels" | "kinds" | "isComparison">} Description
  */
+
+const LEAD = 1e14; // Nanoseconds from where times are counted to the start of the recording.
 
 class Reader {
   #at = 0;
@@ -67,24 +71,19 @@ async function inflate(base64) {
  * @param {Set<number>} kinds Receives those that occur.
  * @returns {Tree}
  */
-function readTree(reader, { nodeCount, threads }, kinds) {
-  const column = () => new Int32Array(nodeCount);
-  const [parent, firstChild, nextSibling, thread] = [column(), column(), column(), column()];
-  const routine = column().fill(-1);
+function readTree(reader, { nodeCount, threads, palette }, kinds) {
+  const [parent, thread] = [new Int32Array(nodeCount), new Int32Array(nodeCount)];
+  const routine = new Int32Array(nodeCount).fill(-1);
   const kind = new Uint8Array(nodeCount);
   const nodeOfThread = new Int32Array(threads.length);
-  for (let node = 1; node < nodeCount; node++) {
-    const caller = node - 1 - reader.unsigned();
-    parent[node] = caller;
-    nextSibling[node] = firstChild[caller];
-    firstChild[caller] = node;
-  }
-  const occurs = new Uint8Array(KINDS.length);
+  for (let node = 1; node < nodeCount; node++) parent[node] = node - 1 - reader.unsigned();
+  const kindCount = palette.kinds.length;
+  const occurs = new Uint8Array(kindCount);
   for (let node = 1; node < nodeCount; node++) {
     const label = reader.unsigned();
     if (parent[node]) {
-      routine[node] = label / KINDS.length;
-      kind[node] = label % KINDS.length;
+      routine[node] = label / kindCount;
+      kind[node] = label % kindCount;
       occurs[kind[node]] = 1;
       thread[node] = thread[parent[node]];
     } else {
@@ -93,7 +92,7 @@ function readTree(reader, { nodeCount, threads }, kinds) {
     }
   }
   occurs.forEach((does, index) => does && kinds.add(index));
-  return { parent, firstChild, nextSibling, routine, kind, thread, nodeOfThread };
+  return { parent, ...linksOf(parent), routine, kind, thread, nodeOfThread };
 }
 
 /**
@@ -104,18 +103,24 @@ function readTree(reader, { nodeCount, threads }, kinds) {
 function readSamples(reader, { sampleCount, scales = [1, 1] }) {
   const [node, channel] = [new Int32Array(sampleCount), new Int32Array(sampleCount)];
   const [weight, time] = [new Float64Array(sampleCount), new Float64Array(sampleCount)];
+  const state = new Uint8Array(sampleCount);
   for (let i = 0, highest = 0; i < sampleCount; i++) {
     node[i] = highest + reader.signed();
     highest = Math.max(highest, node[i]);
   }
-  for (let i = 0; i < sampleCount; i++) channel[i] = reader.unsigned();
+  for (let i = 0; i < sampleCount; i++) {
+    const code = reader.unsigned();
+    state[i] = code & 3;
+    channel[i] = (code >> 2) * 2 + Math.sign(state[i]);
+  }
   for (let i = 0, recorded = 0; i < sampleCount; i++) {
     const code = reader.unsigned();
     if (code) recorded = code - 1;
     weight[i] = recorded * scales[channel[i] & 1];
   }
-  for (let i = 0, now = 0; i < sampleCount; i++) time[i] = now += reader.signed();
-  return { node, channel, weight, time };
+  for (let i = 0, now = -LEAD; i < sampleCount; i++) time[i] = now += reader.signed() * 1000;
+  for (let i = 0; i < sampleCount; i++) if (channel[i] & 1) time[i] += reader.unsigned();
+  return { node, channel, state, weight, time };
 }
 
 /** @param {Samples} samples */
@@ -129,16 +134,37 @@ function channelsOf({ channel }) {
 }
 
 /**
+ * That of the recording, or longer if a wait outlasts its last sample.
  * @param {Samples} samples
  * @param {Description} description
  */
-function durationOf(samples, { events, hasRealSamples }) {
-  let end = 0;
-  for (let i = 0; hasRealSamples && i < samples.time.length; i++) {
+function durationOf(samples, { events, duration }) {
+  let end = duration;
+  for (let i = 0; duration && i < samples.time.length; i++) {
     const { unit } = events[samples.channel[i] >> 1];
     end = Math.max(end, samples.time[i] + waitOf(samples, i, unit));
   }
-  return Math.ceil(end);
+  return end;
+}
+
+/** @param {Description} description */
+function routinesOf({ functions, libraries }) {
+  /** @type {Routine[]} */
+  const routines = functions.map(([name, label, library, shade, isUnnamed, self, total]) => ({
+    name,
+    label: label || name,
+    key: "",
+    library: libraries[library][0],
+    libraryColor: libraries[library][1],
+    shade,
+    isUnnamed: Boolean(isUnnamed),
+    judged: self && total && { self, total },
+  }));
+  // Reshaping may need it.
+  if (routines.length && !routines.some(({ name }) => name === OTHER))
+    routines.push({ ...routines[0], name: OTHER, label: OTHER, library: "", isUnnamed: false });
+  assignKeys(routines);
+  return routines;
 }
 
 /**
@@ -155,12 +181,8 @@ export async function decodeProfile(base64) {
   const samples = readSamples(reader, description);
   return {
     ...description,
-    routines: description.functions.map(([name, label, library, verdict]) => ({
-      name,
-      label: label || name,
-      library: description.libraries[library],
-      verdict,
-    })),
+    threads: description.threads.map((thread) => ({ ...thread, key: threadKey(thread) })),
+    routines: routinesOf(description),
     tree,
     samples,
     channels: channelsOf(samples),

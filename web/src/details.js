@@ -1,9 +1,12 @@
-// The pane about the selected function: its cost, source, callers and callees.
-import { costCell, importanceOf, routineCell } from "./cells.js";
+// The pane about the selected function: its cost, source, callers and callees. While there is
+// none, it has the findings.
+import { costCell, importanceOf, routineCell, routineRow } from "./cells.js";
 import { byId, element } from "./dom.js";
-import { counted } from "./format.js";
+import { findingsSection } from "./findings.js";
+import { counted, scopeOf } from "./format.js";
 import { scrollToHottestLines, sourceSection } from "./source.js";
 import { cached } from "./store.js";
+/** @import { Judgement } from "./profile.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Costs, Weights } from "./weights.js" */
 
@@ -23,19 +26,13 @@ function neighbourSection(store, title, costs, whole) {
   const rows = routines
     .slice(0, MOST_NEIGHBOURS)
     .map((routine) =>
-      element(
-        "tr",
-        {},
-        costCell(store, routine, costs.at(routine), whole),
-        routineCell(store, routine),
-      ),
+      routineRow(routine, [costCell(store, costs.at(routine), whole), routineCell(store, routine)]),
     );
-  const remark =
-    routines.length > rows.length
-      ? `the first ${rows.length} of ${counted(routines.length, "function")}`
-      : "";
+  const remarks = store.profile.isComparison ? [] : ["shares of its total"];
+  if (routines.length > rows.length)
+    remarks.push(`the first ${rows.length} of ${counted(routines.length, "function")}`);
   return [
-    element("h3", {}, title, element("small", {}, rows.length ? remark : "none")),
+    element("h3", {}, title, element("small", {}, rows.length ? remarks.join("; ") : "none")),
     element("table", { id: title.toLowerCase() }, element("tbody", {}, ...rows)),
   ];
 }
@@ -46,28 +43,29 @@ function neighbourSection(store, title, costs, whole) {
  * @param {number} routine
  */
 function describeRoutine(store, weights, routine) {
+  if (routine < 0 && store.profile.topics.length) return findingsSection(store);
   if (routine < 0) {
     const wanted = store.profile.sources ? "source, callers" : "callers";
     return [
       element("p", { className: "remark" }, `Select a function to see its ${wanted} and callees.`),
     ];
   }
-  const { name, label, library } = store.profile.routines[routine];
+  const { name, label, library, judged } = store.profile.routines[routine];
   const { self, total } = store.routineCosts;
   const { callers, callees } = weights.around(routine);
-  /** @type {(title: string, costs: Costs) => HTMLElement} */
-  const costRow = (title, costs) =>
-    element(
-      "tr",
-      {},
-      costCell(store, routine, costs.at(routine), weights.whole.weight),
-      element("td", {}, title),
-    );
+  const scope = store.profile.isComparison ? "" : `, of ${scopeOf(weights)}`;
+  /** @type {(title: string, costs: Costs, judgement?: Judgement) => HTMLElement} */
+  const costRow = (title, costs, judgement) =>
+    routineRow(routine, [
+      costCell(store, costs.at(routine), weights.whole.weight, judgement),
+      element("td", {}, title, element("span", { className: "remark" }, scope)),
+    ]);
+  const costRows = [costRow("Self", self, judged?.self), costRow("Total", total, judged?.total)];
   return [
     element("h2", {}, label),
     element("p", { className: "remark" }, name === label ? "" : name),
     element("p", { className: "remark" }, library),
-    element("table", {}, element("tbody", {}, costRow("Self", self), costRow("Total", total))),
+    element("table", {}, element("tbody", {}, ...costRows)),
     ...sourceSection(store.profile, routine),
     ...neighbourSection(store, "Callers", callers, total.weight(routine)),
     ...neighbourSection(store, "Callees", callees, total.weight(routine)),
@@ -78,16 +76,20 @@ function describeRoutine(store, weights, routine) {
 export function setUpDetails(store) {
   const pane = byId("details");
   pane.classList.toggle("wide", store.profile.sources !== undefined);
-  const fill = cached((/** @type {Weights} */ weights, /** @type {number} */ routine) => {
+  byId("close-details").addEventListener("click", () => store.update({ details: false }));
+  byId("to-findings").addEventListener("click", () => store.go({ selected: -1 }));
+  const fill = cached((/** @type {Weights | null} */ weights, /** @type {number} */ routine) => {
     const hadFocus = pane.contains(document.activeElement);
-    pane.replaceChildren(...describeRoutine(store, weights, routine));
+    byId("to-findings").hidden = routine < 0 || !store.profile.topics.length;
+    byId("about").replaceChildren(...describeRoutine(store, weights ?? store.weights, routine));
+    pane.scrollTop = 0;
     scrollToHottestLines(pane);
     if (hadFocus) pane.focus();
   });
+  const refill = () => fill(store.state.selected < 0 ? null : store.weights, store.state.selected);
   store.subscribe(() => {
-    pane.hidden = !store.state.details && store.state.view !== "table";
+    pane.hidden = !store.state.details;
     // It walks the whole tree, so the graph is drawn first.
-    if (!pane.hidden)
-      requestAnimationFrame(() => setTimeout(() => fill(store.weights, store.state.selected)));
+    if (!pane.hidden) requestAnimationFrame(() => setTimeout(refill));
   });
 }

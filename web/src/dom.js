@@ -48,6 +48,47 @@ export function freshContext(canvas, width, height) {
  * @param {KeyboardEvent} event
  */
 export function isTyping({ target, ctrlKey, metaKey, altKey }) {
-  const field = "select, dialog *, input:not([type=checkbox])";
+  const field = "select, dialog *, #menu *, input:not([type=checkbox])";
   return ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(field));
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} onclick
+ * @param {Partial<HTMLElement>} properties
+ */
+export function button(text, onclick, properties = {}) {
+  return element("button", { onclick, ...properties }, text);
+}
+
+/**
+ * Puts a floating element beside a point, and inside the window.
+ * @param {HTMLElement} floating
+ * @param {number} x
+ * @param {number} y
+ * @param {number} gap
+ */
+export function placeBeside(floating, x, y, gap) {
+  const { offsetWidth, offsetHeight } = floating;
+  const left = Math.min(x + gap, innerWidth - offsetWidth - 4);
+  const top = y + gap + offsetHeight < innerHeight ? y + gap : y - gap - offsetHeight;
+  floating.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
+}
+
+/**
+ * Copies a text, and says so. Unlike navigator.clipboard, this works wherever a page is served.
+ * @param {string} text
+ * @param {string} what
+ */
+export function copyText(text, what) {
+  /** @param {ClipboardEvent} event */
+  const fill = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  byId("toast").textContent = isCopied ? `Copied ${what}` : "The browser does not allow copying";
+  byId("toast").animate({ opacity: [1, 1, 1, 0] }, 1600);
 }

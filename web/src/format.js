@@ -1,7 +1,6 @@
 // Numbers and names as the page writes them.
-/** @import { Box } from "./boxes.js" */
 /** @import { Thread, Unit } from "./profile.js" */
-/** @import { Cost } from "./weights.js" */
+/** @import { Cost, Weights } from "./weights.js" */
 
 const WHOLE_NUMBER = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
@@ -19,6 +18,7 @@ export function counted(count, noun) {
  * @param {Unit} unit
  */
 export function formatAmount(weight, unit) {
+  if (unit === "share") return `${weight.toFixed(2)}%`;
   if (unit !== "ns") return WHOLE_NUMBER.format(weight);
   if (weight >= 1e9) return `${(weight / 1e9).toFixed(3)} s`;
   if (weight >= 1e6) return `${(weight / 1e6).toFixed(3)} ms`;
@@ -31,7 +31,7 @@ export function formatAmount(weight, unit) {
  * @param {Unit} unit
  */
 export function formatWeight(weight, unit) {
-  return unit === "ns" ? formatAmount(weight, unit) : counted(weight, unit);
+  return unit === "ns" || unit === "share" ? formatAmount(weight, unit) : counted(weight, unit);
 }
 
 /**
@@ -40,6 +40,23 @@ export function formatWeight(weight, unit) {
  */
 export function formatShare(part, whole) {
   return `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`;
+}
+
+/**
+ * Between two shares it is in percentage points.
+ * @param {number} amount
+ * @param {Unit} unit
+ */
+export function formatDifference(amount, unit) {
+  return unit === "share" ? `${amount.toFixed(2)} pt` : formatAmount(amount, unit);
+}
+
+/**
+ * As --time takes it.
+ * @param {number} nanoseconds
+ */
+export function formatSeconds(nanoseconds) {
+  return (nanoseconds / 1e9).toFixed(9).replace(/\.?0+$/, "");
 }
 
 /** @param {Cost} cost */
@@ -53,7 +70,7 @@ function signOf({ first, second }) {
  * @param {Unit} unit
  */
 export function formatChange(cost, unit) {
-  return signOf(cost) + formatAmount(Math.abs(cost.second - cost.first), unit);
+  return signOf(cost) + formatDifference(Math.abs(cost.second - cost.first), unit);
 }
 
 /** @param {Cost} cost */
@@ -65,7 +82,7 @@ export function formatRelativeChange(cost) {
 
 /** @param {Thread} thread */
 export function threadName({ name, tid }) {
-  return tid ? `${name} (${tid})` : name || "All stacks";
+  return tid ? `${name} (${tid})` : name || "all stacks";
 }
 
 /** @param {string} path */
@@ -74,19 +91,33 @@ export function baseName(path) {
 }
 
 /**
- * The thread or threads that a graph is of, and how many samples it has.
- * @param {Box} root
+ * The chosen threads that have samples.
+ * @param {Weights} weights
  */
-export function graphCaption({ id, weights }) {
-  const { profile, sampleCounts } = weights;
-  const threads =
-    id < sampleCounts.length ? [id] : [...sampleCounts.keys()].filter((i) => sampleCounts[i]);
-  const samples = threads.reduce((sum, thread) => sum + sampleCounts[thread], 0);
-  return {
-    name:
-      threads.length === 1
-        ? threadName(profile.threads[threads[0]])
-        : counted(threads.length, "thread"),
-    samples: profile.hasRealSamples && weights.unit !== "sample" ? counted(samples, "sample") : "",
-  };
+export function threadsOf({ sampleCounts }) {
+  return [...sampleCounts.keys()].filter((thread) => sampleCounts[thread]);
+}
+
+/**
+ * Names some threads, as what a share is of.
+ * @param {Weights} weights
+ * @param {number[]} threads
+ */
+export function scopeOf(weights, threads = threadsOf(weights)) {
+  const { profile } = weights;
+  if (threads.length === 1) return threadName(profile.threads[threads[0]]);
+  return (
+    (threads.length === profile.threads.length ? "all " : "") + counted(threads.length, "thread")
+  );
+}
+
+/**
+ * How many samples some threads have, if that is known.
+ * @param {Weights} weights
+ * @param {number[]} threads
+ */
+export function samplesIn({ profile, sampleCounts }, threads) {
+  return profile.hasRealSamples
+    ? threads.reduce((sum, at) => sum + sampleCounts[at], 0)
+    : undefined;
 }

@@ -1,8 +1,9 @@
 // Draws rows of boxes on the canvas.
-import { INK, MATCH_COLOR, OFF_CPU_COLOR, colorOf, paletteOf } from "./colors.js";
-import { formatRelativeChange, formatShare, formatWeight, graphCaption } from "./format.js";
+import { REST, Rest } from "./boxes.js";
+import { ChartBox } from "./chart.js";
+import { INK, MATCH_COLOR, colorOf, themeOf, trendColor } from "./colors.js";
+import { captionOf, figureOf, labelOf } from "./describe.js";
 import { cutToFit, fitLabel } from "./labels.js";
-/** @import { Box } from "./boxes.js" */
 /** @import { Place, Row } from "./layout.js" */
 /** @import { Store } from "./store.js" */
 
@@ -12,14 +13,8 @@ const NARROWEST_WITH_GAP = 4;
 const NARROWEST_LABEL = 28;
 const NARROWEST_FIGURE = 170;
 const ZOOM_BUTTONS_WIDTH = 160;
-const FADED = 0.4;
+const FADED = 0.3;
 const WAIT_MARK_HEIGHT = 2;
-
-/** @param {Box} box */
-function figureOf(box) {
-  const { isComparison } = box.weights.profile;
-  return isComparison ? formatRelativeChange(box) : formatShare(box.weight, box.root.weight);
-}
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -27,60 +22,49 @@ function figureOf(box) {
  * @param {Store} store
  */
 function paintRoot(context, { box, x, y, width, height }, store) {
-  const { weights, profile } = store;
-  const palette = paletteOf(store.isDark);
-  context.fillStyle = palette.root;
+  const theme = themeOf(store.isDark);
+  context.fillStyle = theme.root;
   context.beginPath();
   context.roundRect(x, y + 1, width - 1, height - 3, 4);
   context.fill();
 
-  const { name, samples } = graphCaption(box);
-  const { first, second } = box;
-  const facts = profile.isComparison
-    ? [
-        `${formatWeight(first, weights.unit)} → ${formatWeight(second, weights.unit)}`,
-        figureOf(box),
-      ]
-    : [formatWeight(box.weight, weights.unit), samples];
-  if (!profile.isComparison && box.weight < weights.whole.weight) {
-    facts.push(`${formatShare(box.weight, weights.whole.weight)} of all`);
-  }
   const middle = y + height / 2;
   const room = width - 16 - (store.zoomed ? ZOOM_BUTTONS_WIDTH : 0);
   context.font = `bold ${FONT}`;
-  context.fillStyle = palette.text;
-  const title = cutToFit(context, name, room);
+  context.fillStyle = theme.text;
+  const title = cutToFit(context, labelOf(box), room);
   context.fillText(title, x + 8, middle);
   const used = context.measureText(title).width + 20;
   context.font = FONT;
-  context.fillStyle = palette.faint;
-  const rest = cutToFit(context, facts.filter(Boolean).join("  ·  "), room - used);
-  context.fillText(rest, x + used, middle);
+  context.fillStyle = theme.faint;
+  context.fillText(cutToFit(context, captionOf(box).join("  ·  "), room - used), x + used, middle);
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Place} place
+ * @param {string} ink
  */
-function paintLabel(context, { box, x, y, width, height }) {
-  const { label } = box.weights.profile.routines[box.id];
+function paintLabel(context, { box, x, y, width, height }, ink) {
   const middle = y + height / 2;
-  const text = fitLabel(context, label, width - 2 * LABEL_INSET);
-  context.fillStyle = INK;
+  const room = width - 2 * LABEL_INSET;
+  const text = fitLabel(context, labelOf(box), room);
+  context.fillStyle = ink;
   context.fillText(text, x + LABEL_INSET, middle);
   if (width < NARROWEST_FIGURE) return;
   const figure = figureOf(box);
   const start = width - LABEL_INSET - 1 - context.measureText(figure).width;
   if (start < context.measureText(text).width + 4 * LABEL_INSET) return;
-  context.fillStyle = `${INK}a0`;
+  context.fillStyle = `${ink}b0`;
   context.fillText(figure, x + start, middle);
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Place} place
+ * @param {string} color
  */
-function paintHatching(context, { x, y, width, height }) {
+function paintHatching(context, { x, y, width, height }, color) {
   context.save();
   context.beginPath();
   context.rect(x, y, width - 1, height - 1);
@@ -90,32 +74,59 @@ function paintHatching(context, { x, y, width, height }) {
     context.moveTo(at, y + height);
     context.lineTo(at + height, y);
   }
-  context.strokeStyle = "#ffffff90";
+  context.strokeStyle = color;
   context.stroke();
   context.restore();
+}
+
+/**
+ * In a comparison, the end of a box that has no callees is its own cost, with a verdict of its own.
+ * Elsewhere, a line under a box is the part of it that was spent waiting.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Place} place
+ * @param {Store} store
+ */
+function paintParts(context, place, { profile, isDark }) {
+  const { box, x, y, width, height } = place;
+  if (profile.isComparison) {
+    if (!box.isInverted) {
+      const { self } = box;
+      const own = (width * self.weight) / box.weight;
+      context.fillStyle = trendColor(self, box.routine?.judged?.self, isDark);
+      context.fillRect(x + width - own, y, own, height - 1);
+    }
+    if (!box.second) paintHatching(context, place, "#ffffff90");
+  } else if (box.second && !(box instanceof ChartBox)) {
+    context.fillStyle = profile.palette.blocked;
+    const top = y + height - 1 - WAIT_MARK_HEIGHT;
+    context.fillRect(x, top, (width * box.second) / box.weight, WAIT_MARK_HEIGHT);
+  }
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Place} place
  * @param {Store} store
+ * @param {{isMatch: boolean, isFaded: boolean, isDark: boolean}} look
  */
-function paintBox(context, place, store) {
-  const { box, y, width, height } = place;
+function paintBox(context, place, store, { isMatch, isFaded, isDark }) {
+  const { box, y, height } = place;
+  const theme = themeOf(isDark);
   // Whole pixels are sharper, and quicker to fill.
   const x = Math.round(place.x);
-  const inner = Math.round(place.x + width) - x - (width < NARROWEST_WITH_GAP ? 0 : 1);
-  const isMatch = store.matches?.[box.id];
-  context.fillStyle = isMatch ? MATCH_COLOR : colorOf(box, store.state.colors, store.isDark);
-  context.fillRect(x, y, inner, height - 1);
-  if (store.profile.isComparison) {
-    if (!box.second && width > 3) paintHatching(context, place);
-  } else if (box.second && box.weights.whole.first) {
-    context.fillStyle = OFF_CPU_COLOR;
-    const top = y + height - 1 - WAIT_MARK_HEIGHT;
-    context.fillRect(x, top, (inner * box.second) / box.weight, WAIT_MARK_HEIGHT);
+  const width = Math.round(place.x + place.width) - x - (place.width < NARROWEST_WITH_GAP ? 0 : 1);
+  const inner = { box, x, y, width, height };
+  context.globalAlpha = isFaded ? FADED : 1;
+  context.fillStyle = isMatch ? MATCH_COLOR : colorOf(box, store.state.colors, isDark);
+  context.fillRect(x, y, width, height - 1);
+  if (box.id === REST && width > NARROWEST_WITH_GAP) {
+    const hidesMatch = box instanceof Rest && box.members.some(({ id }) => store.matches?.[id]);
+    paintHatching(context, inner, hidesMatch ? MATCH_COLOR : theme.hatch);
   }
-  if (width >= NARROWEST_LABEL) paintLabel(context, place);
+  if (box.routine && !isMatch) paintParts(context, inner, store);
+  context.globalAlpha = 1;
+  const ink = isFaded || box.id === REST ? theme.soft : INK;
+  if (width >= NARROWEST_LABEL) paintLabel(context, inner, ink);
 }
 
 /**
@@ -124,15 +135,16 @@ function paintBox(context, place, store) {
  * @param {Store} store
  */
 export function paintRows(context, rows, store) {
-  const { matches, zoomed } = store;
+  const { matches, zoomed, isDark } = store;
   context.font = FONT;
   context.textBaseline = "middle";
   for (const { y, height, spans } of rows) {
     for (const { box, x, width } of spans) {
-      const isAside = box.level < (zoomed?.level ?? 0) || (matches && !matches[box.id]);
-      context.globalAlpha = box.parent && isAside ? (store.isDark ? 1 - FADED : FADED) : 1;
-      (box.parent ? paintBox : paintRoot)(context, { box, x, y, width, height }, store);
+      const isMatch = matches?.[box.id] === 1;
+      const isFaded = box.level < (zoomed?.level ?? 0) || matches?.[box.id] === 0;
+      const place = { box, x, y, width, height };
+      if (box.parent) paintBox(context, place, store, { isMatch, isFaded, isDark });
+      else paintRoot(context, place, store);
     }
   }
-  context.globalAlpha = 1;
 }

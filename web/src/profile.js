@@ -2,16 +2,33 @@
 
 /**
  * @typedef {object} Style The options that the page was written with.
- * @property {number} colors
+ * @property {string} colors
  * @property {number} width 0 fills the window.
  * @property {number} maxDepth 0 for no limit.
  * @property {number} minPercent
  * @property {boolean} oneGraph
  * @property {boolean} mainThreadFirst
  *
- * @typedef {"event" | "sample" | "ns"} Unit
- * @typedef {{name: string, pid: number, tid: number}} Thread
- * @typedef {{name: string, label: string, library: string, verdict: number}} Routine
+ * @typedef {object} Palette From src/output/flame/colors.c. Each list has a colour for each shade.
+ * @property {{name: string, shades: string[]}[]} kinds
+ * @property {string[]} hot From the least share to the greatest.
+ * @property {string[]} legacy
+ * @property {string} blocked
+ * @property {string} preempted
+ *
+ * @typedef {"event" | "sample" | "ns" | "share"} Unit
+ * @typedef {{name: string, pid: number, tid: number, key: string}} Thread
+ * @typedef {[verdict: string, margin: number]} Judgement What `diff` found about a change.
+ *
+ * @typedef {object} Routine
+ * @property {string} name
+ * @property {string} label
+ * @property {string} key What links call it.
+ * @property {string} library
+ * @property {string} libraryColor
+ * @property {number} shade
+ * @property {boolean} isUnnamed
+ * @property {{self: Judgement, total: Judgement}} [judged]
  *
  * @typedef {object} Passage The lines that a function has in one file.
  * @property {string} file
@@ -19,6 +36,18 @@
  * @property {[number: number, text: string, self: number, total: number][]} lines
  *
  * @typedef {{weight: number, listings: {routine: number, passages: Passage[]}[]}} Sources
+ *
+ * @typedef {{routine: number, weight: number, level: number}} Finding
+ * @typedef {object} Topic One of the lists of `summary`.
+ * @property {string} title
+ * @property {string} base What its shares are of.
+ * @property {number} whole
+ * @property {number} part
+ * @property {boolean} isSelf
+ * @property {number[]} [threads]
+ * @property {Finding[]} findings
+ *
+ * @typedef {[flag: string, value?: string]} Option
  *
  * @typedef {object} Tree Node 0 is the root, and its children are the threads. A parent comes
  *   before its children. As a link, 0 is none.
@@ -31,14 +60,16 @@
  * @property {Int32Array} nodeOfThread
  *
  * @typedef {object} Samples
- * @property {Int32Array} node
+ * @property {Int32Array} node 0 if reshaping dropped the sample.
  * @property {Int32Array} channel event * 2 + part. Part 1 is off-CPU time, or a comparison's
  *   later side.
+ * @property {Uint8Array} state One of RUNNING, BLOCKED, PREEMPTED and UNTIMED.
  * @property {Float64Array} weight
- * @property {Float64Array} time In microseconds from the first.
+ * @property {Float64Array} time In nanoseconds from the start of the recording.
  *
  * @typedef {object} Profile
  * @property {Style} style
+ * @property {Palette} palette
  * @property {{name: string, unit: Unit}[]} events
  * @property {number} firstEvent
  * @property {Thread[]} threads
@@ -47,23 +78,42 @@
  * @property {Samples} samples
  * @property {Set<number>} channels Those that have samples.
  * @property {Set<number>} kinds Those that occur.
- * @property {number} duration In microseconds; 0 if the samples have no times.
+ * @property {number} duration In nanoseconds; 0 if the samples have no times.
  * @property {boolean} hasRealSamples False if each sample stands for all those of a stack.
  * @property {boolean} isComparison
+ * @property {string[]} inputs
+ * @property {Option[]} options Those that chose and shaped the samples.
+ * @property {Topic[]} topics For the first event.
  * @property {Sources | undefined} sources For the first event.
  */
 
-// As in src/output/flame/function.h.
-export const Verdict = { noise: 0, slower: 1, faster: 2 };
-
-export const KINDS = ["Native", "Kernel", "Java", "JIT", "Inlined"];
+export const BOTH_PARTS = 2;
+// An untimed sample is a sum of waits, which has no place in time.
+export const [RUNNING, BLOCKED, PREEMPTED, UNTIMED] = [0, 1, 2, 3];
+export const OTHER = "[other]";
 
 /**
- * The microseconds for which a sample's thread waited; an on-CPU sample is an instant.
+ * The nanoseconds for which a sample's thread waited; an on-CPU sample is an instant.
  * @param {Samples} samples
  * @param {number} index
  * @param {Unit} unit
  */
 export function waitOf(samples, index, unit) {
-  return unit === "ns" && samples.channel[index] & 1 ? samples.weight[index] / 1000 : 0;
+  return unit === "ns" && samples.state[index] !== RUNNING && samples.state[index] !== UNTIMED
+    ? samples.weight[index]
+    : 0;
+}
+
+/**
+ * The links from each node to its children. A node whose parent is -1 is left out.
+ * @param {Int32Array} parent
+ */
+export function linksOf(parent) {
+  const [firstChild, nextSibling] = [new Int32Array(parent.length), new Int32Array(parent.length)];
+  for (let node = 1; node < parent.length; node++) {
+    if (parent[node] < 0) continue;
+    nextSibling[node] = firstChild[parent[node]];
+    firstChild[parent[node]] = node;
+  }
+  return { firstChild, nextSibling };
 }

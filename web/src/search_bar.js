@@ -1,7 +1,7 @@
 // The search field, with the matched share and the steps from one match to the next.
 import { byId } from "./dom.js";
-import { formatRelativeChange, formatShare, formatWeight } from "./format.js";
-import { matchedBoxes, matchedCost } from "./search.js";
+import { formatRelativeChange, formatShare, formatWeight, scopeOf } from "./format.js";
+import { Tour, isBroken, matchedCost } from "./search.js";
 import { cached } from "./store.js";
 /** @import { Box } from "./boxes.js" */
 /** @import { Graph } from "./graph.js" */
@@ -10,10 +10,9 @@ import { cached } from "./store.js";
 export class SearchBar {
   #field = byId("search", HTMLInputElement);
   #cost = cached(matchedCost);
-  #tour = cached((/** @type {Box[]} */ roots, /** @type {boolean[]} */ matches) => ({
-    boxes: matchedBoxes(roots, matches),
-    at: -1,
-  }));
+  #tour = cached(
+    (/** @type {Box[]} */ roots, /** @type {Uint8Array} */ matches) => new Tour(roots, matches),
+  );
   #store;
   #graph;
 
@@ -40,26 +39,28 @@ export class SearchBar {
     if (this.#field.value !== state.search) this.#field.value = state.search;
     byId("matches").hidden = !matches;
     byId("match-position").textContent = "";
-    if (!matches) return;
-    const cost = this.#cost(weights, matches);
+    const cost = matches && this.#cost(weights, matches);
+    const isInvalid = !cost?.weight && isBroken(state.search);
+    this.#field.ariaInvalid = String(isInvalid);
+    if (!cost) return;
     const share = byId("match-share");
-    share.textContent = cost.weight ? formatShare(cost.weight, weights.whole.weight) : "No match";
-    share.title = profile.isComparison
-      ? formatRelativeChange(cost)
-      : formatWeight(cost.weight, weights.unit);
+    if (!cost.weight) share.textContent = isInvalid ? "Not a valid pattern" : "No match";
+    else if (profile.isComparison) share.textContent = `${formatRelativeChange(cost)} in all`;
+    else
+      share.textContent = `${formatShare(cost.weight, weights.whole.weight)} of ${scopeOf(weights)}`;
+    share.title = `${formatWeight(cost.weight, weights.unit)} in stacks that pass through a match`;
   }
 
   /** @param {1 | -1} direction */
   step(direction) {
-    const { matches } = this.#store;
+    const { matches, state } = this.#store;
     if (!matches) return;
-    if (this.#store.state.view === "table") this.#store.update({ view: "graph", zoom: [] });
+    if (state.view === "table" || state.view === "chart")
+      this.#store.go({ view: "graph", zoom: [], at: [] });
     const tour = this.#tour(this.#store.roots, matches);
-    const count = tour.boxes.length;
-    if (count) {
-      tour.at = (Math.max(tour.at + direction, -1) + count) % count;
-      this.#graph.reveal(tour.boxes[tour.at]);
-    }
-    byId("match-position").textContent = count ? `${tour.at + 1} of ${count}` : "none drawn";
+    const box = tour.step(direction);
+    if (box) this.#graph.reveal(box);
+    const position = `${tour.at + 1} of ${tour.boxes.length}${tour.isComplete ? "" : "+"}`;
+    byId("match-position").textContent = box ? position : "none drawn";
   }
 }

@@ -1,7 +1,7 @@
 // The sortable table of functions.
-import { costCell, importanceOf, routineCell } from "./cells.js";
+import { costCell, importanceOf, routineCell, routineRow } from "./cells.js";
 import { byId, element } from "./dom.js";
-import { baseName, counted, formatAmount } from "./format.js";
+import { baseName, counted, formatAmount, formatWeight, scopeOf } from "./format.js";
 import { cached } from "./store.js";
 /** @import { Store } from "./store.js" */
 /** @import { Costs } from "./weights.js" */
@@ -23,12 +23,13 @@ const ROWS_AT_A_TIME = 200;
 function columnsOf(store) {
   const { profile, weights, routineCosts } = store;
   const { routines, isComparison } = profile;
-  /** @type {(id: string, title: string, costs: Costs) => Column} */
+  /** @type {(id: "self" | "total", title: string, costs: Costs) => Column} */
   const costColumn = (id, title, costs) => ({
     id,
     title: isComparison ? `${title} change` : title,
     key: (routine) => importanceOf(store, costs.at(routine)),
-    cell: (routine) => costCell(store, routine, costs.at(routine), weights.whole.weight),
+    cell: (routine) =>
+      costCell(store, costs.at(routine), weights.whole.weight, routines[routine].judged?.[id]),
   });
   /** @type {(id: string, title: string, amounts: Float64Array) => Column} */
   const sideColumn = (id, title, amounts) => ({
@@ -43,7 +44,7 @@ function columnsOf(store) {
     costColumn("self", "Self", routineCosts.self),
     costColumn("total", "Total", routineCosts.total),
     ...(isComparison
-      ? [sideColumn("before", "Before", first), sideColumn("after", "After", second)]
+      ? [sideColumn("before", "Total before", first), sideColumn("after", "Total after", second)]
       : []),
     {
       id: "name",
@@ -63,12 +64,22 @@ function columnsOf(store) {
   ];
 }
 
+/** @param {Store} store */
+function tableCaption({ profile, weights, state }) {
+  const scope = scopeOf(weights);
+  if (!profile.isComparison)
+    return `Shares are of ${formatWeight(weights.whole.weight, weights.unit)} in ${scope}.`;
+  return state.threads ? `Changes in ${scope}. Choose all threads to see the verdicts.` : "";
+}
+
 export class Table {
   #body = byId("rows", HTMLTableSectionElement);
   /** @type {Column[]} */
   #columns = [];
   /** @type {number[]} The functions, of which the first have rows. */
   #order = [];
+  /** The function whose row was last brought into view. */
+  #followed = -1;
   #store;
 
   /** @param {Store} store */
@@ -91,6 +102,11 @@ export class Table {
     this.#fill(weights, matches, state.sort);
     // Tab stops at one row; the arrows lead to the others.
     const selected = this.#order.indexOf(state.selected);
+    if (selected >= 0 && state.selected !== this.#followed) {
+      while (this.#body.rows.length <= selected) this.#addRows();
+      this.#body.rows[selected].scrollIntoView({ block: "nearest" });
+    }
+    this.#followed = state.selected;
     const stop = selected < 0 || selected >= this.#body.rows.length ? 0 : selected;
     [...this.#body.rows].forEach((row, index) => {
       row.ariaCurrent = index === selected ? "true" : null;
@@ -99,7 +115,7 @@ export class Table {
   }
 
   #fill = cached(
-    /** @type {(weights: unknown, matches: boolean[] | null, sort: string) => void} */
+    /** @type {(weights: unknown, matches: Uint8Array | null, sort: string) => void} */
     (_, matches, sort) => {
       this.#columns = columnsOf(this.#store);
       const isReversed = sort.startsWith("-");
@@ -115,6 +131,9 @@ export class Table {
         .filter((routine) => total.weight(routine) && (!matches || matches[routine]))
         .sort((a, b) => byKey(a, b) || total.weight(b) - total.weight(a));
       this.#addHeadings(sorted, ascends);
+      const isEmpty = matches && !this.#order.length;
+      byId("caption").textContent = isEmpty ? "No function matches." : tableCaption(this.#store);
+      byId("table-view").scrollTop = 0;
       this.#body.replaceChildren();
       this.#addRows();
     },
@@ -143,7 +162,12 @@ export class Table {
   #addRows() {
     const shown = this.#body.rows.length;
     for (const routine of this.#order.slice(shown, Math.max(2 * shown, ROWS_AT_A_TIME))) {
-      this.#body.append(element("tr", {}, ...this.#columns.map(({ cell }) => cell(routine))));
+      this.#body.append(
+        routineRow(
+          routine,
+          this.#columns.map(({ cell }) => cell(routine)),
+        ),
+      );
     }
     const waiting = this.#order.length - this.#body.rows.length;
     byId("more-rows").hidden = !waiting;
@@ -158,7 +182,9 @@ export class Table {
     const from = target instanceof Element ? target.closest("tr") : null;
     const row = from && this.#body.rows[from.sectionRowIndex + step];
     if (!row) return;
-    this.#store.update({ selected: this.#order[row.sectionRowIndex] });
+    const selected = this.#order[row.sectionRowIndex];
+    if (step) this.#store.update({ selected });
+    else this.#store.go({ selected, details: true });
     row.querySelector("button")?.focus();
   }
 }

@@ -1,7 +1,7 @@
 // The switches above the graphs, and the legend below them.
-import { OFF_CPU_COLOR, legendOf } from "./colors.js";
-import { byId, element } from "./dom.js";
-import { BOTH_PARTS } from "./state.js";
+import { legendOf } from "./colors.js";
+import { button, byId, element } from "./dom.js";
+import { BOTH_PARTS } from "./profile.js";
 /** @import { State } from "./state.js" */
 /** @import { Store } from "./store.js" */
 
@@ -15,21 +15,21 @@ import { BOTH_PARTS } from "./state.js";
  */
 function addChoices(store, key, choices, reset = {}) {
   for (const [value, label] of choices) {
-    const onclick = () => store.state[key] !== value && store.update({ ...reset, [key]: value });
-    const button = element("button", { id: `${key}-${value}`, onclick }, label);
-    byId(key).append(button);
-    store.subscribe(() => (button.ariaPressed = String(store.state[key] === value)));
+    const onclick = () => store.state[key] !== value && store.go({ ...reset, [key]: value });
+    const choice = button(label, onclick, { id: `${key}-${value}` });
+    byId(key).append(choice);
+    store.subscribe(() => (choice.ariaPressed = String(store.state[key] === value)));
   }
 }
 
 /**
  * @param {Store} store
  * @param {"flipped" | "details"} key
- * @param {HTMLElement} button
+ * @param {HTMLElement} toggle
  */
-function addToggle(store, key, button) {
-  button.addEventListener("click", () => store.update({ [key]: !store.state[key] }));
-  store.subscribe(() => (button.ariaPressed = String(store.state[key])));
+function addToggle(store, key, toggle) {
+  toggle.addEventListener("click", () => store.update({ [key]: !store.state[key] }));
+  store.subscribe(() => (toggle.ariaPressed = String(store.state[key])));
 }
 
 /** @param {Store} store */
@@ -41,9 +41,7 @@ function addEvents(store) {
     if (hasSamples) menu.append(element("option", { value: String(index) }, name));
   });
   menu.hidden = menu.length < 2;
-  menu.addEventListener("change", () =>
-    store.update({ event: Number(menu.value), part: BOTH_PARTS }),
-  );
+  menu.addEventListener("change", () => store.go({ event: Number(menu.value), part: BOTH_PARTS }));
   store.subscribe(() => (menu.value = String(store.state.event)));
 }
 
@@ -69,13 +67,10 @@ function addLooks(store) {
     store.update({ theme: store.isDark ? "light" : "dark" }),
   );
   store.subscribe(() => {
-    const { state, profile, weights, isDark } = store;
+    const { state, isDark } = store;
     colors.value = state.colors;
     document.documentElement.style.colorScheme = isDark ? "dark" : "light";
-    const legend = state.view === "table" ? [] : legendOf(profile, state.colors, isDark);
-    if (!profile.isComparison && weights.whole.first && weights.whole.second) {
-      legend.push(["Off-CPU", OFF_CPU_COLOR]);
-    }
+    const legend = state.view === "table" ? [] : legendOf(store);
     byId("legend").replaceChildren(
       ...legend.map(([name, background]) => {
         const swatch = element("i");
@@ -94,14 +89,16 @@ export function setUpToolbar(store) {
     ["graph", "Flame graph"],
     ["inverted", "Inverted"],
     ["table", "Functions"],
+    ["chart", "Flame chart"],
   ];
   /** @type {[boolean, string][]} */
   const groupings = [
     [false, "By thread"],
     [true, "Together"],
   ];
-  addChoices(store, "view", views, { zoom: [] });
-  addChoices(store, "together", groupings, { zoom: [] });
+  addChoices(store, "view", views, { zoom: [], at: [] });
+  addChoices(store, "together", groupings, { zoom: [], at: [] });
+  byId("view-chart").hidden = !profile.duration;
   addEvents(store);
   addParts(store);
   addLooks(store);
@@ -110,8 +107,9 @@ export function setUpToolbar(store) {
   byId("show-help").addEventListener("click", () => byId("help", HTMLDialogElement).showModal());
   store.subscribe(() => {
     const isTable = store.state.view === "table";
-    byId("together").hidden = isTable || profile.threads.length < 2;
+    byId("together").hidden = isTable || store.state.view === "chart" || profile.threads.length < 2;
     byId("colors").hidden = isTable || profile.isComparison;
-    byId("flip").hidden = byId("show-details").hidden = isTable;
+    byId("flip").hidden = isTable;
+    byId("no-samples").hidden = store.weights.whole.weight > 0;
   });
 }

@@ -1,6 +1,5 @@
 // What each node of the tree weighs, given the chosen event, threads and time.
-import { waitOf } from "./profile.js";
-import { BOTH_PARTS } from "./state.js";
+import { BOTH_PARTS, UNTIMED, waitOf } from "./profile.js";
 /** @import { Profile } from "./profile.js" */
 /** @import { State } from "./state.js" */
 
@@ -49,31 +48,36 @@ export class Costs {
 }
 
 /**
- * The part of a sample's weight that falls in a range: a wait that crosses an end is cut there.
+ * The part of a sample's weight that falls in a range, or -1 if the sample is outside it. A wait
+ * that crosses an end is cut there.
  * @param {number} weight
  * @param {number} time
  * @param {number} wait
  * @param {number[]} range
  */
-function weightWithin(weight, time, wait, range) {
-  const from = range[0];
+export function weightWithin(weight, time, wait, range) {
+  const from = range[0] || -Infinity; // As for --time, an edge at the start is no edge.
   const to = range[1];
   if (time >= from && time < to && time + wait <= to) return weight;
-  return Math.max(0, Math.round((Math.min(time + wait, to) - Math.max(time, from)) * 1000));
+  const inside = Math.min(time + wait, to) - Math.max(time, from);
+  return inside > 0 ? inside : -1;
 }
 
 export class Weights {
   /**
    * @param {Profile} profile
-   * @param {Pick<State, "event" | "part" | "threads" | "range">} choice
+   * @param {Pick<State, "event" | "part" | "threads" | "time">} choice
    */
   constructor(profile, choice) {
     const count = profile.tree.parent.length;
     this.profile = profile;
+    this.range = choice.time;
     this.unit = profile.events[choice.event]?.unit ?? "event";
     this.self = new Costs(count, choice.part);
     this.total = new Costs(count, choice.part);
     this.sampleCounts = new Int32Array(profile.threads.length);
+    /** What each thread weighs, chosen or not. */
+    this.ofThreads = new Costs(profile.threads.length, choice.part);
     /** @type {number[][]} For each thread, the nodes at which its stacks end. */
     this.leaves = profile.threads.map(() => []);
     this.#addSamples(choice);
@@ -83,8 +87,8 @@ export class Weights {
     this.whole = this.total.at(0);
   }
 
-  /** @param {Pick<State, "event" | "part" | "threads" | "range">} choice */
-  #addSamples({ event, part, threads, range }) {
+  /** @param {Pick<State, "event" | "part" | "threads" | "time">} choice */
+  #addSamples({ event, part, threads, time: range }) {
     const { samples, tree, isComparison } = this.profile;
     const { first, second } = this.self;
     const isChosen = new Uint8Array(this.leaves.length).fill(threads ? 0 : 1);
@@ -95,13 +99,14 @@ export class Weights {
       const node = samples.node[i];
       const thread = tree.thread[node];
       const itsPart = samples.channel[i] & 1;
-      if (samples.channel[i] >> 1 !== event || itsPart === hiddenPart || !isChosen[thread])
-        continue;
+      if (samples.channel[i] >> 1 !== event || itsPart === hiddenPart || !node) continue;
       let weight = samples.weight[i];
       if (range)
         weight = weightWithin(weight, samples.time[i], waitOf(samples, i, this.unit), range);
-      if (!weight) continue;
-      if (!first[node] && !second[node]) this.leaves[thread].push(node);
+      if (weight < 0 || (range && samples.state[i] === UNTIMED)) continue;
+      (itsPart ? this.ofThreads.second : this.ofThreads.first)[thread] += weight;
+      if (!isChosen[thread]) continue;
+      if (weight && !first[node] && !second[node]) this.leaves[thread].push(node);
       (itsPart ? second : first)[node] += weight;
       this.sampleCounts[thread]++;
     }
@@ -114,7 +119,9 @@ export class Weights {
   #sumUp(self, total) {
     const { parent } = this.profile.tree;
     total.set(self);
-    for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
+    for (let node = parent.length - 1; node > 0; node--) {
+      if (total[node]) total[parent[node]] += total[node];
+    }
   }
 
   /**
@@ -159,19 +166,17 @@ export class Weights {
   }
 
   /**
-   * What a function costs by its callers, and by its callees.
+   * What a function costs by its callers, and by its callees. It is never among them itself.
    * @param {number} chosen
    */
   around(chosen) {
     const { routine, parent } = this.profile.tree;
     const count = this.profile.routines.length;
+    /** @type {(own: number, other: number) => number} */
+    const keyOf = (own, other) => (own === chosen && other !== chosen ? other : -1);
     return {
-      callers: this.sumOncePerStack(count, (at) =>
-        routine[at] === chosen ? routine[parent[at]] : -1,
-      ),
-      callees: this.sumOncePerStack(count, (at) =>
-        routine[parent[at]] === chosen ? routine[at] : -1,
-      ),
+      callers: this.sumOncePerStack(count, (at) => keyOf(routine[at], routine[parent[at]])),
+      callees: this.sumOncePerStack(count, (at) => keyOf(routine[parent[at]], routine[at])),
     };
   }
 }

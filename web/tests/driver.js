@@ -34,9 +34,41 @@ export class Driver {
     await this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  /** @param {string} selector */
+  async text(selector) {
+    return String(await this.page.locator(selector).textContent());
+  }
+
   /** The cost and name of the current box. */
   async status() {
-    return this.page.locator("#status").textContent();
+    return this.text("#status");
+  }
+
+  /** Presses Back or Forward, and waits for the page to follow. */
+  async travel(steps = -1) {
+    await this.page.evaluate(
+      (steps) =>
+        new Promise((onhashchange) =>
+          Object.assign(window, { onhashchange }).history.go(steps),
+        ).then(() => {}),
+      steps,
+    );
+  }
+
+  /**
+   * Chooses from the context menu of the current box.
+   * @param {string} name
+   */
+  async choose(name) {
+    const { x, y } = await this.outline();
+    await this.page.mouse.click(x + 4, y + 8, { button: "right" });
+    await this.page.getByRole("menuitem", { name }).click();
+    await this.page.mouse.move(0, 0);
+  }
+
+  /** The names and shares of the timeline's lanes. */
+  async lanes() {
+    return this.page.locator(".lane .names").allTextContents();
   }
 
   /** Where the current box is in the window. */
@@ -53,15 +85,15 @@ export class Driver {
   }
 
   /** The colour that the canvas has in the current box, beside its label. */
-  async color() {
-    const { x, y } = await this.outline();
+  async color(across = 0) {
+    const { x, y, width } = await this.outline();
     return this.page.locator("#canvas").evaluate(
       (/** @type {HTMLCanvasElement} */ canvas, [x, y]) => {
         const { left, top } = canvas.getBoundingClientRect();
         const pixel = canvas.getContext("2d")?.getImageData(x - left + 2, y - top + 2, 1, 1);
         return [...(pixel?.data ?? [])].slice(0, 3);
       },
-      [x, y],
+      [x + width * across, y],
     );
   }
 
@@ -76,7 +108,7 @@ export class Driver {
       .locator(`${selector} tr`)
       .evaluateAll((rows) =>
         rows.map((row) => [
-          row.querySelector("button")?.title,
+          row.querySelector(".name button")?.getAttribute("title"),
           [...row.querySelectorAll("data")].map(({ value }) => Number(value)),
         ]),
       );

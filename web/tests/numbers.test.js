@@ -46,7 +46,7 @@ function walkGraph(/** @type {string[]} */ [outwards, inwards]) {
   /** @param {string} key */
   const press = (key) => {
     const outline = document.getElementById("outline");
-    const place = () => outline?.style.cssText + location.hash;
+    const place = () => outline?.style.cssText + text("status");
     const before = place();
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     return place() !== before;
@@ -59,7 +59,9 @@ function walkGraph(/** @type {string[]} */ [outwards, inwards]) {
     if (!press(outwards)) return;
     do {
       const own = [...path, text("status-name")];
-      weights[own.join(";")] = parseInt(text("status-cost").replaceAll(",", ""));
+      weights[own.join(";")] = Number(
+        /([\d,]+) events?, /.exec(text("status-cost"))?.[1].replaceAll(",", ""),
+      );
       visitChildren(own);
     } while (press("d"));
     press(inwards);
@@ -89,30 +91,39 @@ pageTest("the table equals stackcollapse for each event and thread", async (user
   await user.click("render (101)");
   await page.getByLabel("Include child (200)").check();
   await assertTableEquals(user, "two-threads");
-  await page.getByLabel("Include All 4 threads").check();
+  await page.getByLabel("Include All 4 threads of 2 processes").check();
   await assertTableEquals(user, "cycles");
 });
 
 pageTest("a typed range equals stackcollapse --time", async (user, page) => {
-  await user.open("random", "view=table&event=0");
+  await user.open("random", "view=table&event=cpu-cycles");
   await page.getByLabel("From, in seconds").fill("0.01");
   await page.getByLabel("To, in seconds").fill("0.04");
   await user.press("Enter");
   await assertTableEquals(user, "range");
 });
 
-pageTest("callers and callees count a recursive stack once", async (user, page) => {
-  await user.open("random", "view=table&event=0");
-  await user.click("lib0_fn0");
-  for (const [table, step] of Object.entries({ callers: -1, callees: 1 })) {
-    const sums = sumFolded("cycles", (frames) =>
-      frames.filter((_, i) => frames[i - step] === "lib0_fn0"),
-    );
-    const expected = Object.entries(sums).map(([routine, sum]) => [routine, [sum]]);
-    assert.deepEqual(await user.costs(`#${table}`), Object.fromEntries(expected));
-  }
-  assert.equal(await page.locator("#details h2").textContent(), "lib0_fn0");
-});
+pageTest(
+  "callers and callees count a recursive stack once, and Back retraces them",
+  async (user, page) => {
+    await user.open("random", "view=table&event=cpu-cycles");
+    await page.locator("#rows").getByRole("button", { name: "lib0_fn0" }).click();
+    for (const [table, step] of Object.entries({ callers: -1, callees: 1 })) {
+      const sums = sumFolded("cycles", (frames) =>
+        frames.filter((_, i) => frames[i - step] === "lib0_fn0" && frames[i] !== "lib0_fn0"),
+      );
+      const expected = Object.entries(sums).map(([routine, sum]) => [routine, [sum]]);
+      assert.deepEqual(await user.costs(`#${table}`), Object.fromEntries(expected));
+    }
+    assert.equal(await page.locator("#details h2").textContent(), "lib0_fn0");
+    const callee = page.locator("#callees button").first();
+    const name = String(await callee.textContent());
+    await callee.click();
+    assert.equal(await user.text("#rows [aria-current] .name"), name);
+    await user.travel();
+    assert.equal(await user.text("#rows [aria-current] .name"), "lib0_fn0");
+  },
+);
 
 pageTest("the table sorts, shows short labels and follows the arrows", async (user, page) => {
   await user.open("known", "view=table");
@@ -142,7 +153,7 @@ pageTest("dragging over the timeline narrows every view", async (user, page) => 
   await page.mouse.move(strip.x - 20, strip.y + 5, { steps: 3 });
   await page.mouse.up();
   await user.press("w");
-  assert.equal(await user.status(), "90.000 ms (100.00%) main");
+  assert.equal(await user.status(), "Total 90.000 ms, 100.00% of app (100) main");
   await user.press("3");
   assert.deepEqual((await user.costs()).copy, [70e6, 70e6]);
   await user.click("Clear");
@@ -159,8 +170,80 @@ pageTest("on-CPU and off-CPU time equal stackcollapse's", async (user) => {
 });
 
 pageTest("a range inside a wait holds that much of it", async (user) => {
-  await user.open("waits", "view=table&range=200000.300000");
+  await user.open("waits", "view=table&time=0.2-0.3");
   assert.deepEqual(await user.costs(), { sleep: [100e6, 100e6], main: [0, 100e6] });
+});
+
+pageTest(
+  "the heading and the lanes follow the range, and a bad one is refused",
+  async (user, page) => {
+    await user.open("known", "time=0-0.45");
+    assert.deepEqual(await user.lanes(), [
+      "All 2 threads100.00%",
+      "app (100)58.82%",
+      "render (101)41.18%",
+    ]);
+    assert.match(
+      await user.text("#live-facts"),
+      /Samples5Event.*Total time170.000 msRange0 to 0.45 s/,
+    );
+    await page.getByLabel("From, in seconds").fill("0.46");
+    await user.press("Enter");
+    assert.equal(await user.text("#range-problem"), "The range must end after it begins.");
+  },
+);
+
+pageTest("a filter is stated, and the ruler starts where the recording does", async (user) => {
+  await user.open("filtered", "view=table&time=0.35-0.45");
+  assert.match(await user.text("#facts"), /Filters--include-tid 101/);
+  assert.deepEqual((await user.costs()).loop, [0, 70e6]);
+});
+
+pageTest(
+  "processes and pools fold, and a choice survives a change of event",
+  async (user, page) => {
+    await user.open("pools");
+    const pool = "worker-* (5 threads)";
+    assert.deepEqual(await user.lanes(), [
+      "All 7 threads of 2 processes100.00%",
+      "Process app (100)75.00%",
+      `${pool}62.50%`,
+      "app (100)12.50%",
+      "other (200)25.00%",
+    ]);
+    await user.click(`Threads of ${pool}`);
+    assert.equal((await user.lanes()).length, 10);
+    await user.click("Process app (100)");
+    assert.match(
+      await user.text("#live-facts"),
+      /^Processapp \(100\)Threads6Samples6Eventcpu-cycles/,
+    );
+    await user.click("Process app (100)");
+    await page.getByLabel("Event").selectOption("instructions");
+    assert.match(await user.text("#live-facts"), /Threads2Samples2EventinstructionsEvent count14/);
+    await page.getByLabel("Include other (200)").uncheck();
+    await page.getByLabel("Event").selectOption("cpu-cycles");
+    assert.match(await user.text("#live-facts"), /Threads6Samples6/);
+  },
+);
+
+pageTest("the chart draws each wait as long as it lasted, by its kind", async (user, page) => {
+  await user.open("waits", "view=chart");
+  await user.press("w");
+  const root = await user.outline();
+  for (const [share, state, length] of [
+    [0.3, "Blocked", "500"],
+    [0.8, "Preempted", "300"],
+  ]) {
+    await page.mouse.move(root.x + root.width * Number(share), root.y + root.height + 9);
+    assert.equal(await user.text("#tooltip strong"), state);
+    assert.match(await user.text("#tooltip dl"), new RegExp(`for ${length}.00\\d ms$`));
+  }
+  await page.mouse.click(root.x + root.width * 0.3, root.y + root.height + 45);
+  assert.match(await user.status(), /^Total 500.00\d ms, .* sleep$/);
+  assert.equal(await user.width(), 1);
+  await user.travel();
+  assert.ok(await page.locator("#zoom").isHidden());
 });
 
 pageTest("no samples is said in words", async (user, page) => {

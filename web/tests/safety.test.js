@@ -11,7 +11,7 @@ pageTest(
     await user.open("markup", "details=true");
     assert.equal(await page.title(), MARKUP);
     assert.ok((await page.locator("#facts").textContent())?.includes(MARKUP));
-    assert.equal(await page.locator(".lane button").textContent(), `${MARKUP} (100)`);
+    assert.equal(await page.locator(".lane [title^=Show]").textContent(), `${MARKUP} (100)`);
     await user.press("w");
     const { x, y } = await user.outline();
     await page.mouse.move(x + 9, y + 9);

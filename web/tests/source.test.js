@@ -20,3 +20,8 @@ pageTest("selecting a frame shows its lines and their cost", async (user, page) 
   const work = 'int work(void) { return *"</script><b>"; }';
   assert.deepEqual(await hottestLine("work"), ["75.00%", "75.00%", "1", work]);
 });
+
+pageTest("a source that is newer than its binary is said to be", async (user) => {
+  await user.open("edited");
+  assert.match(await user.text("#notices"), /app.c: newer than the binary/);
+});

@@ -5,11 +5,22 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 /** @import { Page } from "playwright-core" */
 
+/**
+ * The program that a variable names, or else the first of some names that is on PATH.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+export function programOf(variable, ...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const program = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  if (!program) throw new Error(`there is no ${names[0]} on PATH; install it, or set ${variable}`);
+  return program;
+}
+
 export function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((path) => join(path, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("there is no chromium on PATH; install it, or set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  const executablePath = programOf("CHROMIUM", "chromium");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /**

@@ -1,4 +1,5 @@
-// node measure.js PAGE: prints, as JSON, the milliseconds that a page takes to paint and to zoom.
+// node measure.js PAGE: prints, as JSON, the milliseconds that a page takes to paint, to zoom
+// and to answer a key typed in search.
 import { launch, visit } from "./browser.js";
 /** @import { Browser } from "playwright-core" */
 
@@ -29,9 +30,30 @@ async function slowestZoom() {
     const point = { clientX: left + width * share, clientY: bottom - 200 };
     times.push(...(await time(() => canvas.dispatchEvent(new MouseEvent("click", point)))));
     times.push(...(await time(() => document.getElementById("zoom-out")?.click())));
+    times.push(...(await time(() => document.getElementById("zoom-reset")?.click())));
   }
   if (!times.length) throw new Error("no click zoomed");
   return Math.max(...times);
+}
+
+// In the page: the slowest key of a few searches, from its event until the canvas has its pixels.
+async function slowestKey() {
+  const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#canvas"));
+  const field = /** @type {HTMLInputElement} */ (document.querySelector("#search"));
+  document.getElementById("zoom-reset")?.click();
+  let slowest = 0;
+  for (const text of ["HashMap", "(alloc|free)", "e.*run"]) {
+    for (let size = 1; size <= text.length; size++) {
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      const start = performance.now();
+      field.value = text.slice(0, size);
+      field.dispatchEvent(new Event("input"));
+      canvas.getContext("2d")?.getImageData(0, 0, 1, 1);
+      slowest = Math.max(slowest, performance.now() - start);
+    }
+  }
+  if (!document.getElementById("match-share")?.textContent) throw new Error("no key searched");
+  return slowest;
 }
 
 /**
@@ -45,17 +67,22 @@ async function measure(browser, path) {
   const painted = await page.waitForFunction(
     () => performance.getEntriesByName("painted")[0]?.startTime,
   );
-  const times = { paint: await painted.jsonValue(), zoom: await page.evaluate(slowestZoom) };
+  const times = {
+    paint: await painted.jsonValue(),
+    zoom: await page.evaluate(slowestZoom),
+    key: await page.evaluate(slowestKey),
+  };
   await page.close();
   return times;
 }
 
 const browser = await launch();
-const best = { paint: Infinity, zoom: Infinity };
+const best = { paint: Infinity, zoom: Infinity, key: Infinity };
 for (let run = 0; run < RUNS; run++) {
-  const { paint, zoom } = await measure(browser, process.argv[2]);
+  const { paint, zoom, key } = await measure(browser, process.argv[2]);
   best.paint = Math.min(best.paint, paint);
   best.zoom = Math.min(best.zoom, zoom);
+  best.key = Math.min(best.key, key);
 }
 await browser.close();
 console.log(JSON.stringify(best));

@@ -1,6 +1,7 @@
 // scorch diff: what changed between runs, apart from noise.
 #include "output/diff/diff.h"
 #include "cli/command.h"
+#include "cli/options/spell.h"
 #include "output/diff/verdict.h"
 #include "output/screen/table.h"
 
@@ -95,6 +96,15 @@ static sc_error *load_side(sc_call *call, const side *own, sc_profile **out)
     return NULL;
 }
 
+static void write_page(const sc_call *call, const sc_diff *diff, sc_writer *out)
+{
+    sc_arena arena = {0};
+    sc_spelled_options spelled = sc_options_spell(call, &arena);
+    sc_diff_write_page(diff, &spelled, out);
+    SC_ARRAY_DEINIT(&spelled);
+    sc_arena_deinit(&arena);
+}
+
 static sc_error *write_diff(sc_call *call, const sc_diff *diff)
 {
     const settings *chosen = call->settings;
@@ -103,7 +113,7 @@ static sc_error *write_diff(sc_call *call, const sc_diff *diff)
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, call->output, &out));
     if (wants_page(call))
-        sc_diff_write_page(diff, out);
+        write_page(call, diff, out);
     else if (chosen->json)
         sc_diff_add_json(diff, &out->buffer);
     else

@@ -3,10 +3,12 @@
 #include <unistd.h>
 
 #include "analysis/events.h"
+#include "analysis/source/warnings.h"
 #include "base/file.h"
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/options/sources.h"
+#include "cli/options/spell.h"
 #include "cli/record/record_first.h"
 #include "output/flame/page.h"
 #include "output/flame/svg.h"
@@ -35,7 +37,8 @@ static const sc_option options[] = {
     {"--one-flamegraph", NULL, SC_FLAG(settings, style.one_graph),
      "Draw all threads together, not a graph for each."},
     {"--min-callchain-percentage", "PERCENT", SC_REAL(settings, style.min_percent),
-     "Draw no box with less of its graph than this. The default is 0.01.", .most = 100},
+     "Merge the boxes with less of the width than this into one. The default is 0.01.",
+     .most = 100},
     {"--max-callchain-depth", "N", SC_NUMBER(settings, style.max_depth),
      "Draw at most this many frames of a stack.", .least = 1},
     {"--style", "new|old", SC_CHOICE(settings, inferno_style),
@@ -69,28 +72,46 @@ static sc_error *check_request(const sc_call *call)
 
 static sc_rules rules_for(const settings *chosen)
 {
-    sc_rules rules = sc_rules_of_scripts();
+    sc_rules rules = sc_rules_of_views();
     rules.frames.unnamed = SC_UNNAMED_BY_ADDRESS;
-    rules.frames.all_overloads = true;
+    rules.samples.times_switches = true;
     if (chosen->embeds_source)
         rules.frames.detail = SC_DETAIL_ADDRESS;
     return rules;
 }
 
-static void write_flame(const settings *chosen, const sc_profile *profile, sc_source_files *files,
+static void note_on_page(void *heading, sc_log_level level, const char *message)
+{
+    (void)level;
+    sc_buffer_add_text(sc_flame_heading_add_notice(heading, "caveat"), message);
+}
+
+// Whoever gets the page must hear of an edited source too.
+static void list_sources(const sc_flame *flame, sc_source_files *files, sc_listings *sources,
+                         sc_flame_heading *heading)
+{
+    sc_listings_init(sources, flame->profile, flame->first_event, files,
+                     (sc_listing_request){.needs_source = true});
+    sc_listings_warn(sources, flame->profile->session->log);
+    sc_listings_warn(sources, &(sc_log){note_on_page, .context = heading});
+}
+
+static void write_flame(const sc_call *call, const sc_summary *summary, sc_source_files *files,
                         sc_writer *out)
 {
+    const settings *chosen = call->settings;
     sc_flame_style style = chosen->style;
     style.main_thread_first = chosen->inferno_style == STYLE_OLD;
-    sc_functions functions;
-    sc_functions_init(&functions, profile->session, NULL);
-    sc_flame flame = sc_flame_of_profile(profile, &functions, chosen->inferno_style == STYLE_OLD);
+    sc_flame flame = sc_flame_of_summary(summary, chosen->inferno_style == STYLE_OLD);
+    sc_arena arena = {0};
+    flame.command = (sc_flame_command){call->inputs, sc_options_spell(call, &arena)};
+    if (chosen->inferno_style == STYLE_OLD)
+        SC_PUSH(&flame.command.options, (sc_spelled_option){"--style", "old", true});
     sc_flame_heading heading = {0};
-    sc_flame_heading_describe(&heading, &flame, profile);
+    sc_flame_heading_describe(&heading, &flame);
     sc_listings sources = {0};
     if (chosen->embeds_source)
-        sc_listings_init(&sources, profile, flame.first_event, files,
-                         (sc_listing_request){.needs_source = true});
+        list_sources(&flame, files, &sources, &heading);
     if (is_picture(chosen))
         sc_flame_svg_write(&flame, &heading, &style, out);
     else
@@ -98,7 +119,7 @@ static void write_flame(const settings *chosen, const sc_profile *profile, sc_so
     sc_listings_deinit(&sources);
     sc_flame_heading_deinit(&heading);
     sc_flame_deinit(&flame);
-    sc_functions_deinit(&functions);
+    sc_arena_deinit(&arena);
 }
 
 static void present(const sc_call *call)
@@ -118,8 +139,9 @@ static sc_error *draw(sc_call *call, sc_source_files *files)
     SC_TRY(sc_record_if_asked(call, &chosen->recorder));
 
     sc_profile *profile;
-    SC_TRY(
-        sc_call_profile(call, rules_for(chosen), (sc_profile_request){.timeline = true}, &profile));
+    sc_profile_request request = {.timeline = !is_picture(chosen),
+                                  .inputs_apart = !is_picture(chosen)};
+    SC_TRY(sc_call_profile(call, rules_for(chosen), request, &profile));
     if (is_picture(chosen))
         sc_events_choose(profile); // A picture has no switch, so say what it leaves out.
     else
@@ -127,7 +149,10 @@ static sc_error *draw(sc_call *call, sc_source_files *files)
 
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, chosen->path, &out));
-    write_flame(chosen, profile, files, out);
+    sc_summary summary;
+    sc_summary_init(&summary, profile, sc_events_default(profile));
+    write_flame(call, &summary, files, out);
+    sc_summary_deinit(&summary);
     SC_TRY(sc_call_close_output(call, NULL));
     present(call);
     return NULL;

@@ -4,6 +4,7 @@
 
 #include "analysis/diff/diff.h"
 #include "base/writer.h"
+#include "output/spelled_options.h"
 
 typedef struct {
     bool is_markdown;
@@ -13,6 +14,6 @@ typedef struct {
 
 void sc_diff_add_text(const sc_diff *diff, sc_diff_layout layout, sc_buffer *out);
 void sc_diff_add_json(const sc_diff *diff, sc_buffer *out);
-void sc_diff_write_page(const sc_diff *diff, sc_writer *out);
+void sc_diff_write_page(const sc_diff *diff, const sc_spelled_options *options, sc_writer *out);
 
 #endif

@@ -2,6 +2,7 @@
 // as wide as both sides together, so code that vanished is there too.
 #include "output/flame/page.h"
 #include "output/diff/diff.h"
+#include "output/diff/verdict.h"
 #include "output/screen/cells.h"
 
 static void add_side(sc_flame_heading *heading, const char *label, const sc_diff_side *side)
@@ -11,7 +12,20 @@ static void add_side(sc_flame_heading *heading, const char *label, const sc_diff
     free(files);
 }
 
-void sc_diff_write_page(const sc_diff *diff, sc_writer *out)
+static void add_result(sc_flame_heading *heading, const sc_diff *diff)
+{
+    sc_buffer *result = sc_flame_heading_add_notice(heading, "result");
+    sc_buffer_printf(result, "%s: ", sc_diff_headline(diff));
+    sc_diff_add_reason(diff, false, result);
+    sc_buffer_add_char(result, '.');
+    sc_diff_add_limits(diff, result);
+    if (diff->is_normalized)
+        sc_buffer_add_text(sc_flame_heading_add_notice(heading, "caveat"),
+                           "With --normalize, each cost is a share of its own side, and a change "
+                           "is in percentage points (pt).");
+}
+
+void sc_diff_write_page(const sc_diff *diff, const sc_spelled_options *options, sc_writer *out)
 {
     sc_flame flame = sc_flame_of_diff(diff);
     sc_flame_heading heading = {0};
@@ -19,6 +33,8 @@ void sc_diff_write_page(const sc_diff *diff, sc_writer *out)
     add_side(&heading, "After", &diff->after);
     sc_buffer_add_text(sc_flame_heading_add(&heading, "Event"),
                        flame.profile->events.items[flame.first_event].name->text);
+    sc_flame_heading_add_filters(&heading, options);
+    add_result(&heading, diff);
     sc_flame_style style = {
         .title = "What changed", .min_percent = SC_FLAME_USUAL_MIN_PERCENT, .one_graph = true};
     sc_flame_page_write(&flame, &heading, &style, NULL, out);

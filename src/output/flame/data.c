@@ -3,18 +3,23 @@
 #include <libdeflate.h>
 
 #include "analysis/model/stack_tree.h"
-#include "output/flame/sources.h"
-#include "output/json.h"
+#include "output/flame/description.h"
 
 // A small block is worth some effort; on a large one, effort costs more time than it saves bytes.
 enum { SMALL_BLOCK_SIZE = 1 << 20, SMALL_BLOCK_LEVEL = 6, LARGE_BLOCK_LEVEL = 1 };
 
+// A wait can begin before the first sample. web/src/decode.js takes this off again.
+static const uint64_t LEAD_NS = 100000000000000;
+
+// All but the first are off-CPU time. The later side of a comparison is BLOCKED.
+typedef enum { RUNNING, BLOCKED, PREEMPTED, UNTIMED, STATES } page_state;
+
 typedef struct {
-    uint64_t time_ns;
+    uint64_t time_ns; // From LEAD_NS before the start of its recording.
     uint64_t weight;
     uint32_t node; // Of its innermost frame.
     uint32_t event;
-    uint32_t part; // 1 for off-CPU time, and for the later side of a comparison.
+    page_state state;
 } page_sample;
 
 typedef struct {
@@ -22,8 +27,7 @@ typedef struct {
     // function may run interpreted here and compiled there.
     sc_stack_tree tree;
     SC_ARRAY(page_sample) samples;
-    sc_u32_list functions; // The numbers of those in the tree, in first-seen order.
-    sc_map places;         // In that list.
+    sc_flame_contents contents;
 } page_data;
 
 static uint32_t *labels_of(const sc_flame *flame)
@@ -40,12 +44,21 @@ static uint32_t *labels_of(const sc_flame *flame)
     return labels;
 }
 
+static page_state state_of(const sc_stack *stack)
+{
+    if (!(stack->flags & SC_SAMPLE_OFF_CPU))
+        return RUNNING;
+    if (stack->flags & SC_SAMPLE_UNTIMED)
+        return UNTIMED;
+    return stack->flags & SC_SAMPLE_PREEMPTED ? PREEMPTED : BLOCKED;
+}
+
 static page_sample add_stack(page_data *data, uint32_t thread, const sc_stack *stack,
                              const uint32_t *labels)
 {
     uint32_t root = sc_stack_tree_child(&data->tree, SC_STACK_TREE_ROOT, thread);
     return (page_sample){0, stack->weight, sc_stack_tree_add(&data->tree, root, stack, labels),
-                         stack->event, (stack->flags & SC_SAMPLE_OFF_CPU) != 0};
+                         stack->event, state_of(stack)};
 }
 
 static void add_timeline(page_data *data, const sc_flame *flame, const uint32_t *labels)
@@ -58,7 +71,9 @@ static void add_timeline(page_data *data, const sc_flame *flame, const uint32_t 
     for (size_t i = 0; i < profile->timeline.count; i++) {
         const sc_moment *moment = &profile->timeline.items[i];
         page_sample sample = placed[moment->stack];
-        sample.time_ns = moment->time_ns;
+        uint32_t input = profile->inputs.count > 1 ? profile->stacks.items[moment->stack].input : 0;
+        uint64_t origin_ns = profile->inputs.items[input].totals.origin_ns;
+        sample.time_ns = SC_MAX(moment->time_ns + LEAD_NS, origin_ns) - origin_ns;
         sample.weight = flame->counts_samples ? 1 : moment->weight;
         SC_PUSH(&data->samples, sample);
     }
@@ -73,9 +88,10 @@ static void add_sides(page_data *data, const sc_flame *flame, const uint32_t *la
         for (size_t i = 0; i < side->profile->stacks.count; i++, thread++) {
             const sc_stack *stack = &side->profile->stacks.items[i];
             if (stack->event == side->event)
-                SC_PUSH(&data->samples, (page_sample){0, stack->weight,
-                                                      add_stack(data, *thread, stack, labels).node,
-                                                      flame->first_event, part});
+                SC_PUSH(&data->samples,
+                        (page_sample){LEAD_NS, stack->weight,
+                                      add_stack(data, *thread, stack, labels).node,
+                                      flame->first_event, part ? BLOCKED : RUNNING});
         }
     }
 }
@@ -87,123 +103,11 @@ static void number_functions(page_data *data)
         sc_stack_node *node = &data->tree.nodes.items[i];
         if (node->parent == SC_STACK_TREE_ROOT)
             continue;
-        uint32_t place = sc_map_number(&data->places, node->label / SC_FLAME_KINDS);
-        if (place == data->functions.count)
-            SC_PUSH(&data->functions, node->label / SC_FLAME_KINDS);
+        uint32_t place = sc_map_number(&data->contents.places, node->label / SC_FLAME_KINDS);
+        if (place == data->contents.functions.count)
+            SC_PUSH(&data->contents.functions, node->label / SC_FLAME_KINDS);
         node->label = place * SC_FLAME_KINDS + node->label % SC_FLAME_KINDS;
     }
-}
-
-static void describe_style(sc_json *json, const sc_flame_style *style)
-{
-    sc_json_open(sc_json_key(json, "style"), '{');
-    sc_json_unsigned(sc_json_key(json, "colors"), style->colors);
-    sc_json_unsigned(sc_json_key(json, "width"), style->width);
-    sc_json_unsigned(sc_json_key(json, "maxDepth"), style->max_depth);
-    sc_json_double(sc_json_key(json, "minPercent"), style->min_percent);
-    sc_json_bool(sc_json_key(json, "oneGraph"), style->one_graph);
-    sc_json_bool(sc_json_key(json, "mainThreadFirst"), style->main_thread_first);
-    sc_json_close(json, '}');
-}
-
-static void describe_events(sc_json *json, const sc_flame *flame)
-{
-    static const char *const units[] = {"event", "sample", "ns"};
-    sc_json_open(sc_json_key(json, "events"), '[');
-    for (uint32_t i = 0; i < flame->profile->events.count; i++) {
-        sc_json_open(json, '{');
-        sc_json_text(sc_json_key(json, "name"), flame->profile->events.items[i].name->text);
-        sc_json_text(sc_json_key(json, "unit"), units[sc_flame_unit_of(flame, i)]);
-        sc_json_close(json, '}');
-    }
-    sc_json_close(json, ']');
-    sc_json_unsigned(sc_json_key(json, "firstEvent"), flame->first_event);
-}
-
-static void describe_threads(sc_json *json, const sc_flame *flame)
-{
-    sc_json_open(sc_json_key(json, "threads"), '[');
-    for (size_t i = 0; i < flame->threads.count; i++) {
-        const sc_thread *thread = &flame->threads.items[i];
-        sc_json_open(json, '{');
-        sc_json_string(sc_json_key(json, "name"), sc_name_span(thread->name));
-        sc_json_signed(sc_json_key(json, "pid"), (int32_t)thread->pid);
-        sc_json_signed(sc_json_key(json, "tid"), (int32_t)thread->tid);
-        sc_json_close(json, '}');
-    }
-    sc_json_close(json, ']');
-}
-
-// By function: 1 for slower and 2 for faster. A box includes its callees, so the total speaks
-// first.
-static uint8_t *verdicts_of(const sc_flame *flame)
-{
-    uint8_t *verdicts = sc_alloc_zeroed(flame->functions->list.count, 1);
-    for (size_t i = 0; flame->diff && i < flame->diff->rows.count; i++) {
-        const sc_diff_row *row = &flame->diff->rows.items[i];
-        int direction =
-            sc_change_direction(sc_change_direction(row->total) ? row->total : row->self);
-        verdicts[row->function - flame->functions->list.items] =
-            direction < 0 ? 2 : (uint8_t)direction;
-    }
-    return verdicts;
-}
-
-// Each function is [name, label or "" if that is the same, library, verdict].
-static void describe_functions(sc_json *json, const sc_flame *flame, const sc_u32_list *numbers)
-{
-    sc_keys libraries = {0};
-    uint8_t *verdicts = verdicts_of(flame);
-    sc_json_open(sc_json_key(json, "functions"), '[');
-    for (size_t i = 0; i < numbers->count; i++) {
-        const sc_function *function = &flame->functions->list.items[numbers->items[i]];
-        const sc_name *library = flame->diff ? function->library : function->path;
-        sc_json_open(json, '[');
-        sc_json_string(json, sc_name_span(function->name));
-        sc_json_text(json,
-                     function->short_name == function->name ? "" : function->short_name->text);
-        sc_json_unsigned(json, sc_keys_number(&libraries, library->text, library->size));
-        sc_json_unsigned(json, verdicts[numbers->items[i]]);
-        sc_json_close(json, ']');
-    }
-    sc_json_close(json, ']');
-
-    sc_json_open(sc_json_key(json, "libraries"), '[');
-    for (size_t i = 0; i < libraries.list.count; i++)
-        sc_json_string(json, libraries.list.items[i]);
-    sc_json_close(json, ']');
-    free(verdicts);
-    sc_keys_deinit(&libraries);
-}
-
-static void add_description(sc_buffer *block, const sc_flame *flame, const page_data *data,
-                            const sc_flame_style *style, const sc_listings *sources)
-{
-    sc_buffer text = {0};
-    sc_json json = {&text};
-    sc_json_open(&json, '{');
-    describe_style(&json, style);
-    describe_events(&json, flame);
-    describe_threads(&json, flame);
-    describe_functions(&json, flame, &data->functions);
-    sc_json_unsigned(sc_json_key(&json, "nodeCount"), data->tree.nodes.count);
-    sc_json_unsigned(sc_json_key(&json, "sampleCount"), data->samples.count);
-    sc_json_bool(sc_json_key(&json, "hasRealSamples"), flame->has_real_samples);
-    if (flame->diff) {
-        const sc_diff *diff = flame->diff;
-        double growth = diff->is_normalized ? diff->whole.after / diff->whole.before : 1;
-        sc_json_open(sc_json_key(&json, "scales"), '[');
-        sc_json_double(&json, 1 / (double)diff->before.profile->inputs.count);
-        sc_json_double(&json, 1 / (double)diff->after.profile->inputs.count / growth);
-        sc_json_close(&json, ']');
-    }
-    if (sources)
-        sc_flame_sources_add(sc_json_key(&json, "sources"), flame, &data->places, sources);
-    sc_json_close(&json, '}');
-
-    sc_buffer_add_uleb(block, text.count);
-    sc_buffer_add(block, sc_buffer_span(&text));
-    sc_buffer_deinit(&text);
 }
 
 static void add_tree(sc_buffer *block, const sc_stack_tree *tree)
@@ -219,17 +123,17 @@ static void add_difference(sc_buffer *block, uint64_t value, uint64_t base)
     sc_buffer_add_uleb(block, value >= base ? (value - base) * 2 : (base - value) * 2 - 1);
 }
 
+// A range cuts a wait, so only a wait needs its time to the nanosecond.
 static void add_times(sc_buffer *block, const page_sample *samples, size_t count)
 {
-    uint64_t earliest_ns = UINT64_MAX;
-    for (size_t i = 0; i < count; i++)
-        earliest_ns = SC_MIN(earliest_ns, samples[i].time_ns);
     uint64_t previous_us = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t time_us = (samples[i].time_ns - earliest_ns) / 1000;
-        add_difference(block, time_us, previous_us);
-        previous_us = time_us;
+        add_difference(block, samples[i].time_ns / 1000, previous_us);
+        previous_us = samples[i].time_ns / 1000;
     }
+    for (size_t i = 0; i < count; i++)
+        if (samples[i].state)
+            sc_buffer_add_uleb(block, samples[i].time_ns % 1000);
 }
 
 static void add_samples(sc_buffer *block, const page_sample *samples, size_t count)
@@ -240,7 +144,7 @@ static void add_samples(sc_buffer *block, const page_sample *samples, size_t cou
         highest = SC_MAX(highest, samples[i].node);
     }
     for (size_t i = 0; i < count; i++)
-        sc_buffer_add_uleb(block, (uint64_t)samples[i].event * 2 + samples[i].part);
+        sc_buffer_add_uleb(block, (uint64_t)samples[i].event * STATES + samples[i].state);
     for (size_t i = 0; i < count; i++) {
         bool repeats = i && samples[i].weight == samples[i - 1].weight;
         sc_buffer_add_uleb(block, repeats ? 0 : SC_MIN(samples[i].weight, UINT64_MAX - 1) + 1);
@@ -287,15 +191,21 @@ void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style,
     (flame->diff ? add_sides : add_timeline)(&data, flame, labels);
     free(labels);
     number_functions(&data);
+    data.contents.node_count = data.tree.nodes.count;
+    data.contents.sample_count = data.samples.count;
 
+    sc_buffer description = {0};
+    sc_flame_describe(flame, style, &data.contents, sources, &description);
     sc_buffer block = {0};
-    add_description(&block, flame, &data, style, sources);
+    sc_buffer_add_uleb(&block, description.count);
+    sc_buffer_add(&block, sc_buffer_span(&description));
+    sc_buffer_deinit(&description);
     add_tree(&block, &data.tree);
     add_samples(&block, data.samples.items, data.samples.count);
     sc_stack_tree_deinit(&data.tree);
     SC_ARRAY_DEINIT(&data.samples);
-    SC_ARRAY_DEINIT(&data.functions);
-    sc_map_deinit(&data.places);
+    SC_ARRAY_DEINIT(&data.contents.functions);
+    sc_map_deinit(&data.contents.places);
     sc_buffer packed = compress(sc_buffer_span(&block));
     sc_buffer_deinit(&block);
     add_base64(out, sc_buffer_span(&packed));

@@ -1,12 +1,13 @@
 // The page's data block, which web/src/decode.js reads: zlib in base64. Numbers are LEB128.
 //
-//     the size of the description, and then that: JSON with the names and the counts
+//     the size of the description, and then that: see description.h
 //     for each node but the root: how many nodes lie between its parent and it
 //     for each node but the root: its label
 //     for each sample: its node, less the highest so far (zigzag)
-//     for each sample: event * 2 + part
+//     for each sample: event * 4 + 0 if it ran, 1 if blocked, 2 if preempted, 3 if a sum of waits
 //     for each sample: 0 if its weight is the previous one's, or else the weight + 1
-//     for each sample: microseconds since the previous one, or since the earliest (zigzag)
+//     for each sample: microseconds since the previous one, or since 10^5 s before the start
+//     (zigzag) for each sample that did not run: the nanoseconds that its time has beyond those
 //
 // Columns of like numbers, most of them small or repeated, are what deflate is good at.
 #ifndef SC_OUTPUT_FLAME_DATA_H

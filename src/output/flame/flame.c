@@ -1,6 +1,5 @@
 #include "output/flame/flame.h"
 
-#include "analysis/events.h"
 #include "analysis/unfold.h"
 
 // A thread stays one thread when it is renamed. Only those without an id go by their names, as do
@@ -18,12 +17,18 @@ static void add_threads(sc_flame *flame, const sc_profile *profile)
     }
 }
 
-sc_flame sc_flame_of_profile(const sc_profile *profile, const sc_functions *functions,
-                             bool counts_samples)
+sc_flame sc_flame_of_summary(const sc_summary *summary, bool counts_samples)
 {
-    sc_flame flame = {profile, functions, .first_event = sc_events_default(profile)};
+    const sc_profile *profile = summary->profile;
+    sc_flame flame = {profile, &summary->functions, .summary = summary,
+                      .first_event = (uint32_t)(summary->event - profile->events.items)};
     flame.has_real_samples = !sc_profile_is_folded(profile);
     flame.counts_samples = counts_samples && flame.has_real_samples;
+    for (size_t i = 0; flame.has_real_samples && i < profile->inputs.count; i++) {
+        const sc_stream_totals *totals = &profile->inputs.items[i].totals;
+        if (totals->recorded_samples)
+            flame.duration_ns = SC_MAX(flame.duration_ns, totals->last_time_ns - totals->origin_ns);
+    }
     add_threads(&flame, profile);
     return flame;
 }
@@ -38,6 +43,7 @@ sc_flame sc_flame_of_diff(const sc_diff *diff)
 
 void sc_flame_deinit(sc_flame *flame)
 {
+    SC_ARRAY_DEINIT(&flame->command.options);
     SC_ARRAY_DEINIT(&flame->threads);
     SC_ARRAY_DEINIT(&flame->thread_of_stack);
     sc_keys_deinit(&flame->thread_numbers);

@@ -3,9 +3,11 @@
 #define SC_OUTPUT_FLAME_FLAME_H
 
 #include "analysis/diff/diff.h"
+#include "analysis/summary/summary.h"
 #include "base/keys.h"
+#include "output/spelled_options.h"
 
-// What a box is coloured as. web/src/colors.js lists the kinds in this order.
+// What a box is coloured as.
 typedef enum {
     SC_FLAME_NATIVE,
     SC_FLAME_KERNEL,
@@ -17,11 +19,20 @@ typedef enum {
 
 typedef enum { SC_FLAME_EVENTS, SC_FLAME_SAMPLES, SC_FLAME_NANOSECONDS } sc_flame_unit;
 
+// The inputs of the command line, and its options that chose and shaped the samples.
 typedef struct {
-    const sc_profile *profile; // With a timeline; in a comparison, the later side.
+    sc_text_list inputs;
+    sc_spelled_options options;
+} sc_flame_command;
+
+typedef struct {
+    const sc_profile *profile; // In a comparison, the later side.
     const sc_functions *functions;
     const sc_diff *diff;         // NULL unless it is a comparison.
     uint32_t first_event;        // The one to show first.
+    const sc_summary *summary;   // Of the first event; NULL in a comparison.
+    sc_flame_command command;    // For the caller to fill in.
+    uint64_t duration_ns;        // Of the longest recording: all are drawn from their own start.
     bool counts_samples;         // Each sample weighs 1.
     bool has_real_samples;       // Each moment is one sample, not the sum of a stack's.
     SC_ARRAY(sc_thread) threads; // In first-seen order, each under its last name.
@@ -29,8 +40,8 @@ typedef struct {
     sc_keys thread_numbers;
 } sc_flame;
 
-sc_flame sc_flame_of_profile(const sc_profile *profile, const sc_functions *functions,
-                             bool counts_samples);
+// For a page, the summary's profile needs a timeline, and its inputs apart.
+sc_flame sc_flame_of_summary(const sc_summary *summary, bool counts_samples);
 sc_flame sc_flame_of_diff(const sc_diff *diff);
 void sc_flame_deinit(sc_flame *flame);
 

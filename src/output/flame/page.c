@@ -14,12 +14,28 @@ static bool next_slot(sc_span *template, sc_buffer *out, sc_span *slot)
     return found;
 }
 
-static void add_facts(sc_buffer *out, const sc_flame_heading *heading)
+static void add_facts(sc_buffer *out, const sc_flame_facts *facts, size_t first, size_t end)
 {
-    for (size_t i = 0; i < heading->count; i++) {
-        sc_buffer_printf(out, "<div><dt>%s</dt><dd>", heading->items[i].label);
-        sc_markup_add(out, sc_buffer_span(&heading->items[i].value));
+    for (size_t i = first; i < end; i++) {
+        sc_buffer_printf(out, "<div><dt>%s</dt><dd>", facts->items[i].label);
+        sc_markup_add(out, sc_buffer_span(&facts->items[i].value));
         sc_buffer_add_text(out, "</dd></div>");
+    }
+}
+
+static void add_notices(sc_buffer *out, const sc_flame_facts *notices)
+{
+    for (size_t i = 0; i < notices->count; i++) {
+        const sc_flame_fact *notice = &notices->items[i];
+        sc_buffer_printf(out, "<li class=\"%s\">%s", notice->label,
+                         notice->remedy.count ? "<details><summary>" : "");
+        sc_markup_add(out, sc_buffer_span(&notice->value));
+        if (notice->remedy.count) {
+            sc_buffer_add_text(out, "</summary>");
+            sc_markup_add(out, sc_buffer_span(&notice->remedy));
+            sc_buffer_add_text(out, "</details>");
+        }
+        sc_buffer_add_text(out, "</li>");
     }
 }
 
@@ -39,8 +55,12 @@ void sc_flame_page_write(const sc_flame *flame, const sc_flame_heading *heading,
     for (sc_span slot; next_slot(&template, &page, &slot);) {
         if (sc_span_is(slot, "title"))
             sc_markup_add(&page, sc_span_of(style->title));
+        else if (sc_span_is(slot, "live"))
+            add_facts(&page, &heading->facts, 0, heading->live_count);
         else if (sc_span_is(slot, "facts"))
-            add_facts(&page, heading);
+            add_facts(&page, &heading->facts, heading->live_count, heading->facts.count);
+        else if (sc_span_is(slot, "notices"))
+            add_notices(&page, &heading->notices);
         else if (sc_span_is(slot, "data"))
             sc_flame_data_add(flame, style, sources, &page);
         else if (sc_span_is(slot, "style"))

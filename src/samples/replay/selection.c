@@ -123,7 +123,7 @@ static inline void count(sc_selection *selection, sc_thread_state *state, const 
 {
     sc_stream_totals *totals = &selection->totals;
     if (SC_UNLIKELY(totals->recorded_samples++ == 0)) {
-        totals->first_time_ns = sample->time_ns;
+        totals->origin_ns = totals->first_time_ns = sample->time_ns;
         place_window(selection, sample->time_ns);
     }
     totals->first_time_ns = SC_MIN(totals->first_time_ns, sample->time_ns);
