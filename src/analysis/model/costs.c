@@ -69,9 +69,10 @@ static void add_calls(const sc_functions *functions, const sc_stack_list *stacks
     sc_map callee_places = {0};
     for (size_t i = 0; i < stacks->count; i++) {
         const sc_stack *stack = stacks->items[i];
+        uint32_t caller = sc_function_number(functions, stack->frames[0]);
         for (uint32_t level = 1; level < stack->depth; level++) {
-            uint32_t caller = sc_function_number(functions, stack->frames[level]);
-            uint32_t callee = sc_function_number(functions, stack->frames[level - 1]);
+            uint32_t callee = caller;
+            caller = sc_function_number(functions, stack->frames[level]);
             uint64_t call = sc_map_key(caller, callee);
             if (homes[callee] && caller != callee)
                 add_call(&homes[callee]->callers, sc_map_get(&caller_places, call, 0),
@@ -83,6 +84,12 @@ static void add_calls(const sc_functions *functions, const sc_stack_list *stacks
     }
     sc_map_deinit(&caller_places);
     sc_map_deinit(&callee_places);
+}
+
+static void rank_neighbors(sc_neighborhood *neighborhood)
+{
+    SC_SORT(&neighborhood->callers, sc_costs_compare_total);
+    SC_SORT(&neighborhood->callees, sc_costs_compare_total);
 }
 
 sc_neighborhoods sc_neighborhoods_of(const sc_functions *functions, const sc_stack_list *stacks,
@@ -102,18 +109,32 @@ sc_neighborhoods sc_neighborhoods_of(const sc_functions *functions, const sc_sta
         homes[found.items[i].cost.function - functions->list.items] = &found.items[i];
     add_calls(functions, stacks, homes);
     free((void *)homes);
-    for (size_t i = 0; i < found.count; i++) {
-        SC_SORT(&found.items[i].callers, sc_costs_compare_total);
-        SC_SORT(&found.items[i].callees, sc_costs_compare_total);
-    }
+    for (size_t i = 0; i < found.count; i++)
+        rank_neighbors(&found.items[i]);
     return found;
+}
+
+sc_neighborhood sc_neighborhood_of(const sc_functions *functions, const sc_stack_list *stacks,
+                                   const sc_function *function)
+{
+    sc_neighborhood found = {{function}};
+    sc_neighborhood **homes = sc_alloc_zeroed(functions->list.count, sizeof *homes);
+    homes[function - functions->list.items] = &found;
+    add_calls(functions, stacks, homes);
+    free((void *)homes);
+    rank_neighbors(&found);
+    return found;
+}
+
+void sc_neighborhood_deinit(sc_neighborhood *neighborhood)
+{
+    SC_ARRAY_DEINIT(&neighborhood->callers);
+    SC_ARRAY_DEINIT(&neighborhood->callees);
 }
 
 void sc_neighborhoods_deinit(sc_neighborhoods *neighborhoods)
 {
-    for (size_t i = 0; i < neighborhoods->count; i++) {
-        SC_ARRAY_DEINIT(&neighborhoods->items[i].callers);
-        SC_ARRAY_DEINIT(&neighborhoods->items[i].callees);
-    }
+    for (size_t i = 0; i < neighborhoods->count; i++)
+        sc_neighborhood_deinit(&neighborhoods->items[i]);
     SC_ARRAY_DEINIT(neighborhoods);
 }

@@ -38,6 +38,10 @@ typedef SC_ARRAY(sc_neighborhood) sc_neighborhoods;
 // Of the functions in the stacks that `is_wanted` marks, by number.
 sc_neighborhoods sc_neighborhoods_of(const sc_functions *functions, const sc_stack_list *stacks,
                                      const bool *is_wanted);
+// Of one function, without its own cost. Far quicker than the above.
+sc_neighborhood sc_neighborhood_of(const sc_functions *functions, const sc_stack_list *stacks,
+                                   const sc_function *function);
+void sc_neighborhood_deinit(sc_neighborhood *neighborhood);
 void sc_neighborhoods_deinit(sc_neighborhoods *neighborhoods);
 
 // For sorting costs: the heaviest first, and equal ones by name.

@@ -1,13 +1,6 @@
 #include "analysis/model/slice.h"
 
-// As with --time, a wait is cut at the edges and a sum of waits is in no range.
-static bool clip(sc_range times, const sc_stack *stack, sc_moment *moment)
-{
-    if (!(stack->flags & SC_SAMPLE_OFF_CPU))
-        return moment->time_ns >= times.first && moment->time_ns <= times.last;
-    return !(stack->flags & SC_SAMPLE_UNTIMED) &&
-           sc_range_clip(times, &moment->time_ns, &moment->weight);
-}
+#include "symbols/code_kind.h"
 
 static sc_stack *weigh_in_range(const sc_profile *profile, sc_range times)
 {
@@ -19,7 +12,7 @@ static sc_stack *weigh_in_range(const sc_profile *profile, sc_range times)
     }
     for (size_t i = 0; i < profile->timeline.count; i++) {
         sc_moment moment = profile->timeline.items[i];
-        if (!clip(times, &stacks[moment.stack], &moment))
+        if (!sc_moment_clip(&moment, &stacks[moment.stack], times))
             continue;
         stacks[moment.stack].weight += moment.weight;
         stacks[moment.stack].samples++;
@@ -28,13 +21,17 @@ static sc_stack *weigh_in_range(const sc_profile *profile, sc_range times)
     return stacks;
 }
 
-static bool is_wanted(const sc_slice_request *request, const sc_stack *stack)
+static bool is_wanted(const sc_profile *profile, const sc_slice_request *request,
+                      const sc_stack *stack)
 {
-    sc_cpu_state state = stack->flags & SC_SAMPLE_OFF_CPU ? SC_OFF_CPU : SC_ON_CPU;
-    return stack->event == request->event && (!request->state || request->state == state) &&
+    return stack->event == request->event && sc_stack_is_in_state(stack, request->state) &&
            (!request->times || stack->samples) &&
            (!request->process || request->process->pid == stack->thread->pid) &&
-           (!request->thread || request->thread->tid == stack->thread->tid);
+           (!request->thread || request->thread->tid == stack->thread->tid) &&
+           (!request->thread_name ||
+            strcmp(request->thread_name, stack->thread->name->text) == 0) &&
+           (!request->library ||
+            sc_span_is(sc_library_of(sc_stack_frame(profile, stack, 0)->binary), request->library));
 }
 
 sc_slice sc_slice_of(const sc_profile *profile, sc_slice_request request)
@@ -42,7 +39,7 @@ sc_slice sc_slice_of(const sc_profile *profile, sc_slice_request request)
     sc_slice slice = {.in_range = request.times ? weigh_in_range(profile, *request.times) : NULL};
     const sc_stack *stacks = request.times ? slice.in_range : profile->stacks.items;
     for (size_t i = 0; i < profile->stacks.count; i++)
-        if (is_wanted(&request, &stacks[i]))
+        if (is_wanted(profile, &request, &stacks[i]))
             sc_slice_add(&slice, &stacks[i]);
     return slice;
 }

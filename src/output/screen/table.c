@@ -1,5 +1,6 @@
 #include "output/screen/table.h"
 
+#include "base/text_width.h"
 #include "base/utf8.h"
 
 enum { GAP = 2, NARROWEST_NAME = 10, MINOR_NAME_FACTOR = 3 };
@@ -55,7 +56,7 @@ static size_t *measure_columns(const sc_table *table)
     size_t *widths = sc_alloc_zeroed(table->column_count, sizeof *widths);
     for (size_t column = 0; column < table->column_count; column++) {
         for (size_t row = row_count(table); row-- > 0 && (row || widths[column]);) {
-            size_t width = sc_screen_width_of(cell_at(table, row, column));
+            size_t width = sc_text_width(cell_at(table, row, column));
             widths[column] = SC_MAX(widths[column], width);
         }
     }
@@ -116,7 +117,7 @@ void sc_table_finish(sc_table *table, size_t width, sc_buffer *out)
                 continue;
             sc_span cell = cell_at(table, row, column);
             size_t indent = table->columns[column].kind == SC_CELLS_NUMBERS
-                                ? widths[column] - sc_screen_width_of(cell)
+                                ? widths[column] - sc_text_width(cell)
                                 : 0;
             sc_buffer_repeat(&line, ' ', indent);
             sc_screen_add_fitted(&line, cell, widths[column] - indent);

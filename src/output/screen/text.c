@@ -16,11 +16,6 @@ size_t sc_screen_width(unsigned terminal_width)
     return terminal_width ? terminal_width : PIPED_WIDTH;
 }
 
-size_t sc_screen_width_of(sc_span text)
-{
-    return sc_text_width(text);
-}
-
 char *sc_screen_printable(sc_span text)
 {
     sc_buffer copy = {0};

@@ -7,8 +7,6 @@
 // The width to fill on a terminal with this many columns, or on none if that is 0.
 size_t sc_screen_width(unsigned terminal_width);
 
-// The columns that `text` fills.
-size_t sc_screen_width_of(sc_span text);
 // A copy with its control characters spelled out, to be freed.
 SC_NEVER_NULL char *sc_screen_printable(sc_span text);
 
