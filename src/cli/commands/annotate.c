@@ -1,5 +1,6 @@
 // scorch annotate: cost by source line and by instruction.
 #include "analysis/events.h"
+#include "analysis/source/code_lines.h"
 #include "analysis/source/warnings.h"
 #include "cli/command.h"
 #include "cli/guard.h"
@@ -12,7 +13,6 @@
 #include "output/annotate/rankings.h"
 #include "output/annotate/summary.h"
 #include "output/screen/cells.h"
-#include "symbols/instructions.h"
 
 enum { STYLE_NEW, STYLE_OLD };
 enum { FUNCTIONS_TO_DISASSEMBLE = 3 }; // When none is named.
@@ -123,23 +123,12 @@ static sc_error *annotate_files(const job *work)
     return error;
 }
 
-static sc_error *disassemble(const job *work, const sc_listing *listing, sc_disassembly *code)
-{
-    for (size_t i = 0; i < listing->symbols.count; i++)
-        SC_TRY(sc_frame_disassemble(listing->symbols.items[i], work->disassembler, code));
-    if (code->instructions.count)
-        return NULL;
-    return sc_error_create(SC_ERROR_UNSUPPORTED,
-                           "%s: the machine code of %s was not found; 'scorch symbols --all' shows "
-                           "where the binary was sought",
-                           listing->binary->shown->text, listing->name->text);
-}
-
 static void print_listing(const job *work, const sc_annotate_screen *screen,
                           const sc_listing *listing)
 {
     sc_disassembly code = {0};
-    sc_error *error = work->disassembler ? disassemble(work, listing, &code) : NULL;
+    sc_error *error =
+        work->disassembler ? sc_listing_disassemble(listing, work->disassembler, &code) : NULL;
     if (error)
         sc_log_message(&work->call->log, SC_LOG_WARNING, "%s", error->message);
     if (work->disassembler && !error)

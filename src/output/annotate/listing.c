@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "analysis/source/levels.h"
+#include "analysis/source/code_lines.h"
 
 static void add_heading(const sc_annotate_screen *screen, const sc_listing *listing)
 {
@@ -74,31 +74,6 @@ static void add_source_of_instruction(const sc_annotate_screen *screen, const sc
     sc_annotate_end_line(screen);
 }
 
-// A caller's address may lie anywhere within its call instruction.
-static sc_cost take_cost(const sc_listing *listing, const sc_instruction *instruction, size_t *next)
-{
-    sc_cost cost = {0};
-    for (; *next < listing->addresses.count; ++*next) {
-        const sc_address_cost *address = &listing->addresses.items[*next];
-        if (address->vaddr >= instruction->end)
-            break;
-        if (address->vaddr >= instruction->vaddr) {
-            cost.self += address->cost.self;
-            cost.total += address->cost.total;
-        }
-    }
-    return cost;
-}
-
-// Of a symbol that the listed function is inlined into, only its own code is shown.
-static bool is_listed(const sc_listing *listing, const sc_frame *symbol, const sc_levels *levels)
-{
-    for (size_t i = 0; i < levels->count; i++)
-        if (levels->items[i].function == listing->name)
-            return true;
-    return symbol->name == listing->name;
-}
-
 void sc_annotate_show_instructions(const sc_annotate_screen *screen, const sc_listing *listing,
                                    const sc_disassembly *code, const sc_session *session,
                                    sc_source_files *files)
@@ -108,27 +83,15 @@ void sc_annotate_show_instructions(const sc_annotate_screen *screen, const sc_li
         add_passage_title(screen, &listing->passages.items[i]);
     sc_buffer_add_char(screen->out, '\n');
 
-    const sc_frame *const *symbol = listing->symbols.items;
-    const sc_frame *const *last_symbol = symbol + listing->symbols.count - 1;
-    size_t next_address = 0;
-    sc_level shown = {0};
-    sc_levels levels;
-    for (size_t i = 0; i < code->instructions.count; i++) {
-        const sc_instruction *instruction = &code->instructions.items[i];
-        while (symbol < last_symbol && symbol[1]->symbol_vaddr <= instruction->vaddr)
-            symbol++;
-        sc_levels_find(session, files, *symbol, instruction->vaddr, &levels);
-        sc_cost cost = take_cost(listing, instruction, &next_address);
-        if (!cost.total && !is_listed(listing, *symbol, &levels))
-            continue;
-        if (levels.count &&
-            (levels.items->file != shown.file || levels.items->line != shown.line)) {
-            shown = levels.items[0];
-            add_source_of_instruction(screen, listing, &shown);
-        }
-        sc_annotate_start_row(screen, cost);
-        sc_buffer_printf(screen->out, "  %8" PRIx64 ":  ", instruction->vaddr);
-        sc_annotate_add_text(screen, instruction->text);
+    sc_code_lines lines = sc_code_lines_of(listing, code, session, files);
+    for (size_t i = 0; i < lines.count; i++) {
+        const sc_code_line *line = &lines.items[i];
+        if (line->source.file)
+            add_source_of_instruction(screen, listing, &line->source);
+        sc_annotate_start_row(screen, line->cost);
+        sc_buffer_printf(screen->out, "  %8" PRIx64 ":  ", line->instruction->vaddr);
+        sc_annotate_add_text(screen, line->instruction->text);
         sc_annotate_end_line(screen);
     }
+    SC_ARRAY_DEINIT(&lines);
 }

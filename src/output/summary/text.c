@@ -1,4 +1,5 @@
 // The summary as text. Its tables give up rows until it fits one screen.
+#include "base/text_width.h"
 #include "output/screen/cells.h"
 #include "output/summary/advice.h"
 #include "output/summary/summary.h"
@@ -25,6 +26,7 @@ typedef struct {
     size_t width;
     size_t rows[SECTION_COUNT];
     sc_buffer *out;
+    sc_links *links;
 } screen;
 
 static void add_fact(const screen *s, const char *label, sc_buffer *fact)
@@ -98,6 +100,7 @@ static void add_threads(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[THREADS]; i++) {
         const sc_thread_group *thread = &summary->threads.items[i];
+        sc_links_add_row(s->links, &table, s->out, sc_link_to_threads(thread));
         sc_table_add_cost(&table, s->unit, sc_summary_work_of(summary, thread)->all.weight,
                           summary->work->all.weight);
         sc_table_add(&table, "%s",
@@ -142,6 +145,7 @@ static void add_subtrees(const screen *s)
         if (subtree->rank >= s->rows[SUBTREES])
             continue;
         if (names_threads && thread != named) {
+            sc_links_add_row(s->links, &table, s->out, sc_link_to_threads(thread));
             sc_table_add_blank(&table);
             sc_table_add_blank(&table);
             sc_table_add_thread(&table, thread);
@@ -149,6 +153,7 @@ static void add_subtrees(const screen *s)
             sc_table_add_blank(&table);
             named = thread;
         }
+        sc_links_add_row(s->links, &table, s->out, (sc_link){subtree->function});
         sc_table_add_cost(&table, s->unit, subtree->weight, summary->work->all.weight);
         sc_table_add_short_name(&table, INDENT * (int)(subtree->level + names_threads),
                                 subtree->function);
@@ -169,6 +174,7 @@ static void add_app_functions(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[APP]; i++) {
         const sc_function_cost *cost = &summary->app_functions.items[i].cost;
+        sc_links_add_row(s->links, &table, s->out, (sc_link){cost->function});
         sc_table_add_cost(&table, s->unit, cost->total.weight, summary->work->all.weight);
         sc_table_add_function(&table, 0, cost->function);
     }
@@ -184,6 +190,7 @@ static void add_hottest(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[HOTTEST]; i++) {
         const sc_function_cost *cost = &s->summary->hottest.items[i];
+        sc_links_add_row(s->links, &table, s->out, (sc_link){cost->function});
         sc_table_add_cost(&table, s->unit, cost->self.weight, s->summary->work->all.weight);
         sc_table_add_function(&table, 0, cost->function);
     }
@@ -196,6 +203,7 @@ static void add_libraries(const screen *s)
     sc_table table = SC_TABLE_OF(columns);
     for (size_t i = 0; i < s->rows[LIBRARIES]; i++) {
         const sc_library_cost *library = &s->summary->libraries.items[i];
+        sc_links_add_row(s->links, &table, s->out, (sc_link){.library = library->name});
         sc_table_add_cost(&table, s->unit, library->weight, s->summary->work->all.weight);
         sc_table_add(&table, "%s", library->name->text);
     }
@@ -207,7 +215,7 @@ static void add_caveat(const screen *s, sc_span text)
 {
     sc_span prose;
     sc_span command;
-    if (sc_screen_width_of(text) <= s->width || !sc_span_split(text, " `", &prose, &command)) {
+    if (sc_text_width(text) <= s->width || !sc_span_split(text, " `", &prose, &command)) {
         sc_screen_add_paragraph(s->out, text, s->width);
         return;
     }
@@ -216,7 +224,7 @@ static void add_caveat(const screen *s, sc_span text)
     sc_buffer_add_text(&line, "  `");
     for (bool is_first = true; command.size; is_first = false) {
         sc_span word = sc_span_next_field(&command, ' ');
-        size_t width = sc_screen_width_of(sc_buffer_span(&line)) + sc_screen_width_of(word);
+        size_t width = sc_text_width(sc_buffer_span(&line)) + sc_text_width(word);
         if (!is_first && width + strlen(command.size ? " \\" : "") > s->width) {
             sc_buffer_add_char(&line, '\\');
             sc_screen_add_line(s->out, sc_buffer_span(&line), s->width);
@@ -275,6 +283,12 @@ static size_t size_of_screen(sc_span text)
 
 void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out)
 {
+    sc_summary_add_linked_text(summary, width, out, NULL);
+}
+
+void sc_summary_add_linked_text(const sc_summary *summary, size_t width, sc_buffer *out,
+                                sc_links *links)
+{
     sc_buffer text = {0};
     screen s = {
         .summary = summary,
@@ -282,6 +296,7 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
         .unit = sc_unit_for(summary->event, (double)summary->work->all.weight),
         .width = width,
         .out = &text,
+        .links = links,
     };
     bool has_libraries = summary->libraries.count > 1 ||
                          (summary->libraries.count && summary->libraries.items[0].name->size);
@@ -298,11 +313,13 @@ void sc_summary_add_text(const sc_summary *summary, size_t width, sc_buffer *out
 
     do {
         text.count = 0;
+        if (links)
+            links->count = 0;
         add_heading(&s);
         add_threads(&s);
         add_subtrees(&s);
         add_app_functions(&s);
-        sc_summary_add_waits_text(summary, s.rows[WAITS], s.unit, width, &text);
+        sc_summary_add_waits_text(summary, s.rows[WAITS], s.unit, width, &text, links);
         add_hottest(&s);
         add_libraries(&s);
         add_caveats(&s);

@@ -14,6 +14,11 @@ void sc_table_add_thread(sc_table *table, const sc_thread_group *thread)
         sc_table_add(table, "%s (%d)", thread->first->name->text, (int)thread->first->tid);
 }
 
+sc_link sc_link_to_threads(const sc_thread_group *thread)
+{
+    return (sc_link){.thread = thread->first, .is_pool = thread->thread_count > 1};
+}
+
 void sc_table_add_preempted(sc_table *table, sc_unit unit, uint64_t weight)
 {
     sc_table_add(table, "%s", weight ? sc_figure_of(unit, (double)weight).text : "");
@@ -36,7 +41,7 @@ static void add_waker(sc_table *table, const sc_wait *wait)
 }
 
 void sc_summary_add_waits_text(const sc_summary *summary, size_t rows, sc_unit unit, size_t width,
-                               sc_buffer *out)
+                               sc_buffer *out, sc_links *links)
 {
     enum { PARTS_OF_NOTABLE = 20 };
     const sc_table_column columns[] = {
@@ -55,6 +60,10 @@ void sc_summary_add_waits_text(const sc_summary *summary, size_t rows, sc_unit u
     unit.decimals = sc_unit_for(summary->event, (double)summary->off_cpu.all.weight).decimals;
     sc_table table = SC_TABLE_OF(columns);
     for (const sc_wait *wait = waits; rows && wait < waits + rows; wait++) {
+        sc_link link = sc_link_to_threads(&summary->threads.items[wait->thread]);
+        link.function = wait->function;
+        link.is_wait = true;
+        sc_links_add_row(links, &table, out, link);
         bool is_notable = wait->preempted_weight > wait->time.weight / PARTS_OF_NOTABLE;
         sc_table_add(&table, "%s", sc_figure_of(unit, (double)wait->time.weight).text);
         sc_table_add_preempted(&table, unit, is_notable ? wait->preempted_weight : 0);
