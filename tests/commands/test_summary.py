@@ -84,9 +84,9 @@ def test_the_screen_of_a_small_recording(scorch):
         "How far to trust this:",
         "- The threads ran for 1% of the time: the program mostly waits, which this does not show. "
         "Record where it waits:",
-        "  `scorch record -o new.data --off-cpu --call-graph dwarf -p com.example`.",
+        "  `scorch record -o new.data --off-cpu -p com.example`.",
         "- There are few samples: a share can be off by 66 points. Record for longer:",
-        "  `scorch record -o new.data -F 1800 --call-graph dwarf -t 120 -p com.example`.",
+        "  `scorch record -o new.data -F 1800 -t 120 -p com.example`.",
     ]
 
 

@@ -1,0 +1,190 @@
+"""What `summary` makes of runtimes and apps, and the commands that it suggests."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from support import LinuxPerf, Simpleperf
+
+MS = 1_000_000
+
+
+def summary(scorch, *arguments):
+    return json.loads(scorch("summary", "--json", *arguments).out)
+
+
+def caveats(scorch, *arguments):
+    return {caveat["kind"]: caveat for caveat in summary(scorch, *arguments)["caveats"]}
+
+
+def command_in(caveat):
+    (command,) = re.findall("`([^`]+)`", caveat["fix"])
+    return shlex.split(command)
+
+
+def program(recording, cmdline=None):
+    recording.cmdline = shlex.split(cmdline) if cmdline else recording.cmdline
+    recording.comm(100, "app")
+    recording.library("/lib/libapp.so", ["main", "work", "draw"])
+    return recording
+
+
+def shown(scorch, *stacks):
+    Path("stacks.txt").write_text("".join(f"{stack} 1\n" for stack in stacks))
+    lines = scorch("stackcollapse", "stacks.txt", "--no-show-runtime-frames").lines
+    return [line.rpartition(" ")[0] for line in lines]
+
+
+@pytest.mark.parametrize(
+    "stack, left",
+    [
+        ("_PyEval_Vector;py::f:/a.py;_PyEval_EvalFrameDefault", "py::f:/a.py"),
+        ("py::f:/a.py;_PyEval_EvalFrameDefault;_PyLong_Add", "py::f:/a.py;_PyLong_Add"),
+        ("py::f:/a.py;_Py_RunGC;_PyEval_Vector;py::g:/a.py", "py::f:/a.py;_Py_RunGC;py::g:/a.py"),
+        ("main;_PyEval_EvalFrameDefault", "main;_PyEval_EvalFrameDefault"),
+        ("call_stub;Interpreter;Interpreter", "Interpreter"),
+        ("Builtins_JSEntry;JS:~f a.js:1;JS:*g a.js:2", "JS:f a.js:1;JS:g a.js:2"),
+    ],
+)
+def test_glue_goes_unless_it_is_all_that_is_known(scorch, stack, left):
+    assert shown(scorch, stack) == [left]
+
+
+@pytest.mark.parametrize(
+    "callee, is_standard",
+    [
+        ("void std::sort<int*>(int*, int*)", True),
+        ("<&T as core::fmt::Display>::fmt", True),
+        ("<shop::Cart as core::fmt::Display>::fmt", False),
+        ("encoding/json.Marshal", True),
+        ("sort.part.0", False),
+        ("java.util.HashMap.get", True),
+        ("io.netty.channel.Pipeline.fire", False),
+    ],
+)
+def test_only_a_standard_library_needs_its_caller_named(scorch, callee, is_standard):
+    Path("stacks.txt").write_text(f"main;work;{callee} 1\n")
+    (row,) = summary(scorch, "stacks.txt")["threads"][0]["subtrees"]
+    assert row["via"] == ("work" if is_standard else None)
+
+
+def test_many_small_callers_of_a_library_add_up(scorch):
+    lines = [f"main;caller{n};malloc 1\n" for n in range(100)] + ["main;big;malloc 50\n"]
+    Path("stacks.txt").write_text("".join(lines))
+    rows = summary(scorch, "stacks.txt")["threads"][0]["subtrees"]
+    assert [(r["name"], r["via"], r["weight"]) for r in rows] == [
+        ("malloc", None, 100),
+        ("malloc", "big", 50),
+    ]
+
+
+def android_app(*stacks):
+    recording = Simpleperf()
+    recording.meta["app_package_name"] = "com.shop.app"
+    recording.comm(100, "com.shop.app")
+    recording.library("/apex/lib64/libart.so", ["ExecuteNterpImpl", "art::gc::Heap::Run", "Mark"])
+    java = ["com.shop.app.Cart.add", "okhttp3.Call.execute", "k3.b.c"]
+    recording.library("/data/app/com.shop.app-1/oat/arm64/base.odex", java)
+    recording.library("/data/app/com.shop.app-1/lib/arm64/libprice.so", ["price"])
+    recording.library("/system/lib64/libhwui.so", ["draw"])
+    for stack in stacks:
+        recording.sample(stack, period=MS)
+    recording.write()
+
+
+def test_an_apps_own_functions(scorch):
+    add = "com.shop.app.Cart.add"
+    android_app(add, f"{add};okhttp3.Call.execute", f"{add};price;draw", "draw")
+    found = [(f["name"], f["total"], f["last"]) for f in summary(scorch)["app_functions"]]
+    assert found == [(add, 3 * MS, 2 * MS), ("price", MS, MS)]
+    assert "obfuscated" not in caveats(scorch)
+
+
+def test_obfuscated_names_ask_for_the_mapping(scorch):
+    android_app("com.shop.app.Cart.add;k3.b.c")
+    Path("mapping.txt").write_text("com.shop.app.Till -> k3.b:\n    void ring() -> c\n")
+    words = command_in(caveats(scorch)["obfuscated"])[1:]
+    assert "com.shop.app.Till.ring" in scorch(*words).out
+    assert "obfuscated" not in caveats(scorch, *words[1:])
+
+
+@pytest.mark.parametrize(
+    "recorder, cmdline, again",
+    [
+        (
+            LinuxPerf,
+            "perf record -qF99 -o x ./a 'b c' -g",
+            "-F 99 --call-graph dwarf -- ./a 'b c' -g",
+        ),
+        (LinuxPerf, "perf record --event=e -- '$(x)'", "-e e --call-graph dwarf -- '$(x)'"),
+        (LinuxPerf, "perf record --pid 7 sleep 1", "--call-graph dwarf --local --pid 7"),
+        (LinuxPerf, "perf record -a", "--call-graph dwarf --local --system-wide"),
+        (Simpleperf, "simpleperf record --duration 3 ./a b", "--call-graph dwarf -cmd './a b'"),
+        (Simpleperf, "simpleperf record -c 5 --app a.b", "-c 5 --call-graph dwarf -p a.b"),
+    ],
+)
+def test_advice_records_the_same_thing_again(scorch, recorder, cmdline, again):
+    recording = program(recorder(), cmdline)
+    recording.sample("work")
+    recording.write()
+    words = command_in(caveats(scorch)["no_call_chains"])
+    assert words == shlex.split(f"scorch record -o new.data {again}")
+
+
+def test_a_long_command_can_be_pasted(scorch):
+    recording = program(LinuxPerf(), "perf record ./a " + "argument " * 30)
+    recording.sample("work")
+    recording.write()
+    pasted = re.search("`([^`]+)`", scorch("summary").out)[1]
+    assert "\n" in pasted
+    assert pasted.replace("\\\n", "").split() == command_in(caveats(scorch)["no_call_chains"])
+
+
+def spoiled(stack, period, count):
+    recording = program(LinuxPerf(), "perf record -g -- true")
+    for _ in range(1000):
+        recording.sample("main;work;draw", period=MS)
+    for _ in range(count):
+        recording.sample(stack, period=period)
+    return recording
+
+
+def test_advice_on_losses_and_weights(scorch):
+    recording = spoiled("main;work", 1000 * MS, 1)
+    recording.lost(5)
+    recording.write()
+    found = caveats(scorch)
+    assert command_in(found["uneven_weights"])[4:6] == ["-c", str(MS)]
+    assert command_in(found["lost_samples"])[4:6] == ["-F", "125"]
+
+
+def test_nothing_to_sum_up(scorch):
+    program(Simpleperf()).write()
+    assert list(caveats(scorch)) == ["no_samples"]
+    spoiled("work", MS, 0).write()
+    caveat = caveats(scorch, "--focus", "absent")["no_samples"]
+    assert "1,000 samples" in scorch(*command_in(caveat)[1:]).out
+
+
+@pytest.mark.parametrize("command", ["report -g", "stackcollapse", "flamegraph"])
+@pytest.mark.parametrize(
+    "stack, period, count, problem",
+    [
+        ("main;work", MS, 500, None),
+        ("work;draw", MS, 500, "33% of the cost is in stacks cut off"),
+        ("main;work", 1000 * MS, 1, "A few samples hold most of the weight"),
+    ],
+)
+def test_other_commands_warn_in_one_line(scorch, command, stack, period, count, problem):
+    spoiled(stack, period, count).write()
+    lines = scorch(*command.split(), "-o", "-").err.splitlines()
+    assert [problem in line for line in lines] == ([True] if problem else [])
+    assert scorch("summary").err == ""
+
+
+def test_a_glance_at_many_stacks_comes_close(scorch):
+    lines = [f"main;work;f{n} 3\n" for n in range(9000)] + [f"work;g{n} 1\n" for n in range(9000)]
+    Path("stacks.txt").write_text("".join(lines))
+    assert "25% of the cost is in stacks cut off" in scorch("stackcollapse", "stacks.txt").err
