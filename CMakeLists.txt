@@ -32,11 +32,13 @@ if(SCORCH_SANITIZE)
   add_link_options(-fsanitize=${SCORCH_SANITIZE})
 endif()
 
+include(cmake/platform.cmake)
 include(cmake/dependencies.cmake)
 
 # Every layer below the two front ends, src/api and src/cli.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/")
+scorch_keep_own_system(core_sources)
 add_library(scorch_core STATIC ${core_sources})
 target_include_directories(scorch_core PUBLIC src)
 target_link_libraries(scorch_core PUBLIC scorch_dependencies)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Iterator
 
 ORDER = """
-    base recording binary process symbols unwind samples analysis output browse collect api cli
+    platform base recording binary process symbols unwind samples analysis output
+    browse collect api cli
 """.split()
 # Allowed by the order, but kept apart so that each can be understood and fuzzed alone.
 STRANGERS = {("binary", "recording")}

@@ -19,7 +19,7 @@ static const scorch_status statuses[] = {
 scorch_status sc_api_outcome(scorch_error *out, scorch_status status, const char *message)
 {
     if (out) {
-        size_t size = strnlen(message, sizeof out->message - 1);
+        size_t size = SC_MIN(strlen(message), sizeof out->message - 1);
         memmove(out->message, message, size);
         out->message[size] = '\0';
         out->status = status;

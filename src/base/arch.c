@@ -1,6 +1,6 @@
 #include "base/arch.h"
 
-#include <sys/utsname.h>
+#include "platform/traits.h"
 
 static bool is_armv8_or_later(sc_span machine)
 {
@@ -32,8 +32,7 @@ sc_arch sc_arch_of_machine(sc_span machine)
 
 sc_arch sc_arch_of_host(void)
 {
-    struct utsname host;
-    return uname(&host) == 0 ? sc_arch_of_machine(sc_span_of(host.machine)) : SC_ARCH_UNKNOWN;
+    return sc_arch_of_machine(sc_span_of(SC_OS_MACHINE));
 }
 
 const char *sc_arch_name(sc_arch arch)

@@ -1,5 +1,6 @@
 #include "base/array.h"
 
+#include "platform/sort.h"
 #include <string.h>
 
 void *sc_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
@@ -22,13 +23,13 @@ void *sc_array_extend(void *items, size_t *count, size_t *capacity, size_t wante
 void sc_sort(void *items, size_t count, size_t item_size,
              int (*compare)(const void *, const void *))
 {
-    if (count > 1)
-        qsort(items, count, item_size, compare);
+    if (count > 1 && !sc_os_sort_plainly(items, count, item_size, compare))
+        sc_out_of_memory();
 }
 
 void sc_sort_with(void *items, size_t count, size_t item_size,
                   int (*compare)(const void *, const void *, void *context), void *context)
 {
-    if (count > 1)
-        qsort_r(items, count, item_size, compare, context);
+    if (count > 1 && !sc_os_sort(items, count, item_size, compare, context))
+        sc_out_of_memory();
 }

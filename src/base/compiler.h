@@ -2,6 +2,7 @@
 #ifndef SC_BASE_COMPILER_H
 #define SC_BASE_COMPILER_H
 
+#include "platform/traits.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -10,7 +11,8 @@
 #define SC_NEVER_NULL __attribute__((returns_nonnull))
 #define SC_NO_INLINE __attribute__((noinline))
 #define SC_NO_RETURN __attribute__((noreturn)) // Unlike _Noreturn, it is part of the type.
-#define SC_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define SC_PRINTF(format_at, first_at)                                                             \
+    __attribute__((format(SC_OS_PRINTF_STYLE, format_at, first_at)))
 #define SC_UNUSED __attribute__((unused))
 #define SC_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -26,16 +28,6 @@
 #define SC_MAX(a, b) ((a) > (b) ? (a) : (b))
 // -1, 0 or 1, as qsort wants.
 #define SC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-// Tells the processor that this loop is waiting for another thread.
-static inline void sc_spin_pause(void)
-{
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
 
 static inline unsigned sc_count_bits(uint64_t value)
 {

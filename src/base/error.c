@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "platform/text.h"
 
 static sc_error *with_message(sc_error_code code, char *message)
 {
@@ -33,13 +34,8 @@ static const char *remedy_for(int number)
         return "; check the permissions";
     case EISDIR:
         return "; name a file";
-    case ENOSPC:
-    case EDQUOT:
-    case EFBIG:
-    case EROFS:
-        return "; free some space or write elsewhere";
     default:
-        return "";
+        return sc_os_is_out_of_room(number) ? "; free some space or write elsewhere" : "";
     }
 }
 
@@ -52,8 +48,8 @@ sc_error *sc_error_from_errno(int number, const char *format, ...)
     char *subject = sc_vformat(format, arguments);
     va_end(arguments);
     char scratch[128];
-    char *message = sc_format("%s: %s%s", subject, strerror_r(number, scratch, sizeof scratch),
-                              remedy_for(number));
+    char *message = sc_format(
+        "%s: %s%s", subject, sc_os_error_text(number, scratch, sizeof scratch), remedy_for(number));
     free(subject);
     return with_message(number == EPIPE ? SC_ERROR_CLOSED : SC_ERROR_SYSTEM, message);
 }

@@ -1,66 +1,72 @@
 #include "base/folder.h"
 
-#include <dirent.h>
+#include "base/undo.h"
+#include "platform/paths.h"
 #include <errno.h>
-#include <sys/stat.h>
 
-static int is_child(const struct dirent *entry)
+static int last_name_first(const void *a, const void *b)
 {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    return strcmp(*(const char *const *)b, *(const char *const *)a);
 }
 
-static int last_name_first(const struct dirent **a, const struct dirent **b)
+static void close_folder(void *folder)
 {
-    return strcmp((*b)->d_name, (*a)->d_name);
+    sc_os_folder_close(folder);
 }
 
-// Returns false, with errno set, if the folder cannot be read.
-static bool push_children(const char *folder, sc_arena *arena, sc_text_list *pending)
+bool sc_folder_list_backwards(const char *folder, sc_arena *arena, sc_text_list *out)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_child, last_name_first);
-    if (count < 0 && errno == ENOMEM)
+    sc_os_folder *listing = sc_os_folder_open(folder);
+    if (!listing && errno == ENOMEM)
         sc_out_of_memory();
-    if (count < 0)
+    if (!listing)
         return false;
-    const char *separator = sc_span_ends_with(sc_span_of(folder), "/") ? "" : "/";
-    for (int i = 0; i < count; i++) {
-        char *path = sc_format("%s%s%s", folder, separator, entries[i]->d_name);
-        SC_PUSH(pending, sc_arena_copy_span(arena, sc_span_of(path)).data);
+    sc_undo undo;
+    sc_undo_begin(&undo, close_folder, listing);
+    size_t first = out->count;
+    const char *separator = strchr(SC_OS_SEPARATORS, folder[strlen(folder) - 1]) ? "" : "/";
+    for (const char *name; (name = sc_os_folder_next(listing));) {
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+            continue;
+        char *path = sc_format("%s%s%s", folder, separator, name);
+        SC_PUSH(out, sc_arena_copy_span(arena, sc_span_of(path)).data);
         free(path);
-        free(entries[i]);
     }
-    free(entries);
+    sc_undo_end(&undo);
+    sc_os_folder_close(listing);
+    if (out->count > first)
+        sc_sort(out->items + first, out->count - first, sizeof *out->items, last_name_first);
     return true;
 }
 
-static bool is_first_visit(sc_keys *visited, const struct stat *file)
+static bool is_first_visit(sc_keys *visited, const sc_os_status *file)
 {
-    uint64_t identity[] = {file->st_dev, file->st_ino};
+    uint64_t identity[] = {file->device, file->inode};
     size_t known = visited->list.count;
     return sc_keys_number(visited, identity, sizeof identity) == known;
 }
 
 bool sc_file_is_first_visit(sc_keys *visited, const char *path)
 {
-    struct stat status;
-    return stat(path, &status) != 0 || is_first_visit(visited, &status);
+    sc_os_status status;
+    return !sc_os_status_of(path, &status) || is_first_visit(visited, &status);
 }
 
 sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out)
 {
-    struct stat status;
+    sc_os_status status;
     sc_text_list pending = {0};
-    if (stat(root, &status) != 0 || !push_children(root, arena, &pending))
+    if (!sc_os_status_of(root, &status) || !sc_folder_list_backwards(root, arena, &pending))
         return sc_error_from_errno(errno, "%s", root);
     sc_keys visited = {0};
     is_first_visit(&visited, &status);
     while (pending.count) {
         const char *path = pending.items[--pending.count];
-        if (stat(path, &status) != 0)
+        if (!sc_os_status_of(path, &status))
             continue;
-        bool is_new_folder = S_ISDIR(status.st_mode) && is_first_visit(&visited, &status);
-        if (S_ISREG(status.st_mode) || (is_new_folder && !push_children(path, arena, &pending)))
+        bool is_new_folder = status.kind == SC_OS_FOLDER && is_first_visit(&visited, &status);
+        if (status.kind == SC_OS_REGULAR ||
+            (is_new_folder && !sc_folder_list_backwards(path, arena, &pending)))
             SC_PUSH(out, path);
     }
     sc_keys_deinit(&visited);
@@ -72,10 +78,13 @@ sc_error *sc_folder_create_parents(const char *path)
 {
     char *folder = sc_format("%s", path);
     sc_error *error = NULL;
-    for (char *end = folder; !error && *end && (end = strchr(end + 1, '/')); *end = '/') {
+    for (char *end = folder + sc_os_root_size(folder);
+         !error && (end = strpbrk(end, SC_OS_SEPARATORS)); end++) {
+        char separator = *end;
         *end = '\0';
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        if (!sc_os_make_folder(folder) && errno != EEXIST)
             error = sc_error_from_errno(errno, "%s: cannot create the folder", folder);
+        *end = separator;
     }
     free(folder);
     return error;

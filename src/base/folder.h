@@ -11,6 +11,10 @@
 // names. Links are followed, cycles end, and a subfolder that cannot be read is listed itself.
 SC_MUST_USE sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out);
 
+// Appends the path of everything directly in `folder`, in reverse byte order of the names. False,
+// with errno set, if it cannot be read.
+bool sc_folder_list_backwards(const char *folder, sc_arena *arena, sc_text_list *out);
+
 // Notes a file in `visited`. False if it was there already, under any path.
 bool sc_file_is_first_visit(sc_keys *visited, const char *path);
 

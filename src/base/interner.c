@@ -1,18 +1,18 @@
 #include "base/interner.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/arena.h"
 #include "base/hash.h"
 #include "base/index.h"
 #include "base/memory.h"
+#include "platform/threads.h"
 
 // A lock per shard keeps workers from queueing; pages let the list grow without moving.
 enum { SHARD_BITS = 4, PAGE_ITEMS = 1 << 14 };
 
 typedef struct {
-    pthread_mutex_t lock;
+    sc_lock lock;
     sc_index index;
     sc_arena arena;
     char rest_of_cache_line[48];
@@ -28,7 +28,7 @@ sc_interner *sc_interner_create(void)
 {
     sc_interner *interner = SC_NEW(sc_interner);
     for (size_t i = 0; i < SC_COUNT(interner->shards); i++)
-        pthread_mutex_init(&interner->shards[i].lock, NULL);
+        sc_lock_init(&interner->shards[i].lock);
     return interner;
 }
 
@@ -37,7 +37,7 @@ void sc_interner_destroy(sc_interner *interner)
     if (!interner)
         return;
     for (size_t i = 0; i < SC_COUNT(interner->shards); i++) {
-        pthread_mutex_destroy(&interner->shards[i].lock);
+        sc_lock_deinit(&interner->shards[i].lock);
         sc_index_deinit(&interner->shards[i].index);
         sc_arena_deinit(&interner->shards[i].arena);
     }
@@ -78,7 +78,7 @@ const sc_interned *sc_intern(sc_interner *interner, const void *bytes, size_t si
     sc_span wanted = {bytes, size};
     uint64_t hash = sc_hash_bytes(bytes, size);
     shard *home = &interner->shards[hash >> (64 - SHARD_BITS)];
-    pthread_mutex_lock(&home->lock);
+    sc_lock_acquire(&home->lock);
     const sc_interned *found = NULL;
     sc_index_probe probe = sc_index_start(&home->index, hash);
     for (uint32_t index; !found && sc_index_next(&home->index, &probe, &index);) {
@@ -90,7 +90,7 @@ const sc_interned *sc_intern(sc_interner *interner, const void *bytes, size_t si
         found = add(interner, home, wanted);
         sc_index_add(&home->index, probe, found->index);
     }
-    pthread_mutex_unlock(&home->lock);
+    sc_lock_release(&home->lock);
     return found;
 }
 

@@ -1,9 +1,8 @@
 #include "base/memory.h"
 
-#include <malloc.h>
+#include "platform/pages.h"
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <string.h>
 
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 
@@ -49,11 +48,8 @@ static void *checked(void *memory, size_t size)
 {
     if (!memory)
         sc_out_of_memory();
-    if (size >= HUGE_PAGE_SIZE) {
-        // All of its pages: advice for a part would split the mapping, and realloc would then copy.
-        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
-    }
+    if (size >= HUGE_PAGE_SIZE)
+        sc_os_pages_enlarge(memory);
     return memory;
 }
 
@@ -74,9 +70,18 @@ void *sc_realloc(void *memory, size_t count, size_t size)
 
 char *sc_vformat(const char *format, va_list arguments)
 {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0)
+    char start[256];
+    va_list first;
+    va_copy(first, arguments);
+    int size = vsnprintf(start, sizeof start, format, first);
+    va_end(first);
+    if (size < 0)
         sc_out_of_memory();
+    char *text = sc_alloc((size_t)size + 1, 1);
+    if ((size_t)size < sizeof start)
+        memcpy(text, start, (size_t)size + 1);
+    else
+        (void)vsnprintf(text, (size_t)size + 1, format, arguments);
     return text;
 }
 

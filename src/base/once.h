@@ -7,31 +7,26 @@
 #ifndef SC_BASE_ONCE_H
 #define SC_BASE_ONCE_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/compiler.h"
 
+enum { SC_ONCE_UNTOUCHED, SC_ONCE_BEGUN, SC_ONCE_AWAITED, SC_ONCE_DONE };
+
 typedef struct {
-    pthread_mutex_t lock; // Linux's C libraries take all zeros for an unlocked mutex.
-    atomic_bool done;
+    atomic_uint state;
 } sc_once;
+
+// For `sc_once_begin` alone.
+bool sc_once_claim_or_wait(sc_once *once);
 
 static inline bool sc_once_begin(sc_once *once)
 {
-    if (SC_LIKELY(atomic_load_explicit(&once->done, memory_order_acquire)))
+    if (SC_LIKELY(atomic_load_explicit(&once->state, memory_order_acquire) == SC_ONCE_DONE))
         return false;
-    pthread_mutex_lock(&once->lock);
-    if (!atomic_load_explicit(&once->done, memory_order_relaxed))
-        return true;
-    pthread_mutex_unlock(&once->lock);
-    return false;
+    return sc_once_claim_or_wait(once);
 }
 
-static inline void sc_once_end(sc_once *once)
-{
-    atomic_store_explicit(&once->done, true, memory_order_release);
-    pthread_mutex_unlock(&once->lock);
-}
+void sc_once_end(sc_once *once);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/span.h"
 
 #include "base/memory.h"
+#include "platform/text.h"
 
 static bool is_space(char c)
 {
@@ -16,7 +17,7 @@ int sc_span_compare(sc_span a, sc_span b)
 
 bool sc_span_contains(sc_span span, const char *text)
 {
-    return span.size && memmem(span.data, span.size, text, strlen(text));
+    return span.size && sc_os_find_bytes(span.data, span.size, text, strlen(text));
 }
 
 static bool split_at(sc_span span, const char *found, size_t size, sc_span *before, sc_span *after)
@@ -32,13 +33,14 @@ static bool split_at(sc_span span, const char *found, size_t size, sc_span *befo
 bool sc_span_split(sc_span span, const char *separator, sc_span *before, sc_span *after)
 {
     size_t size = strlen(separator);
-    return span.size &&
-           split_at(span, memmem(span.data, span.size, separator, size), size, before, after);
+    return span.size && split_at(span, sc_os_find_bytes(span.data, span.size, separator, size),
+                                 size, before, after);
 }
 
 bool sc_span_split_last(sc_span span, char separator, sc_span *before, sc_span *after)
 {
-    return span.size && split_at(span, memrchr(span.data, separator, span.size), 1, before, after);
+    return span.size &&
+           split_at(span, sc_os_find_last(span.data, span.size, separator), 1, before, after);
 }
 
 sc_span sc_span_next_field(sc_span *rest, char separator)

@@ -1,9 +1,8 @@
 #include "base/text_file.h"
 
-#include <iconv.h>
-
 #include "base/file.h"
 #include "base/unpack.h"
+#include "platform/text.h"
 
 bool sc_is_utf16(sc_span head)
 {
@@ -12,23 +11,18 @@ bool sc_is_utf16(sc_span head)
 
 sc_error *sc_utf16_decode(sc_span bytes, sc_buffer *out)
 {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
+    SC_RESERVE(out, bytes.size / 2 * 3 + 1);
+    size_t valid_size;
+    size_t written;
+    if (!sc_os_decode_utf16(bytes.data, bytes.size, out->items + out->count, &valid_size, &written))
         return sc_error_create(SC_ERROR_SYSTEM,
                                "this system cannot read UTF-16; save the file as UTF-8");
-    size_t room = bytes.size / 2 * 3 + 1;
-    SC_RESERVE(out, room);
-    char *from = (char *)bytes.data;
-    char *to = out->items + out->count;
-    size_t left = bytes.size;
-    bool is_valid = iconv(converter, &from, &left, &to, &room) != SIZE_MAX;
-    iconv_close(converter);
-    out->count = (size_t)(to - out->items);
-    if (is_valid)
+    out->count += written;
+    if (valid_size == bytes.size)
         return NULL;
     return sc_error_create(SC_ERROR_CORRUPT,
                            "starts as UTF-16, but is not from byte %zu on; save it again as UTF-8",
-                           bytes.size - left);
+                           valid_size);
 }
 
 static sc_error *unpack(sc_span packed, sc_buffer *out)

@@ -1,11 +1,11 @@
 #include "base/workers.h"
 
 #include <assert.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "base/memory.h"
+#include "platform/environment.h"
+#include "platform/threads.h"
 
 enum {
     MOST_DEFAULT_JOBS = 8,
@@ -16,10 +16,8 @@ enum {
 
 unsigned sc_default_jobs(void)
 {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return 1;
-    return (unsigned)SC_MIN(CPU_COUNT(&allowed), MOST_DEFAULT_JOBS);
+    unsigned count = sc_os_processor_count();
+    return SC_MIN(count, MOST_DEFAULT_JOBS);
 }
 
 typedef struct {
@@ -29,12 +27,11 @@ typedef struct {
     atomic_uint started;
 } team;
 
-static void *run_member(void *argument)
+static void run_member(void *argument)
 {
     team *members = argument;
     sc_abandon_handler_swap(members->abandon);
     members->run(members->context, ++members->started);
-    return NULL;
 }
 
 // If a thread cannot be started, the others do its share.
@@ -42,18 +39,16 @@ static void run_team(size_t size, void (*run)(void *context, unsigned thread), v
 {
     team members = {run, context, sc_abandon_handler_get(), 0};
     assert(size <= 1 || !members.abandon.is_for_one_thread);
-    pthread_t threads[SC_MOST_JOBS];
+    sc_os_thread threads[SC_MOST_JOBS];
     size_t count = 0;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    while (count + 1 < SC_MIN(size, SC_COUNT(threads)) &&
-           pthread_create(&threads[count], &attributes, run_member, &members) == 0)
-        count++;
-    pthread_attr_destroy(&attributes);
+    for (; count + 1 < SC_MIN(size, SC_COUNT(threads)); count++) {
+        threads[count] = (sc_os_thread){run_member, &members};
+        if (!sc_os_thread_start(&threads[count], STACK_SIZE))
+            break;
+    }
     run(context, 0);
     for (size_t i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
+        sc_os_thread_join(&threads[i]);
 }
 
 // No thread owns a step: each takes whichever is free, so none idles while another is slow.
@@ -61,8 +56,8 @@ typedef struct {
     const sc_pipeline *steps;
     unsigned slots;
     unsigned spins;
-    pthread_mutex_t lock; // Guards all below.
-    pthread_cond_t changed;
+    sc_lock lock; // Guards all below.
+    sc_condition changed;
     atomic_uint change_count;
     uint64_t produced;
     uint64_t committed;
@@ -81,29 +76,29 @@ unsigned sc_pipeline_slots(unsigned jobs)
 static void announce_change(schedule *state)
 {
     state->change_count++;
-    pthread_cond_broadcast(&state->changed);
+    sc_condition_wake_all(&state->changed);
 }
 
 // Most waits are for a step of a few microseconds, and waking a thread takes longer than that.
 static void await_change(schedule *state)
 {
     unsigned seen = state->change_count;
-    pthread_mutex_unlock(&state->lock);
+    sc_lock_release(&state->lock);
     for (unsigned i = 0; i < state->spins && state->change_count == seen; i++)
         sc_spin_pause();
-    pthread_mutex_lock(&state->lock);
+    sc_lock_acquire(&state->lock);
     if (state->change_count == seen)
-        pthread_cond_wait(&state->changed, &state->lock);
+        sc_condition_wait(&state->changed, &state->lock);
 }
 
 static void commit_next(schedule *state)
 {
     unsigned slot = (unsigned)(state->committed % state->slots);
     state->committing = true;
-    pthread_mutex_unlock(&state->lock);
+    sc_lock_release(&state->lock);
     sc_error *error =
         state->steps->commit ? state->steps->commit(state->steps->context, slot) : NULL;
-    pthread_mutex_lock(&state->lock);
+    sc_lock_acquire(&state->lock);
     state->error = sc_error_first(state->error, error);
     state->processed[slot] = false;
     state->committing = false;
@@ -115,10 +110,10 @@ static void produce_and_process(schedule *state, unsigned thread)
 {
     unsigned slot = (unsigned)(state->produced % state->slots);
     state->producing = true;
-    pthread_mutex_unlock(&state->lock);
+    sc_lock_release(&state->lock);
     bool done = false;
     sc_error *error = state->steps->produce(state->steps->context, slot, &done);
-    pthread_mutex_lock(&state->lock);
+    sc_lock_acquire(&state->lock);
     state->error = sc_error_first(state->error, error);
     state->producing = false;
     state->done = done;
@@ -126,16 +121,16 @@ static void produce_and_process(schedule *state, unsigned thread)
     if (done || state->error)
         return;
     state->produced++;
-    pthread_mutex_unlock(&state->lock);
+    sc_lock_release(&state->lock);
     state->steps->process(state->steps->context, slot, thread);
-    pthread_mutex_lock(&state->lock);
+    sc_lock_acquire(&state->lock);
     state->processed[slot] = true;
 }
 
 static void follow_schedule(void *context, unsigned thread)
 {
     schedule *state = context;
-    pthread_mutex_lock(&state->lock);
+    sc_lock_acquire(&state->lock);
     while (!state->error && !(state->done && state->committed == state->produced)) {
         if (!state->committing && state->processed[state->committed % state->slots])
             commit_next(state);
@@ -145,7 +140,7 @@ static void follow_schedule(void *context, unsigned thread)
         else
             await_change(state);
     }
-    pthread_mutex_unlock(&state->lock);
+    sc_lock_release(&state->lock);
 }
 
 sc_error *sc_pipeline_run(const sc_pipeline *pipeline, unsigned jobs)
@@ -154,8 +149,8 @@ sc_error *sc_pipeline_run(const sc_pipeline *pipeline, unsigned jobs)
         .steps = pipeline,
         .slots = sc_pipeline_slots(jobs),
         .spins = jobs > 1 && jobs <= sc_default_jobs() ? SPINS : 0, // Only on a core of its own.
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
+        .lock = SC_LOCK_INITIALIZER,
+        .changed = SC_CONDITION_INITIALIZER,
     };
     run_team(jobs, follow_schedule, &state);
     return state.error;

@@ -1,13 +1,11 @@
 #include "base/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/utf8.h"
+#include "platform/environment.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 
 enum { DRAIN_SIZE = 128 << 10, NAMES_TO_TRY = 100, MOST_NAME_BYTES = 200 };
 
@@ -19,11 +17,11 @@ static int create_temporary(sc_writer *writer)
     sc_span folder = sc_span_head(path, path.size - name.size);
     name = sc_span_head(name, MOST_NAME_BYTES);
     for (unsigned attempt = 0;; attempt++) {
-        char *temporary = sc_format("%.*s.%.*s.%ld-%u.tmp", SC_SPAN_ARGS(folder),
-                                    SC_SPAN_ARGS(name), (long)getpid(), attempt);
+        char *temporary = sc_format("%.*s.%.*s.%u-%u.tmp", SC_SPAN_ARGS(folder), SC_SPAN_ARGS(name),
+                                    sc_os_process_id(), attempt);
         // Set first: a signal that comes during the call is handled before it returns.
         writer->temporary_path = temporary;
-        int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int fd = sc_os_open(temporary, SC_OS_CREATE);
         if (fd >= 0)
             return fd;
         writer->temporary_path = NULL;
@@ -42,19 +40,19 @@ static bool names_a_descriptor(sc_span path)
 
 static int open_destination(sc_writer *writer, const char *path)
 {
-    struct stat old;
-    if (stat(path, &old) != 0) {
+    sc_os_status old;
+    if (!sc_os_status_of(path, &old)) {
         writer->final_path = sc_format("%s", path);
         return create_temporary(writer);
     }
-    if (!S_ISREG(old.st_mode) || names_a_descriptor(sc_span_of(path)))
-        return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
-    if (access(path, W_OK) != 0)
+    if (old.kind != SC_OS_REGULAR || names_a_descriptor(sc_span_of(path)))
+        return sc_os_open(path, SC_OS_APPEND);
+    if (!sc_os_may_write(path))
         return -1;
-    writer->final_path = realpath(path, NULL);
+    writer->final_path = sc_os_real_path(path);
     int fd = writer->final_path ? create_temporary(writer) : -1;
     if (fd >= 0)
-        fchmod(fd, old.st_mode & 0777); // Some file systems have no modes to keep.
+        sc_os_set_permissions(fd, old.permissions);
     return fd;
 }
 
@@ -72,7 +70,7 @@ sc_error *sc_writer_open(sc_writer *writer, const char *path)
 {
     bool standard = !path || !*path || !strcmp(path, "-");
     *writer = (sc_writer){.path = sc_format("%s", standard ? "standard output" : path)};
-    writer->fd = standard ? STDOUT_FILENO : open_destination(writer, path);
+    writer->fd = standard ? SC_STANDARD_OUTPUT : open_destination(writer, path);
     if (writer->fd >= 0)
         return NULL;
     sc_error *error = sc_error_from_errno(errno, "%s: cannot write", path);
@@ -82,15 +80,8 @@ sc_error *sc_writer_open(sc_writer *writer, const char *path)
 
 static void write_bytes(sc_writer *writer, sc_span bytes)
 {
-    while (bytes.size && !writer->failure) {
-        ssize_t written = write(writer->fd, bytes.data, bytes.size);
-        if (written >= 0)
-            bytes = sc_span_skip(bytes, (size_t)written);
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = writer->fd, .events = POLLOUT}, 1, -1);
-        else if (errno != EINTR)
-            writer->failure = errno;
-    }
+    if (bytes.size && !writer->failure && !sc_os_write(writer->fd, bytes.data, bytes.size))
+        writer->failure = errno;
 }
 
 static void write_all(sc_writer *writer, sc_span bytes)
@@ -129,17 +120,25 @@ sc_error *sc_writer_check(const sc_writer *writer)
     return sc_error_from_errno(writer->failure, "%s: cannot write", writer->path);
 }
 
+void sc_writer_hand_over(sc_writer *writer)
+{
+    if (writer->fd >= 0 && !sc_os_close(writer->fd) && !writer->failure)
+        writer->failure = errno;
+    writer->fd = -1;
+}
+
 sc_error *sc_writer_close(sc_writer *writer, sc_error *outcome)
 {
     if (!outcome)
         flush(writer);
-    if (writer->fd != STDOUT_FILENO && close(writer->fd) != 0 && !writer->failure)
-        writer->failure = errno;
+    if (writer->fd != SC_STANDARD_OUTPUT)
+        sc_writer_hand_over(writer);
     if (writer->temporary_path) {
-        if (!outcome && !writer->failure && rename(writer->temporary_path, writer->final_path) != 0)
+        if (!outcome && !writer->failure &&
+            !sc_os_rename(writer->temporary_path, writer->final_path))
             writer->failure = errno;
         if (outcome || writer->failure)
-            unlink(writer->temporary_path);
+            sc_os_remove(writer->temporary_path);
     }
     sc_error *error = outcome ? outcome : sc_writer_check(writer);
     release(writer);

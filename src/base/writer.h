@@ -27,6 +27,10 @@ void sc_writer_drain(sc_writer *writer);
 void sc_writer_write(sc_writer *writer, sc_span bytes);
 SC_MUST_USE sc_error *sc_writer_check(const sc_writer *writer);
 
+// Closes the temporary file, for another program to fill or replace: Windows lets none while it is
+// open. Nothing more may be written here.
+void sc_writer_hand_over(sc_writer *writer);
+
 // Ends the output. If `outcome` is NULL and every write worked, the file takes its place; otherwise
 // it is removed. Returns `outcome`, or else the writer's own error.
 SC_MUST_USE sc_error *sc_writer_close(sc_writer *writer, sc_error *outcome);

@@ -1,10 +1,10 @@
 #include "binary/apk.h"
 
 #include <minizip/unzip.h>
-#include <pthread.h>
 
 #include "base/file.h"
 #include "base/keys.h"
+#include "platform/threads.h"
 
 enum { LONGEST_ENTRY_NAME = 1024, LARGEST_ENTRY = 1 << 30, READ_STEP = 256 << 10 };
 
@@ -14,7 +14,7 @@ struct sc_apk {
     sc_keys names;
     SC_ARRAY(unz64_file_pos) places; // By the number of the name.
 
-    pthread_mutex_t lock; // Guards the two below.
+    sc_lock lock; // Guards the two below.
     unzFile zip;
     uint64_t position;
 };
@@ -75,7 +75,7 @@ sc_error *sc_apk_open(const char *path, sc_apk **out)
     sc_span mapping;
     SC_TRY(sc_file_map(path, &mapping));
     sc_apk *apk = SC_NEW(sc_apk);
-    pthread_mutex_init(&apk->lock, NULL);
+    sc_lock_init(&apk->lock);
     apk->mapping = mapping;
     apk->path = sc_format("%s", path);
     zlib_filefunc64_def access = {open_mapping, read_mapping, NULL,    tell_mapping,
@@ -96,7 +96,7 @@ void sc_apk_close(sc_apk *apk)
         return;
     if (apk->zip)
         unzClose(apk->zip);
-    pthread_mutex_destroy(&apk->lock);
+    sc_lock_deinit(&apk->lock);
     SC_ARRAY_DEINIT(&apk->places);
     sc_keys_deinit(&apk->names);
     sc_file_unmap(apk->mapping);
@@ -133,7 +133,7 @@ static bool enter(sc_apk *apk, sc_span entry, unz_file_info64 *info)
 
 sc_error *sc_apk_read(sc_apk *apk, sc_span entry, sc_buffer *out)
 {
-    pthread_mutex_lock(&apk->lock);
+    sc_lock_acquire(&apk->lock);
     unz_file_info64 info;
     int size = enter(apk, entry, &info) ? 1 : UNZ_BADZIPFILE;
     while (size > 0) {
@@ -142,7 +142,7 @@ sc_error *sc_apk_read(sc_apk *apk, sc_span entry, sc_buffer *out)
         out->count += (size_t)SC_MAX(size, 0);
     }
     bool is_whole = unzCloseCurrentFile(apk->zip) == UNZ_OK && size == 0;
-    pthread_mutex_unlock(&apk->lock);
+    sc_lock_release(&apk->lock);
     if (size == Z_MEM_ERROR)
         sc_out_of_memory();
     return is_whole ? NULL : unreadable(apk, entry);
@@ -150,12 +150,12 @@ sc_error *sc_apk_read(sc_apk *apk, sc_span entry, sc_buffer *out)
 
 sc_error *sc_apk_open_elf(sc_apk *apk, sc_span entry, sc_elf **out)
 {
-    pthread_mutex_lock(&apk->lock);
+    sc_lock_acquire(&apk->lock);
     unz_file_info64 info;
     bool is_stored = enter(apk, entry, &info) && info.compression_method == 0;
     uint64_t offset = unzGetCurrentFileZStreamPos64(apk->zip);
     (void)unzCloseCurrentFile(apk->zip);
-    pthread_mutex_unlock(&apk->lock);
+    sc_lock_release(&apk->lock);
 
     char *name = sc_format("%s!/%.*s", apk->path, SC_SPAN_ARGS(entry));
     sc_buffer bytes = {0};

@@ -1,23 +1,33 @@
 #include "binary/disassembly.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <inttypes.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/lines.h"
 #include "base/subprocess.h"
-#include "base/writer.h"
+#include "platform/paths.h"
 
+// An NDK has the tools for one system, in a folder named for it.
 static char *find_in_ndk(const char *ndk)
 {
-    char *pattern = sc_format("%s/toolchains/llvm/prebuilt/*/bin/llvm-objdump", ndk);
-    glob_t found = {0};
-    char *path = glob(pattern, 0, NULL, &found) == 0 ? sc_format("%s", found.gl_pathv[0]) : NULL;
-    globfree(&found);
-    free(pattern);
+    char *folder = sc_format("%s/toolchains/llvm/prebuilt", ndk);
+    sc_arena arena = {0};
+    sc_text_list systems = {0};
+    sc_folder_list_backwards(folder, &arena, &systems);
+    char *path = NULL;
+    while (!path && systems.count) {
+        path =
+            sc_format("%s/bin/llvm-objdump" SC_OS_PROGRAM_SUFFIX, systems.items[--systems.count]);
+        if (!sc_file_is_regular(path)) {
+            free(path);
+            path = NULL;
+        }
+    }
+    SC_ARRAY_DEINIT(&systems);
+    sc_arena_deinit(&arena);
+    free(folder);
     return path;
 }
 
@@ -56,7 +66,7 @@ static sc_error *disassemble_file(const char *disassembler, const char *path, ui
 {
     char *from = sc_format("--start-address=0x%" PRIx64, start);
     char *to = sc_format("--stop-address=0x%" PRIx64, end);
-    char *operand = sc_format("%s%s", path[0] == '/' ? "" : "./", path); // Never "-x" or "@file".
+    char *operand = sc_subprocess_operand(path);
     const char *words[] = {disassembler, "-d", "-C", "--no-show-raw-insn", from, to, operand, NULL};
     sc_subprocess process;
     sc_error *error = sc_subprocess_run(words, 0, &process);
@@ -76,24 +86,15 @@ static sc_error *disassemble_file(const char *disassembler, const char *path, ui
     return error;
 }
 
-// An image inside an APK has no path to give to another program, so a copy in memory stands in.
+// An image inside an APK has no path to give to another program, so a copy stands in.
 static sc_error *disassemble_copy(const char *disassembler, sc_span image, uint64_t start,
                                   uint64_t end, sc_disassembly *code)
 {
-    int fd = memfd_create("image", 0);
-    if (fd < 0)
+    sc_os_loan copy;
+    if (!sc_os_lend(image.data, image.size, &copy))
         return sc_error_from_errno(errno, "cannot make a copy to disassemble");
-    char *path = sc_format("/dev/fd/%d", fd);
-    sc_writer writer;
-    sc_error *error = sc_writer_open(&writer, path);
-    if (!error) {
-        sc_writer_write(&writer, image);
-        error = sc_writer_close(&writer, NULL);
-    }
-    if (!error)
-        error = disassemble_file(disassembler, path, start, end, code);
-    free(path);
-    close(fd);
+    sc_error *error = disassemble_file(disassembler, copy.path, start, end, code);
+    sc_os_end_loan(&copy);
     return error;
 }
 

@@ -1,17 +1,15 @@
 #include "cli/console.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
-#include "base/clock.h"
 #include "base/utf8.h"
+#include "platform/clock.h"
+#include "platform/files.h"
 
 enum { FIRST_PROGRESS_MS = 1000, PROGRESS_EVERY_MS = 100, PROGRESS_MARGIN = 24 };
 
 void sc_console_init(sc_console *console, sc_verbosity verbosity)
 {
-    *console = (sc_console){.verbosity = verbosity, .terminal = sc_terminal_of(STDERR_FILENO)};
-    pthread_mutex_init(&console->lock, NULL);
+    *console = (sc_console){.verbosity = verbosity, .terminal = sc_terminal_of(SC_STANDARD_ERROR)};
+    sc_lock_init(&console->lock);
     bool wanted = console->terminal.is_tty && verbosity <= SC_VERBOSITY_INFO;
     console->next_progress_ms = wanted ? sc_clock_ms() + FIRST_PROGRESS_MS : UINT64_MAX;
 }
@@ -19,22 +17,25 @@ void sc_console_init(sc_console *console, sc_verbosity verbosity)
 void sc_console_deinit(sc_console *console)
 {
     sc_console_end_progress(console);
-    pthread_mutex_destroy(&console->lock);
+    sc_lock_deinit(&console->lock);
 }
 
 // A failure to write to standard error has nowhere to be reported.
 static void replace_progress(sc_console *console, const char *text, bool is_progress)
 {
-    (void)fprintf(stderr, "%s%s", console->shows_progress ? "\r\033[K" : "", text);
+    static const char erase[] = "\r\033[K";
+    if (console->shows_progress)
+        sc_os_write(SC_STANDARD_ERROR, erase, strlen(erase));
+    sc_os_write(SC_STANDARD_ERROR, text, strlen(text));
     console->shows_progress = is_progress;
 }
 
 void sc_console_end_progress(sc_console *console)
 {
-    pthread_mutex_lock(&console->lock);
+    sc_lock_acquire(&console->lock);
     replace_progress(console, "", false);
     console->next_progress_ms = UINT64_MAX;
-    pthread_mutex_unlock(&console->lock);
+    sc_lock_release(&console->lock);
 }
 
 static void print_line(sc_console *console, const char *label, const char *text)
@@ -44,9 +45,9 @@ static void print_line(sc_console *console, const char *label, const char *text)
     sc_utf8_add_printable(&line, sc_span_of(text));
     sc_buffer_add_char(&line, '\n');
     const char *whole = sc_buffer_text(&line);
-    pthread_mutex_lock(&console->lock);
+    sc_lock_acquire(&console->lock);
     replace_progress(console, whole, false);
-    pthread_mutex_unlock(&console->lock);
+    sc_lock_release(&console->lock);
     sc_buffer_deinit(&line);
 }
 
@@ -69,11 +70,11 @@ static void print_message(void *context, sc_log_level level, const char *text)
 static bool is_progress_due(sc_console *console)
 {
     uint64_t now = sc_clock_ms();
-    pthread_mutex_lock(&console->lock);
+    sc_lock_acquire(&console->lock);
     bool due = now >= console->next_progress_ms;
     if (due)
         console->next_progress_ms = now + PROGRESS_EVERY_MS;
-    pthread_mutex_unlock(&console->lock);
+    sc_lock_release(&console->lock);
     return due;
 }
 
@@ -90,9 +91,9 @@ static void print_progress(void *context, const char *subject, uint64_t done, ui
     char *text = total ? sc_format("scorch: %.*s: %.0f%%", SC_SPAN_ARGS(name),
                                    100 * (double)done / (double)total)
                        : sc_format("scorch: %.*s: %.0f MB", SC_SPAN_ARGS(name), (double)done / 1e6);
-    pthread_mutex_lock(&console->lock);
+    sc_lock_acquire(&console->lock);
     replace_progress(console, text, true);
-    pthread_mutex_unlock(&console->lock);
+    sc_lock_release(&console->lock);
     free(text);
     sc_buffer_deinit(&line);
 }

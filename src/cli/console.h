@@ -2,10 +2,9 @@
 #ifndef SC_CLI_CONSOLE_H
 #define SC_CLI_CONSOLE_H
 
-#include <pthread.h>
-
 #include "base/log.h"
 #include "cli/terminal.h"
+#include "platform/threads.h"
 
 // The words of --log, in order.
 #define SC_VERBOSITY_WORDS "verbose|debug|info|warning|error|fatal"
@@ -20,7 +19,7 @@ typedef enum {
 } sc_verbosity;
 
 typedef struct {
-    pthread_mutex_t lock;
+    sc_lock lock;
     sc_verbosity verbosity;
     sc_terminal terminal;
     uint64_t next_progress_ms;

@@ -1,11 +1,13 @@
 // Picks the command, runs it, and turns its outcome into a message and an exit status.
-#include <unistd.h>
 
 #include "cli/command_list.h"
 #include "cli/guard.h"
 #include "cli/help/help.h"
 #include "cli/help/version.h"
 #include "cli/options/parser.h"
+#include "platform/environment.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 
 // simpleperf takes these before its command too.
 static const char **skip_general_options(const char **words)
@@ -31,7 +33,7 @@ static sc_error *take_command(const char **words, const sc_command **out)
     if (!error) {
         for (; *name; name++)
             name[0] = name[1];
-    } else if (**name == '-' || strpbrk(*name, "./") || access(*name, F_OK) == 0) {
+    } else if (**name == '-' || strpbrk(*name, "." SC_OS_SEPARATORS) || sc_os_exists(*name)) {
         sc_error_destroy(error);
         error = sc_command_find("summary", out);
     }
@@ -45,7 +47,7 @@ static sc_error *print_help_or_version(sc_call *call)
     if (call->wants_version && !call->wants_help)
         sc_version_add(&out->buffer);
     else
-        sc_help_add(&out->buffer, call->command, sc_terminal_of(STDOUT_FILENO).width);
+        sc_help_add(&out->buffer, call->command, sc_terminal_of(SC_STANDARD_OUTPUT).width);
     return NULL;
 }
 
@@ -95,6 +97,7 @@ static void release(sc_call *call)
 
 int main(int argc, char **argv)
 {
+    argv = sc_os_start_program(argv);
     sc_guard_install();
     const char **words = (const char **)argv + (argc > 0);
     const sc_command *command = &sc_overview;

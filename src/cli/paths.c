@@ -1,9 +1,8 @@
 #include "cli/paths.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/file.h"
+#include "platform/files.h"
+#include "platform/paths.h"
 #include "recording/input_format.h"
 #include "recording/input_list.h"
 
@@ -17,12 +16,12 @@ bool sc_path_is_recording(const char *path)
 {
     if (strcmp(path, "-") == 0)
         return true;
-    return is_named_like_recording(path) ? access(path, F_OK) == 0 : sc_input_is_recording(path);
+    return is_named_like_recording(path) ? sc_os_exists(path) : sc_input_is_recording(path);
 }
 
 bool sc_path_is_meant_as_input(const char *word)
 {
-    if (access(word, F_OK) == 0) {
+    if (sc_os_exists(word)) {
         sc_buffer head = {0};
         sc_source_peek_file(word, strlen("\177ELF"), &head);
         bool is_program = sc_span_is(sc_buffer_span(&head), "\177ELF");
@@ -30,11 +29,8 @@ bool sc_path_is_meant_as_input(const char *word)
         return !is_program;
     }
     // Go's names have slashes too, as net/http.Get.
-    sc_span folder;
-    sc_span rest;
-    char *first = sc_span_split(sc_span_of(word), "/", &folder, &rest)
-                      ? sc_format("%.*s/", SC_SPAN_ARGS(folder))
-                      : NULL;
+    const char *end = strpbrk(word, SC_OS_SEPARATORS);
+    char *first = end ? sc_format("%.*s/", (int)(end - word), word) : NULL;
     bool is_path = first && sc_file_is_folder(first);
     free(first);
     return is_path || strcmp(word, "-") == 0 || is_named_like_recording(word) ||
@@ -49,8 +45,8 @@ bool sc_path_is_perf_data(const char *path)
 
 static bool is_inside(const char *path, const char *folder)
 {
-    char *real_path = realpath(path, NULL);
-    char *real_folder = realpath(folder, NULL);
+    char *real_path = sc_os_real_path(path);
+    char *real_folder = sc_os_real_path(folder);
     bool inside = real_path && real_folder &&
                   sc_span_starts_with(sc_span_of(real_path), real_folder) &&
                   real_path[strlen(real_folder)] == '/';
@@ -69,13 +65,14 @@ static bool is_part(const char *path)
 
 bool sc_path_would_replace(const char *output, const char *input)
 {
-    struct stat written;
-    struct stat source;
-    if (stat(output, &written) != 0 || !S_ISREG(written.st_mode))
+    sc_os_status written;
+    sc_os_status source;
+    if (!sc_os_status_of(output, &written) || written.kind != SC_OS_REGULAR)
         return false;
-    if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &source) : stat(input, &source)) != 0)
+    if (strcmp(input, "-") == 0 ? !sc_os_status_of_open(SC_STANDARD_INPUT, &source)
+                                : !sc_os_status_of(input, &source))
         return false;
-    if (S_ISDIR(source.st_mode))
+    if (source.kind == SC_OS_FOLDER)
         return is_inside(output, input) && (sc_path_is_recording(output) || is_part(output));
-    return written.st_dev == source.st_dev && written.st_ino == source.st_ino;
+    return written.device == source.device && written.inode == source.inode;
 }

@@ -1,23 +1,19 @@
 #include "cli/terminal.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "platform/environment.h"
+#include "platform/terminal.h"
 
 enum { USUAL_WIDTH = 80 };
 
 sc_terminal sc_terminal_of(int fd)
 {
-    if (!isatty(fd))
+    if (!sc_os_is_terminal(fd))
         return (sc_terminal){0};
-    struct winsize size = {0};
-    bool has_size = ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col;
-    const char *kind = getenv("TERM");
-    const char *no_color = getenv("NO_COLOR");
+    unsigned width = sc_os_terminal_width(fd);
+    const char *no_color = sc_os_variable("NO_COLOR");
     return (sc_terminal){
         .is_tty = true,
-        .has_color = kind && strcmp(kind, "dumb") != 0 && !(no_color && *no_color),
-        .width = has_size ? size.ws_col : USUAL_WIDTH,
+        .has_color = sc_os_terminal_takes_escapes(fd) && !(no_color && *no_color),
+        .width = width ? width : USUAL_WIDTH,
     };
 }

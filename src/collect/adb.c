@@ -1,16 +1,15 @@
 #include "collect/adb.h"
 
-#include <signal.h>
-
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/lines.h"
+#include "platform/clock.h"
+#include "platform/environment.h"
 
 enum { RECONNECT_MS = 60000, POLL_MS = 100 };
 
 static const char *setting(const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = sc_os_variable(name);
     return value && *value ? value : NULL;
 }
 
@@ -21,7 +20,8 @@ char *sc_android_sdk_folder(void)
         folder = setting("ANDROID_SDK_ROOT");
     if (folder)
         return sc_format("%s", folder);
-    return sc_format("%s/Android/Sdk", setting("HOME") ? setting("HOME") : "");
+    folder = setting(SC_OS_SDK_VARIABLE);
+    return sc_format("%s/" SC_OS_SDK_FOLDER, folder ? folder : "");
 }
 
 char *sc_adb_find(void)
@@ -30,7 +30,7 @@ char *sc_adb_find(void)
     if (path)
         return path;
     char *sdk = sc_android_sdk_folder();
-    path = sc_format("%s/platform-tools/adb", sdk);
+    path = sc_format("%s/platform-tools/adb" SC_OS_PROGRAM_SUFFIX, sdk);
     free(sdk);
     if (sc_file_is_regular(path))
         return path;
@@ -110,9 +110,10 @@ sc_error *sc_adb_init(sc_adb *adb, const char *serial)
 {
     *adb = (sc_adb){.program = sc_adb_find()};
     if (!adb->program)
-        return sc_error_create(SC_ERROR_SYSTEM,
-                               "adb: not found in PATH or the Android SDK; install it (apt install "
-                               "adb) or set ANDROID_HOME, or use --local to record this machine");
+        return sc_error_create(
+            SC_ERROR_SYSTEM,
+            "adb: not found in PATH or the Android SDK; install it (" SC_OS_ADB_SOURCE
+            ") or set ANDROID_HOME, or use --local to record this machine");
     sc_error *error = choose_device(adb, serial ? serial : setting("ANDROID_SERIAL"));
     if (error)
         sc_adb_deinit(adb);
@@ -162,7 +163,7 @@ bool sc_adb_reconnect(sc_adb *adb)
     uint64_t deadline = sc_clock_ms() + RECONNECT_MS;
     while (!sc_subprocess_poll(&adb->last, POLL_MS))
         if (sc_clock_ms() > deadline)
-            kill(adb->last.pid, SIGKILL);
+            sc_os_kill(adb->last.id);
     return adb->last.status == 0;
 }
 

@@ -1,8 +1,8 @@
 #include "collect/android_run.h"
 
-#include "base/clock.h"
 #include "base/lines.h"
 #include "collect/app.h"
+#include "platform/clock.h"
 
 enum { POLL_MS = 100 };
 

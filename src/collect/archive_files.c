@@ -1,13 +1,12 @@
 #include "collect/archive_files.h"
 
-#include <sys/stat.h>
-
 #include "analysis/source/files.h"
 #include "base/file.h"
 #include "binary/elf/elf.h"
 #include "collect/cache_folder.h"
 #include "collect/libraries.h"
 #include "collect/wanted.h"
+#include "platform/paths.h"
 #include "symbols/binary.h"
 #include "symbols/binary_files.h"
 #include "symbols/paths.h"
@@ -107,13 +106,13 @@ static match_list matches_of(sc_archive_files *files, const sc_binary *binary)
     const sc_attempt *attempts = sc_binary_attempts(binary, &count);
     for (size_t i = 0; i < count; i++) {
         const char *path = container_of(files, sc_name_span(attempts[i].path));
-        struct stat status;
+        sc_os_status status;
         if (attempts[i].outcome < SC_TRIED_MATCHES || !sc_file_is_regular(path) ||
-            stat(path, &status) != 0)
+            !sc_os_status_of(path, &status))
             continue;
         sc_library library = {0};
         bool is_elf = sc_library_inspect(path, &library);
-        SC_PUSH(&matches, (match){path, is_elf, library.id, (uint64_t)status.st_size});
+        SC_PUSH(&matches, (match){path, is_elf, library.id, status.size});
     }
     SC_SORT(&matches, by_merit);
     return matches;

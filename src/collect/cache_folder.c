@@ -1,12 +1,11 @@
 #include "collect/cache_folder.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-#include <utime.h>
 
 #include "base/file.h"
 #include "base/folder.h"
 #include "collect/libraries.h"
+#include "platform/paths.h"
 
 char *sc_cache_entry(const char *folder, const char *path, const sc_build_id *id)
 {
@@ -19,8 +18,8 @@ char *sc_cache_entry(const char *folder, const char *path, const sc_build_id *id
 sc_error *sc_cache_open_entry(const char *entry, sc_writer *out)
 {
     SC_TRY(sc_folder_create_parents(entry));
-    struct stat status;
-    if (stat(entry, &status) == 0 && !S_ISREG(status.st_mode))
+    sc_os_status status;
+    if (sc_os_status_of(entry, &status) && status.kind != SC_OS_REGULAR)
         return sc_error_create(SC_ERROR_SYSTEM, "%s: not a regular file; move it away", entry);
     return sc_writer_open(out, entry);
 }
@@ -34,9 +33,9 @@ sc_error *sc_cache_write(const char *entry, sc_span bytes)
 }
 
 // Files under /proc claim to be empty, and cannot be mapped.
-static sc_error *add_contents(sc_writer *writer, const char *source, const struct stat *status)
+static sc_error *add_contents(sc_writer *writer, const char *source, const sc_os_status *status)
 {
-    if (!status->st_size)
+    if (!status->size)
         return sc_file_read_regular(source, &writer->buffer);
     sc_span bytes;
     SC_TRY(sc_file_map(source, &bytes));
@@ -47,16 +46,16 @@ static sc_error *add_contents(sc_writer *writer, const char *source, const struc
 
 sc_error *sc_cache_copy(const char *source, const char *entry)
 {
-    struct stat status;
-    if (stat(source, &status) != 0)
+    sc_os_status status;
+    if (!sc_os_status_of(source, &status))
         return sc_error_from_errno(errno, "%s: cannot copy it", source);
     sc_writer writer;
     SC_TRY(sc_cache_open_entry(entry, &writer));
-    if (!(status.st_mode & S_IROTH))
-        fchmod(writer.fd, S_IRUSR | S_IWUSR);
+    if (!(status.permissions & SC_OS_ALL_MAY_READ))
+        sc_os_set_permissions(writer.fd, SC_OS_OWNER_ONLY);
     SC_TRY(sc_writer_close(&writer, add_contents(&writer, source, &status)));
     // A source that is newer than its binary gets a warning.
-    utime(entry, &(struct utimbuf){status.st_atime, status.st_mtime});
+    sc_os_set_modified(entry, status.modified_s);
     return NULL;
 }
 

@@ -1,11 +1,10 @@
 #include "collect/device.h"
 
 #include <inttypes.h>
-#include <poll.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "collect/root.h"
+#include "platform/clock.h"
+#include "platform/environment.h"
 
 enum { PAUSE_MS = 250 };
 
@@ -18,7 +17,7 @@ sc_error *sc_device_check_interruption(const sc_device *device)
 
 sc_error *sc_device_pause(const sc_device *device)
 {
-    poll(NULL, 0, PAUSE_MS);
+    sc_sleep_ms(PAUSE_MS);
     return sc_device_check_interruption(device);
 }
 
@@ -76,7 +75,8 @@ bool sc_device_get_root(sc_device *device)
 
 static sc_error *create_folder(sc_device *device)
 {
-    char *folder = sc_format(SC_DEVICE_TMP "/scorch-%ld-%" PRIu64, (long)getpid(), sc_clock_ms());
+    char *folder =
+        sc_format(SC_DEVICE_TMP "/scorch-%u-%" PRIu64, sc_os_process_id(), sc_clock_ms());
     if (!sc_adb_shell(&device->adb, SC_ARGV("mkdir", "-m", "755", folder))) {
         free(folder);
         return sc_adb_error(&device->adb, "device %s: cannot write to " SC_DEVICE_TMP,

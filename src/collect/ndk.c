@@ -1,9 +1,9 @@
 #include "collect/ndk.h"
 
-#include <glob.h>
-
 #include "base/file.h"
+#include "base/folder.h"
 #include "collect/adb.h"
+#include "platform/environment.h"
 
 void sc_ndk_add_simpleperf(sc_words *paths, const char *ndk, sc_arch arch)
 {
@@ -21,15 +21,17 @@ static void add_if_there(sc_words *paths, const char *ndk, sc_arch arch)
 
 void sc_ndk_add_installed(sc_words *paths, sc_arch arch)
 {
-    add_if_there(paths, getenv("ANDROID_NDK_HOME"), arch);
-    add_if_there(paths, getenv("ANDROID_NDK_ROOT"), arch);
+    add_if_there(paths, sc_os_variable("ANDROID_NDK_HOME"), arch);
+    add_if_there(paths, sc_os_variable("ANDROID_NDK_ROOT"), arch);
     char *sdk = sc_android_sdk_folder();
-    char *pattern = sc_format("%s/ndk/*", sdk);
-    glob_t ndks = {0};
-    if (glob(pattern, 0, NULL, &ndks) == 0)
-        for (size_t i = ndks.gl_pathc; i-- > 0;)
-            add_if_there(paths, ndks.gl_pathv[i], arch);
-    globfree(&ndks);
-    free(pattern);
+    char *folder = sc_format("%s/ndk", sdk);
+    sc_arena arena = {0};
+    sc_text_list ndks = {0};
+    sc_folder_list_backwards(folder, &arena, &ndks);
+    for (size_t i = 0; i < ndks.count; i++)
+        add_if_there(paths, ndks.items[i], arch);
+    SC_ARRAY_DEINIT(&ndks);
+    sc_arena_deinit(&arena);
+    free(folder);
     free(sdk);
 }

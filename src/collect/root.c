@@ -1,6 +1,6 @@
 #include "collect/root.h"
 
-#include <poll.h>
+#include "platform/clock.h"
 
 enum { PAUSE_MS = 250, RESTART_CHECKS = 20 };
 
@@ -40,6 +40,6 @@ void sc_root_restart_adbd(sc_adb *adb, bool as_root)
     for (int check = 0; check < RESTART_CHECKS && sc_adb_reconnect(adb); check++) {
         if (sc_root_read_user(adb) && adb->is_root == as_root)
             return;
-        poll(NULL, 0, PAUSE_MS);
+        sc_sleep_ms(PAUSE_MS);
     }
 }

@@ -1,8 +1,7 @@
 #include "output/pieces.h"
 
-#include <pthread.h>
-
 #include "base/workers.h"
+#include "platform/threads.h"
 
 enum { LARGE_PIECE = 2 << 20 };
 
@@ -13,8 +12,8 @@ struct sc_piece_queue {
     void *context;
     sc_piece *slots;
     size_t started;
-    pthread_mutex_t lock; // Guards the two below.
-    pthread_cond_t advanced;
+    sc_lock lock; // Guards the two below.
+    sc_condition advanced;
     size_t written;
     bool has_failed;
 };
@@ -43,11 +42,11 @@ static sc_error *write_piece(void *context, unsigned slot)
     sc_piece_queue *queue = context;
     sc_writer_write(queue->writer, sc_buffer_span(&queue->slots[slot].text));
     sc_error *error = sc_writer_check(queue->writer);
-    pthread_mutex_lock(&queue->lock);
+    sc_lock_acquire(&queue->lock);
     queue->written++;
     queue->has_failed = error != NULL;
-    pthread_cond_broadcast(&queue->advanced);
-    pthread_mutex_unlock(&queue->lock);
+    sc_condition_wake_all(&queue->advanced);
+    sc_lock_release(&queue->lock);
     return error;
 }
 
@@ -56,11 +55,11 @@ bool sc_piece_drain(sc_piece *piece)
     if (SC_LIKELY(piece->text.count < LARGE_PIECE))
         return true;
     sc_piece_queue *queue = piece->queue;
-    pthread_mutex_lock(&queue->lock);
+    sc_lock_acquire(&queue->lock);
     while (queue->written < piece->index && !queue->has_failed)
-        pthread_cond_wait(&queue->advanced, &queue->lock);
+        sc_condition_wait(&queue->advanced, &queue->lock);
     bool has_failed = queue->has_failed;
-    pthread_mutex_unlock(&queue->lock);
+    sc_lock_release(&queue->lock);
     if (has_failed)
         return false;
     sc_writer_write(queue->writer, sc_buffer_span(&piece->text));
@@ -79,8 +78,8 @@ sc_error *sc_write_pieces(sc_writer *writer, unsigned jobs, size_t count,
         .format = format,
         .context = context,
         .slots = sc_alloc_zeroed(slot_count, sizeof(sc_piece)),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .advanced = PTHREAD_COND_INITIALIZER,
+        .lock = SC_LOCK_INITIALIZER,
+        .advanced = SC_CONDITION_INITIALIZER,
     };
     sc_error *error =
         sc_pipeline_run(&(sc_pipeline){start_piece, format_piece, write_piece, &queue}, jobs);

@@ -1,10 +1,10 @@
 #include "recording/event_names.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 #include "base/buffer.h"
 #include "base/keys.h"
+#include "platform/text.h"
 
 static const char *const hardware_names[] = {
     "cpu-cycles",
@@ -109,7 +109,7 @@ static void add_listed_name(sc_catalog *catalog, name_list *list, sc_span line)
     uint32_t number = sc_keys_number(&list->keys, key, sizeof key);
     const char *text = sc_catalog_keep(catalog, name);
     SC_EXTEND(&list->names, number + 1);
-    if (!list->names.items[number] || strcasecmp(text, list->names.items[number]) < 0)
+    if (!list->names.items[number] || sc_os_compare_any_case(text, list->names.items[number]) < 0)
         list->names.items[number] = text;
 }
 
@@ -127,7 +127,8 @@ static const char *listed_name(const name_list *list, const sc_attr *attr)
 static void add_recorded_name(sc_buffer *out, const char *name)
 {
     enum { MOST_BYTES = 1024 };
-    sc_buffer_add_bytes(out, name, strnlen(name, MOST_BYTES));
+    const char *end = memchr(name, 0, MOST_BYTES);
+    sc_buffer_add_bytes(out, name, end ? (size_t)(end - name) : MOST_BYTES);
 }
 
 static const char *make_name(sc_catalog *catalog, const name_list *list, const sc_attr *attr,

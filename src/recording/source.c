@@ -1,20 +1,14 @@
 #include "recording/source.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text_file.h"
 #include "base/undo.h"
 #include "base/unpack.h"
-
-#ifndef MADV_POPULATE_READ
-#define MADV_POPULATE_READ 22 // Linux 5.14; older kernels refuse it, which does no harm.
-#endif
+#include "platform/files.h"
+#include "platform/pages.h"
+#include "platform/terminal.h"
 
 enum { READ_SIZE = 256 << 10 };
 
@@ -23,23 +17,23 @@ static void map_file(sc_source *source)
 {
     if (!source->may_map || !source->size)
         return;
-    void *bytes = mmap(NULL, source->size, PROT_READ, MAP_PRIVATE, source->fd, 0);
-    if (bytes != MAP_FAILED)
+    const void *bytes = sc_os_map(source->fd, source->size);
+    if (bytes)
         source->mapping = (sc_span){bytes, source->size};
 }
 
 static sc_error *describe(sc_source *source)
 {
-    struct stat status;
-    if (fstat(source->fd, &status) != 0)
+    sc_os_status status;
+    if (!sc_os_status_of_open(source->fd, &status))
         return sc_error_from_errno(errno, "cannot read");
-    if (isatty(source->fd))
+    if (sc_os_is_terminal(source->fd))
         return sc_error_create(SC_ERROR_USAGE, "this is a terminal; pipe a recording in, as in "
                                                "`perf record -o - ./app | scorch report -i -`");
-    source->is_pipe = !S_ISREG(status.st_mode);
+    source->is_pipe = status.kind != SC_OS_REGULAR;
     if (!source->is_pipe) {
-        source->size = (uint64_t)status.st_size;
-        source->modified_s = status.st_mtime;
+        source->size = status.size;
+        source->modified_s = status.modified_s;
         map_file(source);
     }
     return NULL;
@@ -47,8 +41,8 @@ static sc_error *describe(sc_source *source)
 
 sc_error *sc_source_open(sc_source *source, const char *path, bool may_map)
 {
-    int fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                    : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    int fd =
+        strcmp(path, "-") == 0 ? sc_os_duplicate(SC_STANDARD_INPUT) : sc_os_open(path, SC_OS_READ);
     *source = (sc_source){.fd = fd, .may_map = may_map};
     if (fd < 0)
         return sc_error_from_errno(errno, "cannot open");
@@ -57,10 +51,9 @@ sc_error *sc_source_open(sc_source *source, const char *path, bool may_map)
 
 void sc_source_close(sc_source *source)
 {
-    if (source->mapping.size)
-        munmap((void *)source->mapping.data, source->mapping.size);
+    sc_file_unmap(source->mapping);
     if (source->fd >= 0)
-        close(source->fd);
+        sc_os_close(source->fd);
     sc_buffer_deinit(&source->window);
     if (source->previous)
         source->previous->next = source->next;
@@ -92,12 +85,9 @@ static sc_error *read_more(sc_source *source, bool *ended)
     uint64_t offset = source->window_offset + window->count;
     size_t wanted = source->is_pipe ? READ_SIZE : SC_MIN(READ_SIZE, source->size - offset);
     SC_RESERVE(window, READ_SIZE);
-    ssize_t size;
-    do {
-        char *into = window->items + window->count;
-        size = source->is_pipe ? read(source->fd, into, wanted)
-                               : pread(source->fd, into, wanted, (off_t)offset);
-    } while (size < 0 && errno == EINTR);
+    char *into = window->items + window->count;
+    ptrdiff_t size = source->is_pipe ? sc_os_read(source->fd, into, wanted)
+                                     : sc_os_read_at(source->fd, into, wanted, offset);
     if (size < 0)
         return sc_error_from_errno(errno, "cannot read");
     if (size == 0 && wanted && !source->is_pipe)
@@ -144,23 +134,24 @@ sc_error *sc_source_fill(sc_source *source, uint64_t offset, uint64_t size, sc_s
 // Appends the next piece of a new content, or nothing at its end.
 typedef sc_error *piece_maker(void *context, uint64_t offset, sc_buffer *out);
 
-static sc_error *fill_copy(sc_source *source, piece_maker *make, void *context, FILE *copy)
+// On success, `copy` and the source have changed descriptors.
+static sc_error *fill_copy(sc_source *source, piece_maker *make, void *context, int *copy)
 {
-    static const char failure[] = "cannot keep a copy in the temporary folder";
     sc_buffer piece = {0};
     sc_error *error;
     uint64_t size = 0;
     for (; !(error = make(context, size, &piece)) && piece.count; piece.count = 0) {
         size += piece.count;
-        if (fwrite(piece.items, 1, piece.count, copy) != piece.count) {
-            error = sc_error_from_errno(errno, failure);
+        if (!sc_os_write(*copy, piece.items, piece.count)) {
+            error = sc_error_from_errno(errno, "cannot keep a copy in the temporary folder");
             break;
         }
     }
     sc_buffer_deinit(&piece);
     SC_TRY(error);
-    if (fflush(copy) != 0 || dup3(fileno(copy), source->fd, O_CLOEXEC) < 0)
-        return sc_error_from_errno(errno, failure);
+    int original = source->fd;
+    source->fd = *copy;
+    *copy = original;
     sc_file_unmap(source->mapping);
     sc_buffer_deinit(&source->window);
     source->mapping = (sc_span){0};
@@ -172,20 +163,20 @@ static sc_error *fill_copy(sc_source *source, piece_maker *make, void *context, 
 
 static void close_copy(void *copy)
 {
-    (void)fclose(copy);
+    sc_os_close(*(const int *)copy);
 }
 
 // Puts a nameless temporary file in the input's place.
 static sc_error *replace(sc_source *source, piece_maker *make, void *context)
 {
-    FILE *copy = tmpfile();
-    if (!copy)
+    int copy = sc_os_open_temporary();
+    if (copy < 0)
         return sc_error_from_errno(errno, "cannot make a temporary file to hold the input");
     sc_undo undo;
-    sc_undo_begin(&undo, close_copy, copy);
-    sc_error *error = fill_copy(source, make, context, copy);
+    sc_undo_begin(&undo, close_copy, &copy);
+    sc_error *error = fill_copy(source, make, context, &copy);
     sc_undo_end(&undo);
-    close_copy(copy);
+    close_copy(&copy);
     return error;
 }
 
@@ -259,22 +250,14 @@ void sc_source_peek_file(const char *path, size_t size, sc_buffer *out)
     sc_source_close(&source);
 }
 
-static void advise(sc_span part, int advice)
-{
-    if (!part.size)
-        return;
-    size_t lead = (uintptr_t)part.data % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)part.data - lead, lead + part.size, advice); // It is only a hint.
-}
-
 void sc_paging_run(const sc_paging *paging)
 {
-    advise(paging->ahead, MADV_POPULATE_READ);
-    advise(paging->behind, MADV_DONTNEED);
-    advise(paging->beyond, MADV_DONTNEED);
+    sc_os_pages_load(paging->ahead.data, paging->ahead.size);
+    sc_file_release(paging->behind);
+    sc_file_release(paging->beyond);
 }
 
 void sc_source_release(const sc_source *source)
 {
-    advise(source->mapping, MADV_DONTNEED);
+    sc_file_release(source->mapping);
 }

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "base/workers.h"
 #include "binary/proguard.h"
+#include "platform/environment.h"
 #include "samples/filters/filter.h"
 
 // Frames point into their build's finder, so each lasts as long as the session.
@@ -36,7 +37,7 @@ static sc_rules with_options(sc_rules rules, const sc_options *options)
 static bool is_set_in_environment(const char *variable)
 {
     static const char *const true_words[] = {"1", "y", "yes", "on", "true"};
-    const char *value = getenv(variable);
+    const char *value = sc_os_variable(variable);
     for (size_t i = 0; value && i < SC_COUNT(true_words); i++)
         if (strcmp(value, true_words[i]) == 0)
             return true;

@@ -1,5 +1,6 @@
 #include "symbols/companions.h"
 
+#include "platform/paths.h"
 #include "symbols/paths.h"
 #include "symbols/search.h"
 
@@ -83,7 +84,7 @@ static void offer_by_build_id(search *state, const sc_build_id *id)
 // A relative link counts from where the debug file really is, and .build-id holds links to those.
 static void offer_beside_target(search *state, const char *path)
 {
-    char *target = realpath(sc_host_file_path(state->owner->debug), NULL);
+    char *target = sc_os_real_path(sc_host_file_path(state->owner->debug));
     if (target)
         offer_beside(state, target, path);
     free(target);

@@ -8,8 +8,6 @@
 #include "base/log.h"
 #include "base/once.h"
 
-#define SC_DEBUGINFOD_LIBRARY "libdebuginfod.so.1"
-
 typedef enum { SC_FETCH_DEBUG_FILE, SC_FETCH_CODE_FILE, SC_FETCH_KINDS } sc_fetch_kind;
 
 // A zeroed one is ready for use.
@@ -17,6 +15,9 @@ typedef struct {
     sc_once once;
     void *library;
 } sc_debuginfod;
+
+// The name of the client library if it can be loaded, else NULL.
+const char *sc_debuginfod_find_library(void);
 
 // The value of DEBUGINFOD_URLS, or NULL if it names no server.
 const char *sc_debuginfod_urls(void);

@@ -47,6 +47,9 @@ sc_error *sc_finder_create(const sc_symbol_options *options, sc_names *names, co
 {
     SC_TRY(check_paths(options));
     sc_finder *finder = SC_NEW(sc_finder);
+    sc_lock_init(&finder->lock);
+    sc_host_files_init(&finder->files);
+    sc_shelf_init(&finder->shelf);
     finder->options = options;
     finder->names = names;
     finder->log = log;
@@ -74,6 +77,7 @@ void sc_finder_destroy(sc_finder *finder)
     sc_keys_deinit(&finder->identities);
     sc_keys_deinit(&finder->root_paths);
     sc_arena_deinit(&finder->arena);
+    sc_lock_deinit(&finder->lock);
     sc_shelf_deinit(&finder->shelf);
     sc_host_files_deinit(&finder->files);
     sc_build_index_deinit(&finder->symdirs);
@@ -111,7 +115,7 @@ static const sc_name *shown_name(sc_names *names, const sc_binary_identity *iden
 const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *identity,
                                   uint32_t pid)
 {
-    pthread_mutex_lock(&finder->lock);
+    sc_lock_acquire(&finder->lock);
     uint32_t number = sc_keys_number(&finder->identities, identity, sizeof *identity);
     if (number == finder->binaries.count) {
         sc_binary_search *added = SC_ARENA_NEW(&finder->arena, sc_binary_search);
@@ -123,7 +127,7 @@ const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *i
         SC_PUSH(&finder->binaries, added);
     }
     const sc_binary *binary = &finder->binaries.items[number]->binary;
-    pthread_mutex_unlock(&finder->lock);
+    sc_lock_release(&finder->lock);
     return binary;
 }
 
@@ -145,7 +149,7 @@ static const sc_root *root_at(sc_finder *finder, sc_span path)
 {
     while (path.size > 1 && sc_span_ends_with(path, "/"))
         path.size--;
-    pthread_mutex_lock(&finder->lock);
+    sc_lock_acquire(&finder->lock);
     uint32_t number = sc_keys_number(&finder->root_paths, path.data, path.size);
     if (number == finder->roots.count) {
         sc_root *added = SC_ARENA_NEW(&finder->arena, sc_root);
@@ -154,7 +158,7 @@ static const sc_root *root_at(sc_finder *finder, sc_span path)
         sc_build_index_add_list(&added->listed, added->path, finder->log);
     }
     const sc_root *root = finder->roots.items[number];
-    pthread_mutex_unlock(&finder->lock);
+    sc_lock_release(&finder->lock);
     return root;
 }
 
@@ -190,7 +194,7 @@ void sc_binary_note(const sc_binary *binary, const char *path, sc_outcome outcom
     sc_attempt attempt = {sc_name_of_text(search->finder->names, path), outcome};
     if (build_id)
         attempt.build_id = *build_id;
-    pthread_mutex_lock(&search->finder->lock);
+    sc_lock_acquire(&search->finder->lock);
     size_t at = 0;
     while (at < search->attempts.count && search->attempts.items[at].path != attempt.path)
         at++;
@@ -198,7 +202,7 @@ void sc_binary_note(const sc_binary *binary, const char *path, sc_outcome outcom
         SC_PUSH(&search->attempts, attempt);
     else if (outcome > search->attempts.items[at].outcome)
         search->attempts.items[at] = attempt;
-    pthread_mutex_unlock(&search->finder->lock);
+    sc_lock_release(&search->finder->lock);
 }
 
 void sc_binary_note_recording(const sc_binary *binary)

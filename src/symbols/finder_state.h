@@ -56,7 +56,7 @@ struct sc_finder {
     sc_shelf shelf;
     sc_debuginfod debuginfod;
 
-    pthread_mutex_t lock; // Guards all below.
+    sc_lock lock; // Guards all below.
     sc_keys identities;
     SC_ARRAY(sc_binary_search *) binaries; // By the number of the identity.
     sc_keys root_paths;

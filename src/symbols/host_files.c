@@ -39,6 +39,12 @@ struct sc_host_file {
     sc_source_map *source_map;
 };
 
+void sc_host_files_init(sc_host_files *files)
+{
+    *files = (sc_host_files){0};
+    sc_lock_init(&files->lock);
+}
+
 void sc_host_files_deinit(sc_host_files *files)
 {
     for (size_t i = 0; i < files->files.count; i++) {
@@ -58,12 +64,13 @@ void sc_host_files_deinit(sc_host_files *files)
     SC_ARRAY_DEINIT(&files->originals);
     sc_keys_deinit(&files->paths);
     sc_keys_deinit(&files->builds);
+    sc_lock_deinit(&files->lock);
 }
 
 static sc_host_file *file_at(sc_host_files *files, sc_span path, sc_host_file *container,
                              size_t part_size)
 {
-    pthread_mutex_lock(&files->lock);
+    sc_lock_acquire(&files->lock);
     uint32_t number = sc_keys_number(&files->paths, path.data, path.size);
     if (number == files->files.count) {
         sc_host_file *added = SC_NEW(sc_host_file);
@@ -75,7 +82,7 @@ static sc_host_file *file_at(sc_host_files *files, sc_span path, sc_host_file *c
         SC_PUSH(&files->files, added);
     }
     sc_host_file *file = files->files.items[number];
-    pthread_mutex_unlock(&files->lock);
+    sc_lock_release(&files->lock);
     return file;
 }
 
@@ -169,12 +176,12 @@ static sc_host_file *first_of_build(sc_host_file *file)
         sc_buffer_printf(&key, "%.64s %zu ", sections[i].name, sections[i].bytes.size);
 
     sc_host_files *files = file->owner;
-    pthread_mutex_lock(&files->lock);
+    sc_lock_acquire(&files->lock);
     uint32_t number = sc_keys_number(&files->builds, key.items, key.count);
     if (number == files->originals.count)
         SC_PUSH(&files->originals, file);
     sc_host_file *first = files->originals.items[number];
-    pthread_mutex_unlock(&files->lock);
+    sc_lock_release(&files->lock);
     sc_buffer_deinit(&key);
     return first;
 }

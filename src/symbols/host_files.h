@@ -3,14 +3,13 @@
 #ifndef SC_SYMBOLS_HOST_FILES_H
 #define SC_SYMBOLS_HOST_FILES_H
 
-#include <pthread.h>
-
 #include "base/buffer.h"
 #include "base/keys.h"
 #include "binary/dwarf/source_map.h"
 #include "binary/elf/elf.h"
 #include "binary/kallsyms.h"
 #include "binary/symbol_table.h"
+#include "platform/threads.h"
 #include "symbols/binary.h"
 
 // The path that stands for the vdso of this very process.
@@ -19,13 +18,14 @@
 typedef struct sc_host_file sc_host_file;
 
 typedef struct {
-    pthread_mutex_t lock;
+    sc_lock lock;
     sc_keys paths;
     SC_ARRAY(sc_host_file *) files; // By the number of the path.
     sc_keys builds;
     SC_ARRAY(sc_host_file *) originals; // By the number of the build: its first file to be opened.
 } sc_host_files;
 
+void sc_host_files_init(sc_host_files *files);
 void sc_host_files_deinit(sc_host_files *files);
 
 // NULL if there is no regular file at `path`, which may also name an entry of an archive, as

@@ -5,6 +5,7 @@
 #include "base/cursor.h"
 #include "base/file.h"
 #include "binary/elf/layout.h"
+#include "platform/environment.h"
 #include "symbols/host.h"
 #include "symbols/paths.h"
 
@@ -120,8 +121,8 @@ SC_PRINTF(3, 4) static sc_outcome try_path(search *state, proof needed, const ch
 char *sc_perf_cache_path(const char *key, const sc_build_id *id)
 {
     sc_build_id_text text = sc_build_id_format_unpadded(id);
-    const char *chosen = getenv("PERF_BUILDID_DIR");
-    const char *home = getenv("HOME");
+    const char *chosen = sc_os_variable("PERF_BUILDID_DIR");
+    const char *home = sc_os_variable(SC_OS_HOME_VARIABLE);
     char *cache = chosen ? sc_format("%s", chosen) : sc_format("%s/.debug", home ? home : "");
     char *path = key ? sc_format("%s/%s/%s", cache, key, text.hex)
                      : sc_format("%s/.build-id/%.2s/%s", cache, text.hex, text.hex + 2);

@@ -8,14 +8,20 @@ struct sc_shelf_slot {
     void *item;
 };
 
+void sc_shelf_init(sc_shelf *shelf)
+{
+    *shelf = (sc_shelf){0};
+    sc_lock_init(&shelf->lock);
+}
+
 const void *sc_shelf_get(sc_shelf *shelf, sc_shelf_key key, const void *context)
 {
-    pthread_mutex_lock(&shelf->lock);
+    sc_lock_acquire(&shelf->lock);
     uint32_t number = sc_keys_number(&shelf->keys, &key, sizeof key);
     if (number == shelf->slots.count)
         SC_PUSH(&shelf->slots, SC_NEW(sc_shelf_slot));
     sc_shelf_slot *slot = shelf->slots.items[number];
-    pthread_mutex_unlock(&shelf->lock);
+    sc_lock_release(&shelf->lock);
     if (sc_once_begin(&slot->once)) {
         slot->kind = key.kind;
         slot->item = sc_alloc_zeroed(1, key.kind->size);
@@ -36,4 +42,5 @@ void sc_shelf_deinit(sc_shelf *shelf)
     }
     SC_ARRAY_DEINIT(&shelf->slots);
     sc_keys_deinit(&shelf->keys);
+    sc_lock_deinit(&shelf->lock);
 }

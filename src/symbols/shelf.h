@@ -1,10 +1,11 @@
 // Tables that a recording has built, kept for the session because its frames point to them.
-// Thread-safe. A zeroed shelf is empty.
+// Thread-safe.
 #ifndef SC_SYMBOLS_SHELF_H
 #define SC_SYMBOLS_SHELF_H
 
 #include "base/keys.h"
 #include "base/once.h"
+#include "platform/threads.h"
 
 typedef struct {
     size_t size;
@@ -22,11 +23,12 @@ typedef struct {
 typedef struct sc_shelf_slot sc_shelf_slot;
 
 typedef struct {
-    pthread_mutex_t lock;
+    sc_lock lock;
     sc_keys keys;
     SC_ARRAY(sc_shelf_slot *) slots; // By the number of the key.
 } sc_shelf;
 
+void sc_shelf_init(sc_shelf *shelf);
 // The one item with this key, which the first caller fills.
 SC_NEVER_NULL const void *sc_shelf_get(sc_shelf *shelf, sc_shelf_key key, const void *context);
 void sc_shelf_deinit(sc_shelf *shelf);

@@ -2,13 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/keys.h"
 #include "base/lines.h"
 #include "base/map.h"
+#include "platform/paths.h"
 
 struct sc_source_files {
     const sc_source_options *options;
@@ -22,7 +22,7 @@ struct sc_source_files {
 
 static sc_error *index_folder(sc_source_files *files, const char *folder)
 {
-    char *root = realpath(folder, NULL);
+    char *root = sc_os_real_path(folder);
     if (!root)
         return sc_error_from_errno(errno, "%s: cannot search for sources", folder);
     sc_text_list paths = {0};
@@ -212,10 +212,10 @@ static sc_source_file *read_file(sc_arena *arena, const char *path)
     file->path = sc_arena_copy_span(arena, sc_span_of(path)).data;
     sc_buffer text = {0};
     sc_error *error = sc_file_read_regular(path, &text);
-    struct stat status;
-    if (!error && stat(path, &status) == 0) {
+    sc_os_status status;
+    if (!error && sc_os_status_of(path, &status)) {
         file->is_readable = true;
-        file->modified_s = status.st_mtime;
+        file->modified_s = status.modified_s;
         split_lines(file, sc_arena_copy_span(arena, sc_buffer_span(&text)));
     }
     sc_error_destroy(error);

@@ -1,10 +1,9 @@
 #include "analysis/source/warnings.h"
 
-#include <sys/stat.h>
-
 #include "base/buffer.h"
 #include "base/map.h"
 #include "binary/elf/elf.h"
+#include "platform/paths.h"
 #include "symbols/binary.h"
 
 enum { MOST_NAMED = 8 };
@@ -32,9 +31,10 @@ static void warn_of_roll(roll *files, const sc_log *log, const char *trouble)
 
 static bool is_newer_than_binary(const sc_source_file *source, const sc_binary *binary)
 {
-    struct stat built;
+    sc_os_status built;
     const sc_elf *file = source->is_readable ? sc_binary_debug_file(binary) : NULL;
-    return file && stat(sc_elf_path(file), &built) == 0 && source->modified_s > built.st_mtime;
+    return file && sc_os_status_of(sc_elf_path(file), &built) &&
+           source->modified_s > built.modified_s;
 }
 
 static void warn_of_newer(roll *sources, const sc_log *log)

@@ -6,12 +6,12 @@
 void sc_function_names_init(sc_function_names *known, sc_names *names)
 {
     known->names = names;
-    pthread_mutex_init(&known->lock, NULL);
+    sc_lock_init(&known->lock);
 }
 
 void sc_function_names_deinit(sc_function_names *known)
 {
-    pthread_mutex_destroy(&known->lock);
+    sc_lock_deinit(&known->lock);
     sc_map_deinit(&known->numbers);
     SC_ARRAY_DEINIT(&known->list);
     sc_arena_deinit(&known->arena);
@@ -19,12 +19,12 @@ void sc_function_names_deinit(sc_function_names *known)
 
 static sc_function_name *slot_for(sc_function_names *known, const void *key)
 {
-    pthread_mutex_lock(&known->lock);
+    sc_lock_acquire(&known->lock);
     uint32_t number = sc_map_number(&known->numbers, (uintptr_t)key);
     if (number == known->list.count)
         SC_PUSH(&known->list, SC_ARENA_NEW(&known->arena, sc_function_name));
     sc_function_name *name = known->list.items[number];
-    pthread_mutex_unlock(&known->lock);
+    sc_lock_release(&known->lock);
     return name;
 }
 

@@ -2,11 +2,10 @@
 #ifndef SC_BINARY_DWARF_FUNCTION_NAMES_H
 #define SC_BINARY_DWARF_FUNCTION_NAMES_H
 
-#include <pthread.h>
-
 #include "base/arena.h"
 #include "base/names.h"
 #include "binary/dwarf/values.h"
+#include "platform/threads.h"
 
 typedef struct {
     _Atomic(const sc_name *) raw;
@@ -15,8 +14,8 @@ typedef struct {
 
 typedef struct {
     sc_names *names;
-    pthread_mutex_t lock; // Guards all below.
-    sc_map numbers;       // By the address of an entry, or of a raw name.
+    sc_lock lock;   // Guards all below.
+    sc_map numbers; // By the address of an entry, or of a raw name.
     SC_ARRAY(sc_function_name *) list;
     sc_arena arena;
 } sc_function_names;

@@ -1,7 +1,5 @@
 #include "cli/help/version.h"
 
-#include <dlfcn.h>
-
 #include "base/subprocess.h"
 #include "collect/adb.h"
 #include "symbols/debuginfod.h"
@@ -13,16 +11,12 @@ static void add_part(sc_buffer *out, const char *name, const char *purpose, char
     free(place);
 }
 
-static char *find_library(const char *name)
-{
-    return dlopen(name, RTLD_LAZY) ? sc_format("%s", name) : NULL;
-}
-
 void sc_version_add(sc_buffer *out)
 {
     sc_buffer_printf(out, "scorch " SC_VERSION "%s\nOptional parts:\n",
                      SC_IS_STATIC ? " (mostly static)" : "");
-    add_part(out, "debuginfod", "fetching debug files", find_library(SC_DEBUGINFOD_LIBRARY));
+    const char *library = sc_debuginfod_find_library();
+    add_part(out, "debuginfod", "fetching debug files", library ? sc_format("%s", library) : NULL);
     add_part(out, "llvm-objdump", "annotating instructions", sc_subprocess_find("llvm-objdump"));
     add_part(out, "adb", "recording an Android device", sc_adb_find());
     add_part(out, "perf", "recording this machine", sc_subprocess_find("perf"));

@@ -1,9 +1,8 @@
 #include "cli/record/record_first.h"
 
-#include <unistd.h>
-
 #include "cli/options/option_set.h"
 #include "cli/record/request.h"
+#include "platform/paths.h"
 
 static const sc_sampling_defaults inferno_defaults = {
     .frequency = 6000, .call_graph = SC_CALL_GRAPH_FP, .duration_s = 10};
@@ -48,7 +47,7 @@ static bool asks_to_record(sc_call *call, const sc_recorder_settings *settings)
         return true;
     // With ids alone, an existing --record_file is far more likely an input than a thing to
     // replace.
-    bool has_input = settings->path && access(settings->path, F_OK) == 0;
+    bool has_input = settings->path && sc_os_exists(settings->path);
     return sc_target_count(&settings->request.target) && !has_input;
 }
 
@@ -56,7 +55,7 @@ static sc_error *read_instead(sc_call *call, sc_recorder_settings *settings)
 {
     filter_by_ids(call, &settings->request.target);
     if (!settings->path) {
-        if (call->names_input || access("perf.data", F_OK) == 0)
+        if (call->names_input || sc_os_exists("perf.data"))
             return NULL;
         return sc_error_create(SC_ERROR_SYSTEM,
                                "perf.data: no such file; name a recording, or record one with "

@@ -1,12 +1,11 @@
 #include "cli/record/recorder.h"
 
-#include <sys/stat.h>
-
 #include "cli/guard.h"
 #include "cli/record/request.h"
 #include "collect/android.h"
 #include "collect/binary_cache.h"
 #include "collect/local.h"
+#include "platform/paths.h"
 
 typedef sc_error *collection_job(sc_call *call, const sc_recorder_settings *settings,
                                  const sc_libraries *libraries);
@@ -14,8 +13,9 @@ typedef sc_error *collection_job(sc_call *call, const sc_recorder_settings *sett
 // The recorder fills the writer's temporary file, so a failure leaves an older recording alone.
 static sc_error *open_recording(sc_call *call, const char *path, sc_writer **out)
 {
-    struct stat status;
-    if (!*path || strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+    sc_os_status status;
+    if (!*path || strcmp(path, "-") == 0 ||
+        (sc_os_status_of(path, &status) && status.kind != SC_OS_REGULAR))
         return sc_error_create(SC_ERROR_USAGE, "%s: a recording needs a regular file", path);
     SC_TRY(sc_call_open_output(call, path, out));
     if (!(*out)->temporary_path)
@@ -35,7 +35,8 @@ static sc_error *record_locally(sc_call *call, const sc_recorder_settings *setti
 {
     sc_writer *file;
     SC_TRY(open_recording(call, settings->path, &file));
-    fchmod(file->fd, S_IRUSR | S_IWUSR); // As perf has it: saved stacks may hold secrets.
+    // As perf has it: saved stacks may hold secrets.
+    sc_os_set_permissions(file->fd, SC_OS_OWNER_ONLY);
     return close_recording(call, settings->path,
                            sc_local_record(&settings->request, file->temporary_path));
 }
@@ -45,6 +46,7 @@ static sc_error *record_device(sc_call *call, const sc_recorder_settings *settin
 {
     sc_writer *file;
     SC_TRY(open_recording(call, settings->path, &file));
+    sc_writer_hand_over(file);
     sc_device *device;
     SC_TRY(sc_device_open(&settings->request, &device));
     sc_error *error = close_recording(call, settings->path,

@@ -1,14 +1,13 @@
 #include "output/annotate/own_folder.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "analysis/source/files.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/lines.h"
 #include "base/writer.h"
+#include "platform/paths.h"
 
 #define MANIFEST ".scorch-manifest"
 #define MANIFEST_TITLE "# scorch annotate wrote these files, and will replace or remove them."
@@ -70,14 +69,14 @@ static occupant find_occupant(const sc_own_folder *folder, sc_span name)
         size_t start = name.size - rest.size;
         char *path =
             path_in(folder, sc_span_head(name, start + sc_span_next_field(&rest, '/').size));
-        struct stat status;
-        bool exists = lstat(path, &status) == 0;
+        sc_os_status status;
+        bool exists = sc_os_status_of_link(path, &status);
         free(path);
         if (!exists)
             return NOTHING;
         if (!rest.size)
-            return S_ISREG(status.st_mode) ? PLAIN_FILE : SOMETHING_ELSE;
-        if (!S_ISDIR(status.st_mode))
+            return status.kind == SC_OS_REGULAR ? PLAIN_FILE : SOMETHING_ELSE;
+        if (status.kind != SC_OS_FOLDER)
             return SOMETHING_ELSE;
     }
 }
@@ -150,10 +149,11 @@ static sc_error *write_manifest(const sc_own_folder *folder)
 static sc_error *remove_file(const sc_own_folder *folder, sc_span name)
 {
     char *path = path_in(folder, name);
-    sc_error *error = unlink(path) ? sc_error_from_errno(errno, "%s: cannot remove", path) : NULL;
+    sc_error *error =
+        !sc_os_remove(path) ? sc_error_from_errno(errno, "%s: cannot remove", path) : NULL;
     for (char *slash; !error && (slash = strrchr(path + strlen(folder->path) + 1, '/'));) {
         *slash = '\0';
-        if (rmdir(path) != 0)
+        if (!sc_os_remove_folder(path))
             break;
     }
     free(path);

@@ -1,20 +1,18 @@
 #include "collect/local.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "base/clock.h"
 #include "base/file.h"
 #include "collect/local_failure.h"
 #include "collect/local_options.h"
+#include "platform/clock.h"
+#include "platform/linux/host.h"
+#include "platform/paths.h"
 
 enum { POLL_MS = 20, DATA_SIZE_OFFSET = 48 };
 
 static bool can_run(const char *program)
 {
     if (strchr(program, '/'))
-        return sc_file_is_regular(program) && access(program, X_OK) == 0;
+        return sc_file_is_regular(program) && sc_os_may_run(program);
     char *path = sc_subprocess_find(program);
     bool found = path != NULL;
     free(path);
@@ -47,17 +45,17 @@ static void add_workload(sc_words *line, const sc_collect_request *request)
 
 static bool has_data(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_size > 0;
+    sc_os_status status;
+    return sc_os_status_of(path, &status) && status.size > 0;
 }
 
 // The last thing that perf does is to put the size of the data in the file's header.
 static bool is_finished(const char *path)
 {
     uint64_t data_size = 0;
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool was_read = pread(fd, &data_size, sizeof data_size, DATA_SIZE_OFFSET) > 0;
-    close(fd);
+    int fd = sc_os_open(path, SC_OS_READ);
+    bool was_read = sc_os_read_at(fd, &data_size, sizeof data_size, DATA_SIZE_OFFSET) > 0;
+    sc_os_close(fd);
     return was_read && data_size;
 }
 
@@ -73,7 +71,7 @@ static bool is_program_held(const sc_subprocess *perf)
 {
     sc_buffer children = {0};
     sc_buffer name = {0};
-    read_proc(sc_format("/proc/%d/task/%d/children", perf->pid, perf->pid), &children);
+    read_proc(sc_format("/proc/%d/task/%d/children", (int)perf->id, (int)perf->id), &children);
     sc_span rest = sc_buffer_span(&children);
     sc_span child = sc_span_next_word(&rest);
     if (child.size)
@@ -94,7 +92,7 @@ static bool supervise(const sc_collect_request *request, const char *path, sc_su
             start_ms = sc_clock_ms();
         bool is_due = limit_ms > 0 && start_ms && (double)(sc_clock_ms() - start_ms) >= limit_ms;
         if (is_due || *request->interrupted) {
-            kill(perf->pid, SIGINT);
+            sc_linux_interrupt((int)perf->id);
             sc_subprocess_wait(perf);
             return true;
         }

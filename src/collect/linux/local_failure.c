@@ -1,20 +1,19 @@
 #include "collect/local_failure.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/utsname.h>
-#include <unistd.h>
 
 #include "collect/local_options.h"
+#include "platform/files.h"
+#include "platform/linux/host.h"
 
-typedef sc_error *id_check(pid_t id);
+typedef sc_error *id_check(int id);
 
 static sc_error *check_list(const sc_text_list *ids, id_check *check)
 {
     for (size_t i = 0; i < ids->count; i++) {
         sc_span rest = sc_span_of(ids->items[i]);
         for (uint64_t id; sc_span_parse_u64(sc_span_next_field(&rest, ','), &id);)
-            SC_TRY(check((pid_t)id));
+            SC_TRY(check((int)id));
     }
     return NULL;
 }
@@ -25,9 +24,9 @@ static sc_error *check_ids(const sc_target *target, id_check *check)
     return check_list(&target->tids, check);
 }
 
-static sc_error *check_exists(pid_t id)
+static sc_error *check_exists(int id)
 {
-    if (kill(id, 0) == 0 || errno != ESRCH)
+    if (sc_linux_probe_process(id) != ESRCH)
         return NULL;
     return sc_error_create(SC_ERROR_SYSTEM, "%d: no such process or thread; see 'ps'", id);
 }
@@ -38,18 +37,18 @@ sc_error *sc_local_check_running(const sc_target *target)
 }
 
 // The kernel guards a process's events by the same rule as its maps.
-static sc_error *check_traceable(pid_t id)
+static sc_error *check_traceable(int id)
 {
     char *maps = sc_format("/proc/%d/maps", id);
-    int fd = open(maps, O_RDONLY | O_CLOEXEC);
+    int fd = sc_os_open(maps, SC_OS_READ);
     free(maps);
     if (fd >= 0) {
-        close(fd);
+        sc_os_close(fd);
         return NULL;
     }
     SC_TRY(check_exists(id));
     return sc_error_create(SC_ERROR_SYSTEM, "%d: %s", id,
-                           kill(id, 0) == 0
+                           sc_linux_probe_process(id) == 0
                                ? "the process is privileged or forbids tracing; record it as root"
                                : "belongs to another user; record it as that user, or as root");
 }
@@ -57,8 +56,7 @@ static sc_error *check_traceable(pid_t id)
 // Ubuntu's perf is a script that looks for the build made for the running kernel.
 static sc_error *perf_of_other_kernel(void)
 {
-    struct utsname system = {0};
-    uname(&system);
+    sc_linux_names system = sc_linux_names_of_host();
     if (strstr(system.release, "icrosoft"))
         return sc_error_create(SC_ERROR_SYSTEM,
                                "perf: none is installed for WSL's kernel; run 'sudo apt install "

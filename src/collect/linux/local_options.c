@@ -1,32 +1,13 @@
 #include "collect/local_options.h"
 
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "collect/sampling.h"
+#include "platform/environment.h"
+#include "platform/linux/host.h"
 
 // Each switch saves a stack, and they come in bursts that overflow perf's 512 KB.
 #define OFF_CPU_BUFFER "4M"
 #define TRACEPOINTS "sched:sched_switch,sched:sched_waking"
-
-static bool can_open(struct perf_event_attr event)
-{
-    event.size = sizeof event;
-    event.sample_period = 1000000;
-    event.disabled = true;
-    long fd = syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    if (fd >= 0)
-        close((int)fd);
-    return fd >= 0;
-}
-
-static bool has_cycle_counter(void)
-{
-    return can_open((struct perf_event_attr){
-        .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES, .exclude_kernel = true});
-}
 
 sc_error *sc_local_rehearse(sc_words *line, sc_subprocess *out)
 {
@@ -52,15 +33,13 @@ static bool perf_can(const char *const *options)
 
 static bool can_sample_kernel(void)
 {
-    return can_open((struct perf_event_attr){.type = PERF_TYPE_SOFTWARE,
-                                             .config = PERF_COUNT_SW_CPU_CLOCK}) ||
-           perf_can(SC_ARGV("-e", "cpu-clock:k"));
+    return sc_linux_can_sample_kernel() || perf_can(SC_ARGV("-e", "cpu-clock:k"));
 }
 
 // Asked for a tracepoint where there is no tracefs, perf would mount one and leave it there.
 static bool sees_tracefs(void)
 {
-    const char *chosen = getenv("TRACEFS_PATH"); // perf's own variable.
+    const char *chosen = sc_os_variable("TRACEFS_PATH"); // perf's own variable.
     return (chosen && sc_file_is_folder(chosen)) ||
            sc_file_is_folder("/sys/kernel/tracing/events") ||
            sc_file_is_folder("/sys/kernel/debug/tracing/events");
@@ -81,9 +60,9 @@ static const char *choose_wait_events(bool has_kernel, const sc_log *log)
     sc_log_message(log, SC_LOG_NOTE,
                    "what ends each wait is not recorded, as that needs the scheduler's "
                    "tracepoints; %s",
-                   geteuid() != 0   ? "record as root"
-                   : sees_tracefs() ? "this kernel does not offer them"
-                                    : "run 'mount -t tracefs nodev /sys/kernel/tracing'");
+                   !sc_linux_is_root() ? "record as root"
+                   : sees_tracefs()    ? "this kernel does not offer them"
+                                       : "run 'mount -t tracefs nodev /sys/kernel/tracing'");
     return "context-switches/period=1/";
 }
 
@@ -152,7 +131,7 @@ static void add_rated_events(sc_words *line, sc_typed_event typed, const sc_samp
 // perf's -F and -c apply to every event, and would thin out the switches.
 static void add_events(sc_words *line, sc_sampling sampling, const char *wait_events)
 {
-    const char *fallback = has_cycle_counter() ? NULL : "cpu-clock";
+    const char *fallback = sc_linux_can_count_cycles() ? NULL : "cpu-clock";
     if (!fallback && wait_events)
         fallback = "cycles";
     // With -r the events are left to the user, but perf has no default beside the switches.

@@ -1,8 +1,10 @@
 #include "symbols/debuginfod.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include "platform/environment.h"
+#include "platform/files.h"
+#include "platform/linux/host.h"
+
+#define LIBRARY "libdebuginfod.so.1"
 
 typedef struct debuginfod_client debuginfod_client;
 
@@ -13,9 +15,14 @@ typedef struct {
     void (*end)(debuginfod_client *client);
 } client_calls;
 
+const char *sc_debuginfod_find_library(void)
+{
+    return sc_linux_load_library(LIBRARY) ? LIBRARY : NULL;
+}
+
 const char *sc_debuginfod_urls(void)
 {
-    const char *urls = getenv("DEBUGINFOD_URLS");
+    const char *urls = sc_os_variable("DEBUGINFOD_URLS");
     return urls && sc_span_trim(sc_span_of(urls)).size ? urls : NULL;
 }
 
@@ -23,8 +30,7 @@ static bool load_calls(sc_debuginfod *debuginfod, sc_fetch_kind kind, const sc_l
                        client_calls *out)
 {
     if (sc_once_begin(&debuginfod->once)) {
-        // Never unloaded: the libraries that it brings leave handlers behind.
-        debuginfod->library = dlopen(SC_DEBUGINFOD_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+        debuginfod->library = sc_linux_load_library(LIBRARY);
         if (!debuginfod->library)
             sc_log_message(log, SC_LOG_WARNING,
                            "DEBUGINFOD_URLS is set, but libdebuginfod.so.1 cannot be loaded; "
@@ -33,11 +39,11 @@ static bool load_calls(sc_debuginfod *debuginfod, sc_fetch_kind kind, const sc_l
     }
     if (!debuginfod->library)
         return false;
-    *(void **)&out->begin = dlsym(debuginfod->library, "debuginfod_begin");
-    *(void **)&out->end = dlsym(debuginfod->library, "debuginfod_end");
-    *(void **)&out->find =
-        dlsym(debuginfod->library, kind == SC_FETCH_DEBUG_FILE ? "debuginfod_find_debuginfo"
-                                                               : "debuginfod_find_executable");
+    *(void **)&out->begin = sc_linux_find_function(debuginfod->library, "debuginfod_begin");
+    *(void **)&out->end = sc_linux_find_function(debuginfod->library, "debuginfod_end");
+    *(void **)&out->find = sc_linux_find_function(
+        debuginfod->library,
+        kind == SC_FETCH_DEBUG_FILE ? "debuginfod_find_debuginfo" : "debuginfod_find_executable");
     return out->begin && out->find && out->end;
 }
 
@@ -53,6 +59,6 @@ char *sc_debuginfod_fetch(sc_debuginfod *debuginfod, sc_fetch_kind kind, const c
     calls.end(client);
     if (fd < 0)
         return NULL;
-    close(fd);
+    sc_os_close(fd);
     return path;
 }

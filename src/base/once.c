@@ -1,0 +1,33 @@
+#include "base/once.h"
+
+#include "platform/threads.h"
+
+// Waiting is rare, so all of it happens in one place, and no sc_once needs a lock of its own to be
+// initialised. It holds no data.
+static struct {
+    sc_lock lock;
+    sc_condition one_ended;
+} waiting = {SC_LOCK_INITIALIZER, SC_CONDITION_INITIALIZER}; // NOLINT(*-non-const-global-variables)
+
+bool sc_once_claim_or_wait(sc_once *once)
+{
+    unsigned state = SC_ONCE_UNTOUCHED;
+    if (atomic_compare_exchange_strong(&once->state, &state, SC_ONCE_BEGUN))
+        return true;
+    sc_lock_acquire(&waiting.lock);
+    state = SC_ONCE_BEGUN;
+    atomic_compare_exchange_strong(&once->state, &state, SC_ONCE_AWAITED);
+    while (once->state != SC_ONCE_DONE)
+        sc_condition_wait(&waiting.one_ended, &waiting.lock);
+    sc_lock_release(&waiting.lock);
+    return false;
+}
+
+void sc_once_end(sc_once *once)
+{
+    if (atomic_exchange(&once->state, SC_ONCE_DONE) != SC_ONCE_AWAITED)
+        return;
+    sc_lock_acquire(&waiting.lock);
+    sc_condition_wake_all(&waiting.one_ended);
+    sc_lock_release(&waiting.lock);
+}
