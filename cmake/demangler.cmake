@@ -1,28 +1,41 @@
-# The demanglers. C++ names must be spelled as simpleperf spells them, which takes LLVM's libc++abi.
-#
-# Its demangler becomes one object with one visible symbol, so that no C++ library in the same
-# process can stand in for it, and its allocator becomes that of src/binary/demangle.c.
-find_library(SCORCH_CXXABI_ARCHIVE libc++abi.a REQUIRED
-             HINTS /usr/lib/llvm-19/lib /usr/lib/llvm-18/lib /usr/lib/llvm-17/lib
-                   /usr/lib/llvm-16/lib /usr/lib/llvm-15/lib
-             DOC "The static libc++abi, best of LLVM 19")
-find_library(SCORCH_IBERTY_ARCHIVE NAMES libiberty.a REQUIRED DOC "libiberty, for Rust names")
-# With Clang, CMake's own choice may be lld, which cannot dissolve section groups.
-find_program(SCORCH_GNU_LINKER NAMES ld.bfd ld REQUIRED)
+# The demanglers: LLVM's for C++, which spells names as simpleperf does, and libiberty's for Rust.
 
-set(demangler ${PROJECT_BINARY_DIR}/cxx_demangler.o)
-add_custom_command(
-  OUTPUT ${demangler}
-  COMMAND ${SCORCH_GNU_LINKER} -r --force-group-allocation -u __cxa_demangle -o ${demangler}
-          ${SCORCH_CXXABI_ARCHIVE}
-  COMMAND ${CMAKE_OBJCOPY} --redefine-sym __cxa_demangle=sc_cxa_demangle
-          --redefine-sym malloc=sc_demangler_malloc --redefine-sym realloc=sc_demangler_realloc
-          --redefine-sym free=sc_demangler_free ${demangler}
-  # A step of its own: LLVM's objcopy would look for the name before renaming.
-  COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol sc_cxa_demangle ${demangler}
-  DEPENDS ${SCORCH_CXXABI_ARCHIVE}
-  VERBATIM)
+foreach(version 19 18 17 16 15)
+  list(APPEND llvm_folders /usr/include/llvm-${version} /usr/lib/llvm-${version}/include
+       /usr/lib64/llvm${version}/include /opt/homebrew/opt/llvm@${version}/include
+       /usr/local/opt/llvm@${version}/include)
+endforeach()
+# They are only headers, so the host's serve for any target. Those before LLVM 15 lack this one.
+find_path(SCORCH_LLVM_HEADERS llvm/Demangle/ItaniumNodes.def HINTS ${llvm_folders} REQUIRED
+          NO_CMAKE_FIND_ROOT_PATH DOC "The include folder of LLVM 15 to 19")
 
-add_library(scorch_demangler STATIC ${demangler})
-set_target_properties(scorch_demangler PROPERTIES LINKER_LANGUAGE C)
-target_link_libraries(scorch_dependencies INTERFACE scorch_demangler ${SCORCH_IBERTY_ARCHIVE})
+# The C compiler's driver compiles this C++ file too, so that nothing links a C++ runtime. It is
+# always optimised, which leaves no reference to one.
+set(itanium ${PROJECT_SOURCE_DIR}/src/binary/itanium.cc)
+add_library(scorch_itanium STATIC ${itanium})
+set_source_files_properties(${itanium} PROPERTIES LANGUAGE C)
+set_property(TARGET scorch_itanium PROPERTY C_STANDARD)
+set_property(TARGET scorch_itanium PROPERTY C_EXTENSIONS ON)
+set_property(TARGET scorch_itanium PROPERTY COMPILE_OPTIONS
+             -xc++ -std=c++17 -O2 -DNDEBUG -fno-exceptions -fno-rtti -fno-sized-deallocation
+             -fsigned-char -Wall -Wextra $<$<BOOL:${SCORCH_WERROR}>:-Werror>)
+target_include_directories(scorch_itanium PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(scorch_itanium SYSTEM PRIVATE ${SCORCH_LLVM_HEADERS})
+
+set(SCORCH_IBERTY_SOURCE "" CACHE PATH
+    "Where no libiberty is packaged for the target: a folder with libiberty/ and include/")
+if(SCORCH_IBERTY_SOURCE)
+  add_library(scorch_iberty STATIC ${SCORCH_IBERTY_SOURCE}/libiberty/rust-demangle.c
+              ${SCORCH_IBERTY_SOURCE}/libiberty/safe-ctype.c)
+  set_property(TARGET scorch_iberty PROPERTY COMPILE_OPTIONS -w)
+  target_compile_definitions(scorch_iberty PRIVATE HAVE_STRING_H HAVE_DECL_BASENAME)
+  target_include_directories(scorch_iberty SYSTEM PUBLIC ${SCORCH_IBERTY_SOURCE}/include)
+else()
+  find_library(SCORCH_IBERTY_ARCHIVE libiberty.a REQUIRED DOC "libiberty, for Rust names")
+  find_path(SCORCH_IBERTY_HEADERS libiberty.h PATH_SUFFIXES libiberty REQUIRED)
+  add_library(scorch_iberty STATIC IMPORTED)
+  set_target_properties(scorch_iberty PROPERTIES IMPORTED_LOCATION ${SCORCH_IBERTY_ARCHIVE})
+  target_include_directories(scorch_iberty SYSTEM INTERFACE ${SCORCH_IBERTY_HEADERS})
+endif()
+
+target_link_libraries(scorch_dependencies INTERFACE scorch_itanium scorch_iberty)

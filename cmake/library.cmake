@@ -24,14 +24,18 @@ set_target_properties(scorch_shared PROPERTIES OUTPUT_NAME scorch EXPORT_NAME sc
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # An archive has no visibility, so its contents are first made one object with the rest local.
+# Apple's linker does that by itself; elsewhere it takes any objcopy, GNU's or LLVM's.
 set(whole_library ${PROJECT_BINARY_DIR}/libscorch.o)
+if(NOT APPLE)
+  set(hide_the_rest COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=scorch_*
+                    ${whole_library})
+endif()
 add_custom_command(
   OUTPUT ${whole_library}
-  COMMAND ${SCORCH_GNU_LINKER} -r --force-group-allocation -o ${whole_library}
-          $<TARGET_OBJECTS:scorch_api> $<TARGET_FILE:scorch_core> $<TARGET_FILE:scorch_demangler>
-          ${SCORCH_IBERTY_ARCHIVE}
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=scorch_* ${whole_library}
-  DEPENDS scorch_api $<TARGET_OBJECTS:scorch_api> scorch_core scorch_demangler
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${whole_library} $<TARGET_OBJECTS:scorch_api>
+          $<TARGET_FILE:scorch_core> $<TARGET_FILE:scorch_itanium> $<TARGET_FILE:scorch_iberty>
+  ${hide_the_rest}
+  DEPENDS scorch_api $<TARGET_OBJECTS:scorch_api> scorch_core scorch_itanium scorch_iberty
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(scorch_static STATIC ${whole_library})
 set_target_properties(scorch_static PROPERTIES OUTPUT_NAME scorch LINKER_LANGUAGE C)

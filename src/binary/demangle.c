@@ -3,9 +3,10 @@
 #include <setjmp.h>
 
 #define HAVE_DECL_BASENAME 1 // Or libiberty declares its own.
-#include <libiberty/demangle.h>
+#include <demangle.h>
 
 #include "base/arena.h"
+#include "binary/itanium.h"
 
 // Back-references let a short name stand for an exponentially long one. The demanglers cannot be
 // told to stop, so the functions that they call for memory and output jump out of them.
@@ -24,12 +25,6 @@ typedef struct {
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static _Thread_local attempt *current;
 
-// These four are wired to libc++abi by cmake/demangler.cmake.
-char *sc_cxa_demangle(const char *mangled, char *buffer, size_t *size, int *status);
-void *sc_demangler_malloc(size_t size);
-void *sc_demangler_realloc(void *memory, size_t size);
-void sc_demangler_free(void *memory);
-
 static void spend(attempt *work, size_t size)
 {
     if (size > MOST_BYTES_PER_NAME - work->spent)
@@ -37,31 +32,15 @@ static void spend(attempt *work, size_t size)
     work->spent += size;
 }
 
-void *sc_demangler_malloc(size_t size)
+static void *allocate(size_t size)
 {
     spend(current, size);
-    size_t *header = sc_arena_alloc(&current->arena, 1, sizeof *header + size);
-    *header = size;
-    return header + 1;
-}
-
-void *sc_demangler_realloc(void *memory, size_t size)
-{
-    void *moved = sc_demangler_malloc(size);
-    if (memory)
-        memcpy(moved, memory, SC_MIN(size, ((const size_t *)memory)[-1]));
-    return moved;
-}
-
-void sc_demangler_free(void *memory SC_UNUSED)
-{
-    // The arena goes as a whole.
+    return sc_arena_alloc(&current->arena, 1, size);
 }
 
 static bool demangle_cxx(attempt *work, sc_span mangled)
 {
-    const char *terminated = sc_arena_copy_span(&work->arena, mangled).data;
-    const char *readable = sc_cxa_demangle(terminated, NULL, NULL, NULL);
+    const char *readable = sc_itanium_demangle(mangled.data, mangled.size, allocate);
     if (readable)
         sc_buffer_add_text(work->out, readable);
     return readable;
