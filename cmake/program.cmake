@@ -4,6 +4,7 @@ include(GNUInstallDirs)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(scorch ${cli_sources})
 target_link_libraries(scorch PRIVATE scorch_core)
+include(${CMAKE_CURRENT_LIST_DIR}/browser.cmake OPTIONAL)
 set_source_files_properties(src/cli/help/version.c PROPERTIES COMPILE_DEFINITIONS
                             SC_IS_STATIC=$<BOOL:${SCORCH_STATIC}>)
 
