@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     const sc_subtree_request *request;
     const sc_functions *functions;
-    bool has_scripts;
+    bool has_scripts; // Among the functions that were last counted.
     presence *presences;
     sc_u32_list present; // The functions whose presence is not zero.
     SC_ARRAY(candidate) candidates;
@@ -78,9 +78,11 @@ static bool count_functions(search *s, const sc_call_node *stacks)
 static bool keep_common(search *s, uint64_t weight)
 {
     bool has_common = false;
+    s->has_scripts = false;
     for (size_t i = 0; i < s->present.count; i++) {
         uint32_t function = s->present.items[i];
         presence *seen = &s->presences[function];
+        s->has_scripts |= s->functions->list.items[function].origin.is_script;
         if (s->functions->list.items[function].is_named &&
             sc_share(seen->weight, weight) >= NEARLY_ALL)
             has_common = true;
@@ -127,6 +129,7 @@ typedef struct {
     group blank;
     group_list parts;
     sc_map places;
+    uint32_t last_place;
 } division;
 
 // To a script, native code is a library too.
@@ -155,14 +158,14 @@ static const sc_function *caller_in(const search *s, sc_tail tail, uint32_t leve
 // Adds what lies inside `level` of a tail.
 static void add_by_caller(const search *s, division *into, sc_tail tail, uint32_t level)
 {
-    group part = into->blank;
-    part.caller = caller_in(s, tail, level, part.caller);
-    part.has_many_callers = part.has_many_callers && !part.caller;
-    uint32_t place = sc_map_number(&into->places, (uintptr_t)part.caller + 1);
-    if (place == into->parts.count)
-        SC_PUSH(&into->parts, part);
+    const sc_function *caller = caller_in(s, tail, level, into->blank.caller);
+    if (!into->parts.count || into->parts.items[into->last_place].caller != caller)
+        into->last_place = sc_map_number(&into->places, (uintptr_t)caller + 1);
+    if (into->last_place == into->parts.count)
+        SC_PUSH(&into->parts, (group){into->blank.node, into->blank.entry, caller,
+                                      into->blank.has_many_callers && !caller});
     tail.depth = level;
-    sc_call_node_add(&into->parts.items[place].node, tail);
+    sc_call_node_add(&into->parts.items[into->last_place].node, tail);
 }
 
 static void add_tails(sc_call_node *into, const sc_call_node *from)
@@ -266,7 +269,7 @@ static bool only_starts_program(const search *s, const group *stacks)
         sc_role_is_work(stacks->node.function->origin.role))
         return false;
     uint64_t weight = 0;
-    for (size_t i = 0; i < stacks->node.tails.count; i++) {
+    for (size_t i = 0; i < stacks->node.tails.count && weight <= stacks->node.weight / 2; i++) {
         sc_tail tail = sc_call_node_tail(&stacks->node, i);
         while (tail.depth &&
                !runs_program(sc_function_of(s->functions, tail.frames[tail.depth - 1])))
@@ -365,8 +368,6 @@ sc_subtree_list sc_subtrees_find(const sc_subtree_request *request)
         .functions = request->functions,
         .presences = sc_alloc_zeroed(request->functions->list.count, sizeof(presence)),
     };
-    for (size_t i = 0; i < request->functions->list.count; i++)
-        s.has_scripts |= request->functions->list.items[i].origin.is_script;
     for (uint32_t thread = 0; thread < request->thread_count; thread++)
         offer_thread(&s, thread);
 

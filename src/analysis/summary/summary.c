@@ -69,6 +69,7 @@ static void weigh_functions(sc_summary *summary)
     summary->caveats = sc_caveats_find(
         &(sc_evidence){summary->profile, summary->event, summary->work, &summary->off_cpu,
                        summary->waits.cut_off_weight, functions, &costs});
+    summary->runtime = sc_runtime_cost_of(functions, stacks);
     summary->app_functions = sc_app_functions_of(summary->profile, functions, stacks, &costs);
     sc_arena trimmed = {0};
     sc_stack_list telling = telling_part(summary, summary->work, &trimmed);
@@ -81,7 +82,6 @@ static void weigh_functions(sc_summary *summary)
 
 static void find_subtrees(sc_summary *summary)
 {
-    summary->runtime = sc_runtime_cost_of(&summary->functions, &summary->work->stacks);
     if (!summary->work->has_call_chains)
         return;
     sc_stack_list work[SC_SUMMARY_BUSY_THREADS] = {0};

@@ -46,7 +46,7 @@ static size_t hide_runtimes(const sc_chain_rules *rules, const sc_traits *traits
     size_t kept = depth;
     if (!rules->show_art_frames && (present & SC_TRAIT_JAVA))
         kept = hide_art_frames(traits, frames, kept);
-    if (present & SC_TRAIT_GLUE)
+    if ((present & SC_TRAIT_GLUE) && (present & SC_TRAIT_SCRIPT))
         kept = sc_glue_hide(traits, frames, kept);
     if (rules->hide_glue && kept < depth)
         *flags |=
