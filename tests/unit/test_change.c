@@ -66,7 +66,7 @@ static double uniform(simulation *s)
 static double normal(simulation *s)
 {
     double radius = sqrt(-2 * log(uniform(s)));
-    return radius * cos(2 * M_PI * uniform(s));
+    return radius * cos(2 * acos(-1) * uniform(s));
 }
 
 static uint64_t poisson(simulation *s, double mean)
@@ -207,6 +207,7 @@ TEST(nor_does_the_spread_of_repeated_runs)
 {
     recipe noisy = {3, .jitter = 0.1, .drift = 0.1};
     assert_quiet(noisy, noisy, false);
+    assert_quiet((recipe){MOST_RUNS}, (recipe){MOST_RUNS}, false); // Where the spread decides.
     assert_quiet((recipe){1, .jitter = 0.1}, (recipe){MOST_RUNS, .jitter = 0.1}, true);
 }
 

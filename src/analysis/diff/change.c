@@ -89,7 +89,7 @@ sc_verdict sc_change_judge(sc_change change, sc_change total)
     double real = fabs(sc_change_real(change));
     if (!direction)
         return SC_VERDICT_NOISE;
-    if (real <= change.margin * (fabs(change.moved) > real ? M_SQRT2 : 1))
+    if (real <= change.margin * (fabs(change.moved) > real ? sqrt(2) : 1))
         return SC_VERDICT_MOVED;
     if (direction > 0)
         return total.before > 0 ? SC_VERDICT_SLOWER : SC_VERDICT_NEW;

@@ -16,8 +16,8 @@ double sc_normal_critical_value(double risk)
     // The logarithm of this tail is concave and nearly straight, and takes few steps from above.
     double value = sqrt(-2 * log(risk));
     for (int i = 0; i < MOST_STEPS; i++) {
-        double tail = erfc(value / M_SQRT2);
-        double slope = M_2_SQRTPI / M_SQRT2 * exp(-value * value / 2);
+        double tail = erfc(value / sqrt(2));
+        double slope = sqrt(2 / acos(-1)) * exp(-value * value / 2);
         double step = log(tail / risk) * tail / slope;
         value += step;
         if (fabs(step) <= PRECISION)
@@ -45,7 +45,7 @@ double sc_student_critical_value(double risk, uint32_t degrees_of_freedom)
 {
     uint32_t degrees = SC_MIN(degrees_of_freedom, MOST_DEGREES);
     risk = fmax(risk, LEAST_STUDENT_RISK);
-    double wanted = (1 - risk) * integrate_cosine_power(degrees - 1, M_PI_2);
+    double wanted = (1 - risk) * integrate_cosine_power(degrees - 1, acos(0));
     double angle = atan(sc_normal_critical_value(risk) / sqrt(degrees));
     for (int i = 0; i < MOST_STEPS; i++) {
         double missing = wanted - integrate_cosine_power(degrees - 1, angle);
