@@ -99,15 +99,14 @@ TEST(only_regular_files_are_opened_for_a_recording)
     }
 }
 
-TEST(writing_to_a_mapping_leaves_the_file_alone)
+TEST(a_mapping_stays_readable_once_released)
 {
     assert_ok(write_file("mapped", "text", NULL));
     sc_span mapping;
     assert_ok(sc_file_map("mapped", &mapping));
-    *(char *)mapping.data = 'n';
-    assert_span(mapping, "next");
+    sc_file_release(mapping);
+    assert_span(mapping, "text");
     sc_file_unmap(mapping);
-    assert_holds("mapped", "text");
 }
 
 int main(void)
@@ -118,7 +117,7 @@ int main(void)
         cmocka_unit_test(buffered_and_direct_writes_keep_their_order),
         cmocka_unit_test(a_write_that_fails_names_the_file_and_the_remedy),
         cmocka_unit_test(only_regular_files_are_opened_for_a_recording),
-        cmocka_unit_test(writing_to_a_mapping_leaves_the_file_alone),
+        cmocka_unit_test(a_mapping_stays_readable_once_released),
     };
     return cmocka_run_group_tests(tests, enter_empty_folder, remove_folder);
 }

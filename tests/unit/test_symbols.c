@@ -1,6 +1,7 @@
 // Symbol tables, kallsyms lists and ELF files.
 #include "unit.h"
 
+#include "base/file.h"
 #include "binary/elf/plt.h"
 #include "binary/elf/symbols.h"
 #include "binary/kallsyms.h"
@@ -135,7 +136,7 @@ static bool names_own_code(sc_span bytes)
     sc_symbol_table *functions = sc_elf_load_functions(elf, SC_PREFER_PUBLIC_ALIAS);
     sc_symbol_table *stubs = sc_plt_load(elf);
     bool names = sc_symbol_table_named(functions, sc_span_of("main")) &&
-                 sc_symbol_table_named(stubs, sc_span_of("elf_memory@plt"));
+                 sc_symbol_table_named(stubs, sc_span_of("_cmocka_run_group_tests@plt"));
     sc_symbol_table_destroy(stubs);
     sc_symbol_table_destroy(functions);
     sc_elf_close(elf);
@@ -145,15 +146,15 @@ static bool names_own_code(sc_span bytes)
 TEST(a_cut_or_damaged_elf_file_is_survived)
 {
     enum { HEADERS = 2500 };
-    sc_elf *own;
-    assert_ok(sc_elf_open("/proc/self/exe", &own));
-    sc_span bytes = sc_elf_bytes(own);
+    sc_buffer own = {0};
+    assert_ok(sc_file_read("/proc/self/exe", &own));
+    sc_span bytes = sc_buffer_span(&own);
     assert_true(names_own_code(bytes));
     for (size_t size = 0; size < HEADERS; size += 7)
         assert_false(names_own_code(sc_span_head(bytes, size)));
 
     uint64_t seed = 2;
-    char *writable = (char *)bytes.data;
+    char *writable = own.items;
     for (unsigned round = 0; round < 300; round++) {
         size_t from_edge = next_random(&seed) % HEADERS;
         size_t at = round % 4 ? bytes.size - 1 - from_edge : from_edge;
@@ -162,7 +163,7 @@ TEST(a_cut_or_damaged_elf_file_is_survived)
         (void)names_own_code(bytes);
         writable[at] = intact;
     }
-    sc_elf_close(own);
+    sc_buffer_deinit(&own);
 }
 
 int main(void)
