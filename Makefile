@@ -1,11 +1,15 @@
-# Short ways into the CMake build. On Debian 12 each target first installs the packages it lacks.
+# Short ways into the CMake build. With apt or Homebrew, each first installs the packages it lacks.
 
 BUILD ?= build
+JOBS = $(shell getconf _NPROCESSORS_ONLN)
 # Debian's own interpreter is the one that sees Debian's Python packages.
 PYTHON ?= /usr/bin/python3
-PYTEST = SCORCH=$(BUILD)/scorch $(PYTHON) -m pytest --numprocesses auto
+# Homebrew's pytest has an interpreter of its own, and no xdist.
+RUN_PYTEST = $(if $(filter Darwin,$(shell uname -s)),pytest,$(PYTHON) -m pytest --numprocesses auto)
+PYTEST = SCORCH=$(BUILD)/scorch $(RUN_PYTEST)
 
 .PHONY: all configure install package demo screenshot test test-clients test-all test-spark lint format fuzz bench clean
+.PHONY: standalone arm64 test-arm64 windows release
 .NOTPARALLEL:
 
 all: configure
@@ -34,11 +38,38 @@ package: configure
 	cmake --build $(BUILD) --target installed_files
 	cd $(BUILD) && cpack
 
+# The fully static program, $(BUILD)/standalone/scorch.
+standalone: configure
+	@packages/install package
+	cmake --build $(BUILD) --target standalone
+
+# The same for arm64, in build-arm64.
+arm64:
+	@packages/install build arm64
+	@cmake -B build-arm64 -G Ninja --log-level=WARNING --toolchain cmake/arm64.cmake $(CMAKE_FLAGS) \
+	    -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="-O2 -DNDEBUG"
+	cmake --build build-arm64 --target standalone
+
+windows:
+	@packages/install build windows
+	cmake -B build-windows -G Ninja --log-level=WARNING --toolchain cmake/windows/toolchain.cmake $(CMAKE_FLAGS)
+	cmake --build build-windows --target zip
+
+# Everything to publish, in $(BUILD)/release.
+release: standalone arm64 package windows
+	packages/release $(BUILD) build-arm64 build-windows
+
 test: configure
 	@packages/install test
 	cmake --build $(BUILD)
-	ctest --test-dir $(BUILD) --parallel $$(nproc) --progress --output-on-failure
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --progress --output-on-failure
 	$(PYTEST) tests/commands
+
+test-arm64: arm64
+	@packages/install test
+	cmake --build build-arm64
+	ctest --test-dir build-arm64 --parallel $(JOBS) --progress --output-on-failure
+	SCORCH=build-arm64/emulated/scorch $(RUN_PYTEST) tests/commands
 
 # The tests that need a browser, other tool chains, or the programs that read scorch's exports.
 test-clients: all
@@ -66,7 +97,7 @@ fuzz:
 	CC=clang cmake -B build-fuzz -G Ninja --log-level=WARNING $(CMAKE_FLAGS) -DSCORCH_FUZZ=ON \
 	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -gline-tables-only"
 	cmake --build build-fuzz --target fuzzers
-	PYTHONPATH=tests $(PYTHON) -m fuzz --build build-fuzz --jobs $$(nproc) $(FUZZ)
+	PYTHONPATH=tests $(PYTHON) -m fuzz --build build-fuzz --jobs $(JOBS) $(FUZZ)
 
 # ROWS selects rows by name, as in `make bench ROWS=linux-fp`. See bench/README.md.
 bench: all

@@ -1,28 +1,41 @@
 #include "base/text_file.h"
 
+#include <utf8proc.h>
+
 #include "base/file.h"
 #include "base/unpack.h"
-#include "platform/text.h"
 
 bool sc_is_utf16(sc_span head)
 {
     return sc_span_starts_with(head, "\xff\xfe") || sc_span_starts_with(head, "\xfe\xff");
 }
 
+// The unit at `at`, or -1 past the end.
+static int32_t utf16_unit(sc_span bytes, size_t at)
+{
+    const uint8_t *data = (const uint8_t *)bytes.data;
+    size_t high = data[0] == 0xff;
+    return at + 2 <= bytes.size ? data[at + high] << 8 | data[at + 1 - high] : -1;
+}
+
+// Not by iconv, for which a static program would have to load a module.
 sc_error *sc_utf16_decode(sc_span bytes, sc_buffer *out)
 {
     SC_RESERVE(out, bytes.size / 2 * 3 + 1);
-    size_t valid_size;
-    size_t written;
-    if (!sc_os_decode_utf16(bytes.data, bytes.size, out->items + out->count, &valid_size, &written))
-        return sc_error_create(SC_ERROR_SYSTEM,
-                               "this system cannot read UTF-16; save the file as UTF-8");
-    out->count += written;
-    if (valid_size == bytes.size)
-        return NULL;
-    return sc_error_create(SC_ERROR_CORRUPT,
-                           "starts as UTF-16, but is not from byte %zu on; save it again as UTF-8",
-                           valid_size);
+    for (size_t at = 2; at < bytes.size; at += 2) {
+        int32_t point = utf16_unit(bytes, at);
+        int32_t next = utf16_unit(bytes, at + 2);
+        if ((point & ~0x3ff) == 0xd800 && (next & ~0x3ff) == 0xdc00) {
+            point = 0x10000 + ((point & 0x3ff) << 10 | (next & 0x3ff));
+            at += 2;
+        }
+        if (!utf8proc_codepoint_valid(point))
+            return sc_error_create(
+                SC_ERROR_CORRUPT,
+                "starts as UTF-16, but is not from byte %zu on; save it again as UTF-8", at);
+        out->count += (size_t)utf8proc_encode_char(point, (uint8_t *)out->items + out->count);
+    }
+    return NULL;
 }
 
 static sc_error *unpack(sc_span packed, sc_buffer *out)

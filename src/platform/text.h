@@ -13,12 +13,6 @@ const char *sc_os_find_last(const char *bytes, size_t size, char wanted);
 // Orders texts as if ASCII's letters were all small.
 int sc_os_compare_any_case(const char *a, const char *b);
 
-// Turns UTF-16 that starts with a byte order mark into UTF-8; `out` has room for half as many bytes
-// again. Says how much was read, which is less than `size` if the rest is invalid, and how much was
-// written. False if the system cannot do it.
-bool sc_os_decode_utf16(const char *bytes, size_t size, char *out, size_t *out_read,
-                        size_t *out_written);
-
 // strerror for any thread. The result may be in `scratch`.
 const char *sc_os_error_text(int number, char *scratch, size_t size);
 // Whether that errno says that there is no room to write.

@@ -1,6 +1,5 @@
 #include "platform/linux/host.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
 #include <linux/perf_event.h>
@@ -80,15 +79,4 @@ bool sc_linux_can_sample_kernel(void)
 {
     return can_open(
         (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK});
-}
-
-// The libraries that it brings may leave handlers behind.
-void *sc_linux_load_library(const char *name)
-{
-    return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-}
-
-void *sc_linux_find_function(void *library, const char *name)
-{
-    return dlsym(library, name);
 }

@@ -28,8 +28,4 @@ void sc_linux_interrupt(int pid);
 bool sc_linux_can_count_cycles(void);
 bool sc_linux_can_sample_kernel(void);
 
-// NULL if there is none. A library is never unloaded.
-void *sc_linux_load_library(const char *name);
-void *sc_linux_find_function(void *library, const char *name);
-
 #endif

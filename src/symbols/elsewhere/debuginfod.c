@@ -1,4 +1,4 @@
-// The client library is part of elfutils, which only Linux has.
+// The client library is part of elfutils, which only Linux has, and a static program cannot load.
 #include "symbols/debuginfod.h"
 
 const char *sc_debuginfod_find_library(void)

@@ -2,7 +2,7 @@
 
 #include "platform/environment.h"
 #include "platform/files.h"
-#include "platform/linux/host.h"
+#include "platform/linux/loader.h"
 
 #define LIBRARY "libdebuginfod.so.1"
 
