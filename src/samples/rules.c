@@ -18,6 +18,5 @@ sc_rules sc_rules_of_views(void)
 {
     sc_rules rules = sc_rules_of_scripts();
     rules.chains.hide_glue = true;
-    rules.frames.all_overloads = true;
     return rules;
 }

@@ -64,11 +64,10 @@ typedef struct {
     sc_detail detail;
     sc_unnamed_style unnamed;
     sc_jit_files jit_files;
-    bool merge_jit;     // Show a JIT-compiled method as its dex method.
-    bool keep_module;   // See sc_address.
-    bool inlined;       // Add the frames of inlined calls.
-    bool source_lines;  // Fill in the source position.
-    bool all_overloads; // Name every method that an obfuscated name could be.
+    bool merge_jit;    // Show a JIT-compiled method as its dex method.
+    bool keep_module;  // See sc_address.
+    bool inlined;      // Add the frames of inlined calls.
+    bool source_lines; // Fill in the source position.
 } sc_frame_rules;
 
 typedef struct {

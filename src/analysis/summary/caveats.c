@@ -134,7 +134,10 @@ static void check_obfuscation(const sc_evidence *evidence, sc_caveat_list *out)
 
 static void check_interpreter(const sc_evidence *evidence, sc_caveat_list *out)
 {
-    double share = sc_share(sc_interpreted_weight(evidence->costs), evidence->work->all.weight);
+    bool is_glue_hidden = evidence->profile->session->rules.chains.hide_glue;
+    double share = fmin(sc_share(sc_interpreted_weight(evidence->costs, is_glue_hidden),
+                                 evidence->work->all.weight),
+                        1);
     if (share >= NOTABLE_INTERPRETED_SHARE)
         SC_PUSH(out, (sc_caveat){SC_CAVEAT_INTERPRETED, share});
 }

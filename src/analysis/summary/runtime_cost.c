@@ -47,20 +47,24 @@ sc_runtime sc_main_runtime(const sc_costs *costs, uint64_t whole)
     return found;
 }
 
-uint64_t sc_interpreted_weight(const sc_costs *costs)
+uint64_t sc_interpreted_weight(const sc_costs *costs, bool is_glue_hidden)
 {
     uint64_t stood_in = 0;
+    uint64_t compiled = 0; // Without a map, which is another matter.
     uint64_t evaluated = 0;
     bool names_python = false;
     for (size_t i = 0; i < costs->present.count; i++) {
         const sc_function_cost *cost = &costs->of[costs->present.items[i]];
         sc_origin origin = cost->function->origin;
-        stood_in += origin.role == SC_ROLE_INTERPRETER ? cost->self.weight : 0;
+        if (origin.role == SC_ROLE_INTERPRETER)
+            stood_in += is_glue_hidden ? cost->total.weight : cost->self.weight;
+        if (is_glue_hidden && origin.is_script && !cost->function->is_named)
+            compiled += cost->total.weight;
         if (origin.runtime != SC_RUNTIME_PYTHON)
             continue;
         names_python |= origin.is_script;
         if (origin.role == SC_ROLE_DISPATCH)
             evaluated = SC_MAX(evaluated, cost->total.weight);
     }
-    return SC_MAX(stood_in, names_python ? 0 : evaluated);
+    return SC_MAX(stood_in - SC_MIN(compiled, stood_in), names_python ? 0 : evaluated);
 }

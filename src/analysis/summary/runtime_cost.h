@@ -16,7 +16,8 @@ sc_runtime_cost sc_runtime_cost_of(const sc_functions *functions, const sc_stack
 // The runtime whose functions are on the most stacks, if any is on half of `whole`.
 sc_runtime sc_main_runtime(const sc_costs *costs, uint64_t whole);
 
-// The weight that an interpreter spent on functions which no frame names.
-uint64_t sc_interpreted_weight(const sc_costs *costs);
+// The weight that an interpreter spent on functions which no frame names, with what they called
+// if `is_glue_hidden`: only the innermost of its frames is left then.
+uint64_t sc_interpreted_weight(const sc_costs *costs, bool is_glue_hidden);
 
 #endif

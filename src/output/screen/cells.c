@@ -83,9 +83,25 @@ void sc_table_add_cost(sc_table *table, sc_unit unit, uint64_t weight, uint64_t 
     sc_table_add(table, "%*s", width, sc_figure_of(unit, (double)weight).text);
 }
 
+// A name that does not fit loses its beginning, which for a script's would leave only the path.
+static bool has_long_folder(const sc_function *function, sc_span *before, sc_span *file)
+{
+    enum { LONGEST_WHOLE = 40 };
+    sc_span name = sc_name_span(function->short_name);
+    sc_span path;
+    sc_span folder;
+    return function->origin.is_script && function->origin.runtime && name.size > LONGEST_WHOLE &&
+           sc_span_split(name, "/", before, &path) && sc_span_split_last(path, '/', &folder, file);
+}
+
 void sc_table_add_short_name(sc_table *table, int indent, const sc_function *function)
 {
-    sc_table_add(table, "%*s%s", indent, "", function ? function->short_name->text : "");
+    sc_span before;
+    sc_span file;
+    if (function && has_long_folder(function, &before, &file))
+        sc_table_add(table, "%*s%.*s../%.*s", indent, "", SC_SPAN_ARGS(before), SC_SPAN_ARGS(file));
+    else
+        sc_table_add(table, "%*s%s", indent, "", function ? function->short_name->text : "");
 }
 
 void sc_table_add_function(sc_table *table, int indent, const sc_function *function)

@@ -1,0 +1,263 @@
+"""`summary` on real programs whose answer is known, and its advice, followed to the letter."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).absolute().parent / "causes"
+FROM_CONDA = Path(__file__).absolute().parents[2] / "packages/from-conda"
+UNWOUND = "-F 999 --call-graph dwarf,16384"
+BY_POINTER = "-F 1999 -g"
+JVM = "-XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit".split()
+GLUE = "_PyEval_EvalFrame|JSEntry|JavaCalls|call_stub"
+BUILDS = {
+    "library": ["gcc", "-O1", "-pthread", "-o", "library", PROGRAMS / "library.c"],
+    "harbor": ["g++", "-O1", "-pthread", "-o", "harbor", PROGRAMS / "harbor.cpp"],
+    "orchard": ["rustc", "-O", PROGRAMS / "orchard.rs"],
+    "depot": ["go", "build", PROGRAMS / "depot.go"],
+    "Bakery.class": ["javac", "-d", ".", PROGRAMS / "Bakery.java"],
+}
+
+
+def tool(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("programs")
+
+    def build(name):
+        if not (folder / name).exists():
+            compiler, *words = BUILDS[name]
+            env = {**os.environ, "GOCACHE": str(folder / "cache")}
+            subprocess.run([tool(compiler), *words], cwd=folder, env=env, check=True)
+        return folder / name
+
+    return build
+
+
+@pytest.fixture(scope="module")
+def python():
+    """One that can name its functions for perf."""
+    found = os.environ.get("NEW_PYTHON")
+    if not found:
+        words = [FROM_CONDA, "python3.13", "python=3.13.0"]
+        found = subprocess.run(words, stdout=subprocess.PIPE, text=True).stdout.strip()
+    return found or pytest.skip("there is no Python 3.13")
+
+
+def keep_code_logs(recording):
+    """Moves what the recorded processes wrote to /tmp to beside the recording."""
+    words = ["perf", "script", "-G", "-F", "pid", "-i", recording]
+    for pid in set(subprocess.run(words, capture_output=True, text=True).stdout.split()):
+        for log in Path(f"/tmp/perf-{pid}.map"), Path(f"/tmp/jit-{pid}.dump"):
+            if log.exists():
+                shutil.move(log, ".")
+
+
+def record(flags, *program):
+    flags = f"-N -o perf.data -e cpu-clock:u {flags}"
+    words = [tool("perf"), "record", *flags.split(), "--", *program]
+    done = subprocess.run(words, capture_output=True, text=True)
+    if "perf_event_paranoid" in done.stderr and done.returncode:
+        pytest.skip("perf may not record here")
+    assert done.returncode == 0, done.stderr
+    keep_code_logs("perf.data")
+
+
+def summary(scorch, *words):
+    return json.loads(scorch("summary", "--json", *words).out)
+
+
+def share(result, cause):
+    """Of the outermost subtrees that name the cause, themselves or as their caller."""
+    weight = 0
+    for thread in result["threads"]:
+        inside = None
+        for row in thread["subtrees"]:
+            if inside is None or row["level"] <= inside:
+                names_it = re.search(cause, f"{row['name']} {row['via']}")
+                inside = row["level"] if names_it else None
+                weight += row["weight"] if names_it else 0
+    return weight / result["weight"]
+
+
+def assert_cause(scorch, cause, least=0.5):
+    result = summary(scorch)
+    assert share(result, cause) > least
+    assert share(result, GLUE) < 0.1
+    lines = scorch("summary").lines
+    assert len(lines) <= 50 and any(re.search(cause, line) for line in lines)
+    return result
+
+
+@pytest.mark.parametrize(
+    "program, mode, cause",
+    [
+        ("library", "callback", "sort_titles"),
+        ("library", "threads", "spin"),
+        ("harbor", "sort", "Harbor::rank_ships"),
+        ("harbor", "regex", "Harbor::check_flags"),
+        ("harbor", "threads", "Harbor::count_crates"),
+        ("orchard", "sort", "grade_apples"),
+        ("orchard", "format", "label_crates"),
+        ("orchard", "threads", "count_pears"),
+        ("depot", "sort", "main.sortParcels"),
+        ("depot", "goroutines", "main.writeManifest"),
+    ],
+)
+def test_compiled_languages(scorch, built, program, mode, cause):
+    record(BY_POINTER if program == "depot" else UNWOUND, built(program), mode)
+    assert assert_cause(scorch, cause)["runtime"]["with_hidden_frames"] == 0
+
+
+def test_two_callers_of_one_library_function_stay_apart(scorch, built):
+    record(UNWOUND, built("library"), "two callers")
+    result = summary(scorch)
+    assert 0.45 < share(result, "print_label") < 0.7
+    assert 0.25 < share(result, "print_receipt") < 0.5
+
+
+@pytest.mark.parametrize("option", ["perf", "perf_jit"])
+@pytest.mark.parametrize(
+    "mode, cause",
+    [
+        ("recursion", "count_paths"),
+        ("callback", "mark_of"),
+        ("threads", "mark_of"),
+        ("native", "py::native:"),
+        ("library", "py::library:"),
+        ("garbage", "py::garbage:"),
+    ],
+)
+def test_python(scorch, python, option, mode, cause):
+    record(f"{UNWOUND} -k 1", python, "-X", option, PROGRAMS / "school.py", mode)
+    result = assert_cause(scorch, cause, least=0.4)
+    assert (result["runtime"]["garbage_collection"] > result["weight"] / 2) == (mode == "garbage")
+    shown = summary(scorch, "--show-runtime-frames")
+    assert shown["runtime"]["with_hidden_frames"] == 0 and shown["weight"] == result["weight"]
+
+
+@pytest.mark.parametrize(
+    "mode, cause", [("recursion", "haggle"), ("sort", "sortStalls"), ("json", "printPrices")]
+)
+def test_javascript(scorch, mode, cause):
+    compiled = "--always-sparkplug"  # Otherwise chance decides whether the cause is interpreted.
+    record(BY_POINTER, tool("node"), "--perf-basic-prof", compiled, PROGRAMS / "market.js", mode)
+    result = assert_cause(scorch, cause, least=0.4)
+    assert len([f for f in result["functions"] if cause in f["name"]]) <= 1, "one for all tiers"
+
+
+def record_java(built, mode, *options):
+    record(BY_POINTER, tool("java"), *options, "-cp", built("Bakery.class").parent, "Bakery", mode)
+
+
+@pytest.mark.parametrize("mode, cause", [("recursion", "knead"), ("sort", "sortOrders")])
+def test_java(scorch, built, mode, cause):
+    record_java(built, mode, *JVM)
+    assert_cause(scorch, f"Bakery.{cause}", least=0.4)
+
+
+@pytest.mark.parametrize("language", ["go", "java", "javascript"])
+def test_garbage_collection_is_told(scorch, built, language):
+    if language == "go":
+        record(BY_POINTER, built("depot"), "garbage")
+    elif language == "java":
+        record_java(built, "garbage", *JVM)
+    else:
+        record(BY_POINTER, tool("node"), "--perf-basic-prof", PROGRAMS / "market.js", "garbage")
+    result = summary(scorch)
+    assert result["runtime"]["garbage_collection"] > 0.15 * result["weight"]
+    assert "% garbage collection" in scorch("summary").out
+
+
+def test_a_start_is_mostly_compiling_and_loading(scorch, built):
+    record_java(built, "start", *JVM)
+    result = summary(scorch)
+    assert min(result["runtime"]["compilation"], result["runtime"]["loading"]) > 0
+
+
+def caveat(scorch, kind, *words):
+    return next((c for c in summary(scorch, *words)["caveats"] if c["kind"] == kind), None)
+
+
+def follow(scorch, kind):
+    """Runs the advice in a shell, and checks that it mends most of what it was given for."""
+    before = caveat(scorch, kind)
+    (command,) = re.findall("`([^`]+)`", before["fix"])
+    assert shlex.split(command)[:2] == ["scorch", "record"]
+    env = {**scorch.env, "PATH": f"{Path(scorch.path).parent}:{os.environ['PATH']}"}
+    subprocess.run(command, shell=True, env=env, check=True, capture_output=True)
+    keep_code_logs("new.data")
+    after = caveat(scorch, kind, "new.data")
+    assert not after or after["amount"] < 0.7 * before["amount"]
+    return summary(scorch, "new.data")
+
+
+@pytest.mark.parametrize(
+    "kind, flags, mode",
+    [
+        ("no_call_chains", "-F 999", "two callers"),
+        ("few_samples", "-F 199 --call-graph dwarf", "threads"),
+        ("cut_off_stacks", "-F 999 --call-graph dwarf,4096", "recursion"),
+        ("mostly_waiting", UNWOUND, "sleep"),
+    ],
+)
+def test_advice_on_c(scorch, built, kind, flags, mode):
+    record(flags, built("library"), mode)
+    follow(scorch, kind)
+
+
+def test_advice_on_python_without_names(scorch, python):
+    record(UNWOUND, python, PROGRAMS / "school.py", "callback")
+    assert share(follow(scorch, "interpreted"), "mark_of") > 0.5
+
+
+INTERPRETED = ["--perf-basic-prof", "--no-opt", "--no-sparkplug"]
+
+
+@pytest.mark.parametrize(
+    "kind, options, mode, cause",
+    [
+        ("unnamed", [], "recursion", "haggle"),
+        ("interpreted", INTERPRETED, "interpreted", "haggle"),
+        ("interpreted", INTERPRETED, "sort", "sortStalls"),
+    ],
+)
+def test_advice_on_javascript(scorch, kind, options, mode, cause):
+    record(BY_POINTER, tool("node"), *options, PROGRAMS / "market.js", mode)
+    assert share(follow(scorch, kind), cause) > 0.3
+
+
+def test_advice_on_a_runtime_that_a_script_starts(scorch):
+    record(BY_POINTER, "env", tool("node"), PROGRAMS / "market.js", "recursion")
+    assert share(follow(scorch, "unnamed"), "haggle") > 0.3
+
+
+def test_advice_on_java_without_names(scorch, built):
+    record_java(built, "recursion")
+    assert share(follow(scorch, "unnamed"), "knead") > 0.5
+
+
+def test_the_interpreter_keeps_its_cost(scorch, built):
+    record_java(built, "interpreted", "-Xint", *JVM)
+    result = summary(scorch)
+    assert result["functions"][0]["name"] == "Interpreter"
+    assert any("knead" in f["name"] for f in follow(scorch, "interpreted")["functions"])
+
+
+def test_a_missing_program_is_what_cuts_its_stacks_off(scorch):
+    subprocess.run(
+        [tool("gcc"), "-O2", "-pthread", "-o", "gone", PROGRAMS / "library.c"], check=True
+    )
+    record(UNWOUND, "./gone", "two callers")
+    Path("gone").unlink()
+    fix = caveat(scorch, "cut_off_stacks")["fix"]
+    assert "gone (not found)" in fix and "`scorch symbols perf.data`" in fix
