@@ -1,100 +1,33 @@
 // The boxes of the flame chart: each thread's stacks in the order of time.
 import { Box, REST } from "./boxes.js";
 import { RUNNING, waitOf } from "./profile.js";
+import { callerAbove, trackOf } from "./track.js";
 import { rankThreads, weightWithin } from "./weights.js";
 /** @import { Activity } from "./activity.js" */
-/** @import { Tree } from "./profile.js" */
+/** @import { Track } from "./track.js" */
 /** @import { Weights } from "./weights.js" */
 
 /** What a thread does. A box that shows only this has the id STATE. */
 export const STATES = ["Running", "Blocked", "Preempted"];
 export const STATE = -2;
 const COLUMNS = 800; // Boxes shorter than one of them are merged.
-const UNSAMPLED_PERIODS = 4;
-const JITTER = 1.5; // Samples this many periods apart still follow one another.
+const MOST_STRAYS = 0.25; // The share of other stacks that a box may pass over.
+const MOST_RUNS_PASSED = 16;
+const UNSAMPLED_PERIODS = 4; // How long a thread may run unseen around a wait.
 
-/**
- * @typedef {object} Track The samples of one thread, the earliest first.
- * @property {number[]} order Indexes into the profile's samples.
- * @property {Float64Array} start
- * @property {Float64Array} end
- * @property {Uint8Array} state
- * @property {Int32Array} depth
- * @property {Int32Array} shared How many outer frames each continues from the one before.
- */
-
-/** @type {(tree: Tree, node: number, count: number) => number} */
-function callerAbove({ parent }, node, count) {
-  for (let left = count; left > 0; left--) node = parent[node];
-  return node;
-}
-
-/** @type {(tree: Tree, node: number) => number} */
-function depthOf({ parent }, node) {
-  let depth = 0;
-  for (let at = parent[node]; at; at = parent[at]) depth++;
-  return depth;
-}
-
-/**
- * How many outer frames two stacks of one depth have in common.
- * @type {(tree: Tree, a: number, b: number, depth: number) => number}
- */
-function sharedDepth({ parent, routine }, a, b, depth) {
-  let shared = depth;
-  for (let level = depth; a !== b; a = parent[a], b = parent[b], level--) {
-    if (routine[a] !== routine[b]) shared = level - 1;
-  }
-  return shared;
-}
-
-/**
- * A wait is as long as it lasted. Another sample is as long as its period or, if that is not a
- * time, as the usual distance between the thread's samples.
- * @param {Activity} activity
- * @param {number} thread
- * @returns {Track}
- */
-function makeTrack({ profile: { samples, tree }, samplesOf, unit }, thread) {
-  const order = [...samplesOf[thread]].sort((a, b) => samples.time[a] - samples.time[b]);
-  const start = Float64Array.from(order, (i) => samples.time[i]);
-  const gaps = start.map((time, at) => (start[at + 1] ?? Infinity) - time).sort();
-  const usual = order.length > 1 ? gaps[(order.length - 2) >> 1] : 0;
-  const state = Uint8Array.from(order, (i) => samples.state[i]);
-  const depth = Int32Array.from(order, (i) => depthOf(tree, samples.node[i]));
-  const end = start.map((time, at) => {
-    const length = Math.max(unit === "ns" ? samples.weight[order[at]] : usual, 1);
-    const next = start[at + 1] ?? Infinity;
-    return !state[at] && next - time <= length * JITTER ? next : time + length;
-  });
-  // Around a wait, a thread can run for a while without being sampled.
-  const period = samples.weight[order[state.indexOf(RUNNING)]] ?? 0;
-  const shared = depth.map((own, at) => {
-    const slack = unit === "ns" && (state[at] || state[at - 1]) ? UNSAMPLED_PERIODS * period : 0;
-    if (!at || start[at] - end[at - 1] > slack) return 0;
-    const common = Math.min(own, depth[at - 1]);
-    const earlier = callerAbove(tree, samples.node[order[at - 1]], depth[at - 1] - common);
-    return sharedDepth(
-      tree,
-      earlier,
-      callerAbove(tree, samples.node[order[at]], own - common),
-      common,
-    );
-  });
-  return { order, start, end, state, depth, shared };
-}
-
-/** @type {WeakMap<number[], Track>} By the list of a thread's samples. */
-const tracks = new WeakMap();
+/** @typedef {{id: number, kind?: number, members: number[], strays?: number[]}} Run */
 
 export class ChartBox extends Box {
   start = 0;
   end = 0;
   /** An index into STATES, or -1 if it has several. */
   state = -1;
-  /** Its samples, as places in the track. */
-  from = 0;
-  to = Infinity;
+  /** @type {number[]} Its samples, as places in the track. */
+  members = [];
+  /** The weight of the other stacks that interrupt it, each too briefly to draw. */
+  strays = 0;
+  /** @type {Track | undefined} */
+  #madeTrack;
 
   /**
    * @param {Weights} weights
@@ -107,109 +40,148 @@ export class ChartBox extends Box {
     this.activity = activity;
   }
 
+  /** Made when a thread first scrolls into view. */
   get #track() {
-    const key = this.activity.samplesOf[this.root.id];
-    if (!tracks.has(key)) tracks.set(key, makeTrack(this.activity, this.root.id));
-    return /** @type {Track} */ (tracks.get(key));
+    return (this.#madeTrack ??= trackOf(this.activity, this.root.id));
   }
 
   /**
-   * The weight of one of its samples, or -1 if that is outside the range.
-   * @param {number} sample
+   * The weight of a sample, or -1 if it is outside the range.
+   * @param {number} at
    */
-  #weightOf(sample) {
+  #weightOf(at) {
     const { profile, range, unit } = this.weights;
     const { weight, time } = profile.samples;
+    const sample = this.#track.order[at];
     if (!range) return weight[sample];
     return weightWithin(weight[sample], time[sample], waitOf(profile.samples, sample, unit), range);
   }
 
-  /**
-   * @param {number} from
-   * @param {number} to
-   * @param {number} id
-   */
-  #part(from, to, id) {
-    const { order, start, end, state } = this.#track;
-    const part = new ChartBox(this.weights, this.activity, this, id);
-    Object.assign(part, { from, to, state: state[from] });
-    part.start = Math.max(start[from], this.start);
-    part.end = Math.min(end[to - 1], this.end);
-    for (let at = from; at < to; at++) {
-      const weight = Math.max(this.#weightOf(order[at]), 0);
-      if (state[at]) part.second += weight;
-      else part.first += weight;
-      if (state[at] !== part.state) part.state = -1;
+  get #samples() {
+    if (!this.parent && !this.members.length)
+      this.members = [...this.#track.order.keys()].filter((at) => this.#weightOf(at) >= 0);
+    return this.members;
+  }
+
+  /** The length of a column. */
+  get #grain() {
+    const { start, end } = /** @type {ChartBox} */ (this.root);
+    return (end - start) / COLUMNS;
+  }
+
+  /** @param {Run} run */
+  #boxOf({ id, kind = 0, members, strays = [] }) {
+    const { start, end, state } = this.#track;
+    const box = new ChartBox(this.weights, this.activity, this, id);
+    Object.assign(box, { kind, members, state: state[members[0]] });
+    box.start = Math.max(start[members[0]], this.start);
+    box.end = Math.min(end[members[members.length - 1]], this.end);
+    for (const at of members) {
+      if (state[at]) box.second += this.#weightOf(at);
+      else box.first += this.#weightOf(at);
+      if (state[at] !== box.state) box.state = -1;
     }
-    part.weight = part.first + part.second;
-    return part;
+    box.weight = box.first + box.second;
+    for (const at of strays) box.strays += this.#weightOf(at);
+    return box;
   }
 
   /**
-   * Cuts its samples into runs, and merges neighbouring runs that are too short to draw.
-   * @param {number} leastDepth
-   * @param {(at: number) => boolean} continues Whether a sample is in the run of the one before.
-   * @param {(part: ChartBox) => void} identify
+   * Makes a box of each run, and one of neighbouring runs that are too short to draw.
+   * @param {Run[]} runs
    */
-  #runs(leastDepth, continues, identify) {
-    const { order, start, end, depth } = this.#track;
-    const root = /** @type {ChartBox} */ (this.root);
-    const grain = (root.end - root.start) / COLUMNS;
-    const last = Math.min(this.to, order.length);
-    const counts = (/** @type {number} */ at) =>
-      depth[at] >= leastDepth && this.#weightOf(order[at]) >= 0;
-    /** @type {{from: number, to: number, isRest: boolean}[]} */
-    const runs = [];
-    for (let from = this.from, to = from + 1; from < last; from = to++) {
-      if (!counts(from)) continue;
-      while (to < last && continues(to) && counts(to)) to++;
-      const isShort = end[to - 1] - start[from] < grain;
-      const earlier = runs.at(-1);
-      const isNear = earlier && start[from] - end[earlier.to - 1] < grain;
-      const joins = isNear && (earlier.isRest || end[earlier.to - 1] - start[earlier.from] < grain);
-      if (isShort && joins) Object.assign(earlier, { to, isRest: true });
-      else runs.push({ from, to, isRest: false });
+  #boxesOf(runs) {
+    const { start, end } = this.#track;
+    const grain = this.#grain;
+    const endOf = (/** @type {Run} */ { members }) => end[members[members.length - 1]];
+    const isShort = (/** @type {Run} */ run) => endOf(run) - start[run.members[0]] < grain;
+    /** @type {Run[]} */
+    const drawn = [];
+    for (const run of runs) {
+      const last = drawn.at(-1);
+      const isNear = last && start[run.members[0]] - endOf(last) < grain;
+      if (isNear && isShort(run) && (last.id === REST || isShort(last))) {
+        last.id = REST;
+        for (const at of run.members) last.members.push(at);
+        for (const at of run.strays ?? []) (last.strays ??= []).push(at);
+      } else drawn.push(run);
     }
-    return runs.map(({ from, to, isRest }) => {
-      const part = this.#part(from, to, REST);
-      if (!isRest) identify(part);
-      return part;
-    });
+    return drawn.map((run) => this.#boxOf(run));
+  }
+
+  /**
+   * Whether the time between two samples is too short to show, or only went unsampled.
+   * @type {(earlier: number, later: number, grain: number) => boolean}
+   */
+  #meet(earlier, later, grain) {
+    const { start, end, state, period } = this.#track;
+    const unsampled = state[earlier] || state[later] ? UNSAMPLED_PERIODS * period : 0;
+    return start[later] - end[earlier] <= Math.max(grain, unsampled);
+  }
+
+  /**
+   * Lets the last run continue an earlier one of its function, over a few strays.
+   * @type {(runs: Run[], grain: number) => void}
+   */
+  #bridge(runs, grain) {
+    const run = runs[runs.length - 1];
+    let between = 0;
+    for (
+      let i = runs.length - 2;
+      i >= Math.max(0, runs.length - MOST_RUNS_PASSED);
+      between += runs[i--].members.length
+    ) {
+      const { id, members, strays = [] } = runs[i];
+      if (!this.#meet(members[members.length - 1], run.members[0], grain)) return;
+      if (id !== run.id) continue;
+      if (strays.length + between > MOST_STRAYS * (members.length + run.members.length)) return;
+      for (const passed of runs.splice(i + 1)) {
+        for (const at of passed.members) (passed === run ? members : strays).push(at);
+        for (const at of passed.strays ?? []) strays.push(at);
+      }
+      runs[i].strays = strays;
+      return;
+    }
   }
 
   split() {
     if (this.id < 0) return [];
     const { tree, samples } = this.weights.profile;
     const { order, depth, shared } = this.#track;
-    const level = this.level + 1;
-    return this.#runs(
-      level,
-      (at) => shared[at] >= level,
-      (part) => {
-        const node = callerAbove(tree, samples.node[order[part.from]], depth[part.from] - level);
-        Object.assign(part, { id: tree.routine[node], kind: tree.kind[node] });
-      },
-    );
+    const [level, grain] = [this.level + 1, this.#grain];
+    /** @type {Run[]} */
+    const runs = [];
+    let previous = -2;
+    for (const at of this.#samples) {
+      if (depth[at] < level) continue;
+      if (at !== previous + 1 || shared[at] < level || !this.#meet(previous, at, grain)) {
+        if (runs.length) this.#bridge(runs, grain);
+        const node = callerAbove(tree, samples.node[order[at]], depth[at] - level);
+        runs.push({ id: tree.routine[node], kind: tree.kind[node], members: [] });
+      }
+      runs[runs.length - 1].members.push((previous = at));
+    }
+    if (runs.length) this.#bridge(runs, grain);
+    return this.#boxesOf(runs);
   }
 
-  /** Of a root: when its thread ran and waited, if the waits are shown. */
+  /** Of a root: when its thread ran and waited. */
   get states() {
-    if (!this.second) return [];
-    const { state, start, end } = this.#track;
-    return this.#runs(
-      0,
-      (at) => state[at] === RUNNING && state[at - 1] === RUNNING && start[at] <= end[at - 1],
-      (part) => (part.id = STATE),
-    );
+    const { state } = this.#track;
+    /** @type {Run[]} */
+    const runs = [];
+    for (const at of this.#samples) {
+      const goesOn =
+        state[at] === RUNNING && state[at - 1] === RUNNING && this.#meet(at - 1, at, 0);
+      if (!goesOn || !runs.length) runs.push({ id: STATE, members: [] });
+      runs[runs.length - 1].members.push(at);
+    }
+    return this.#boxesOf(runs);
   }
 
   get self() {
-    const { depth, order, state } = this.#track;
-    const costs = [0, 0];
-    for (let at = this.from; at < this.to; at++) {
-      if (depth[at] === this.level) costs[Math.sign(state[at])] += this.#weightOf(order[at]);
-    }
-    return { first: costs[0], second: costs[1], weight: costs[0] + costs[1] };
+    const members = this.members.filter((at) => this.#track.depth[at] === this.level);
+    return this.#boxOf({ id: this.id, members });
   }
 
   /** Its thread, a moment inside it, and its level. */

@@ -145,6 +145,8 @@ export function figuresOf(box) {
   if (!(box instanceof ChartBox)) return figures;
   /** @type {[string, string]} */
   const when = ["When", `${formatSeconds(box.start)} s, for ${figureOf(box)}`];
+  if (box.strays)
+    figures.push(["Passes over", `${formatWeight(box.strays, weights.unit)} of other stacks`]);
   return box.id === REST ? [when] : [...figures, when];
 }
 

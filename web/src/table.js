@@ -78,6 +78,7 @@ export class Table {
   #columns = [];
   /** @type {number[]} The functions, of which the first have rows. */
   #order = [];
+  #shown = 0;
   /** The function whose row was last brought into view. */
   #followed = -1;
   #store;
@@ -86,7 +87,10 @@ export class Table {
   constructor(store) {
     this.#store = store;
     store.subscribe(() => this.#render());
-    byId("more-rows").addEventListener("click", () => this.#addRows());
+    byId("more-rows").addEventListener("click", () => {
+      this.#addRows();
+      this.#render();
+    });
     this.#body.addEventListener("click", ({ target }) => this.#select(target, 0));
     this.#body.addEventListener("keydown", (event) => {
       if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
@@ -100,18 +104,30 @@ export class Table {
     byId("table-view").hidden = state.view !== "table";
     if (state.view !== "table") return;
     this.#fill(weights, matches, state.sort);
-    // Tab stops at one row; the arrows lead to the others.
-    const selected = this.#order.indexOf(state.selected);
-    if (selected >= 0 && state.selected !== this.#followed) {
-      while (this.#body.rows.length <= selected) this.#addRows();
-      this.#body.rows[selected].scrollIntoView({ block: "nearest" });
-    }
+    const isListed = this.#order.includes(state.selected);
+    const row = isListed ? this.#rowOf(state.selected) : undefined;
+    if (state.selected !== this.#followed) row?.scrollIntoView({ block: "nearest" });
     this.#followed = state.selected;
-    const stop = selected < 0 || selected >= this.#body.rows.length ? 0 : selected;
-    [...this.#body.rows].forEach((row, index) => {
-      row.ariaCurrent = index === selected ? "true" : null;
-      row.querySelector("button")?.setAttribute("tabindex", index === stop ? "0" : "-1");
-    });
+    // Tab stops at one row; the arrows lead to the others.
+    const stop = row ?? this.#body.rows[0];
+    for (const each of this.#body.rows) {
+      each.ariaCurrent = each === row ? "true" : null;
+      each.querySelector("button")?.setAttribute("tabindex", each === stop ? "0" : "-1");
+    }
+  }
+
+  /**
+   * A function that is far down the order gets a row after those that are shown.
+   * @param {number} routine
+   */
+  #rowOf(routine) {
+    const { rows } = this.#body;
+    const index = this.#order.indexOf(routine);
+    if (index >= this.#shown && rows[this.#shown]?.dataset.routine !== String(routine)) {
+      rows[this.#shown]?.remove();
+      this.#addRow(routine).className = "after-gap";
+    }
+    return rows[Math.min(index, this.#shown)];
   }
 
   #fill = cached(
@@ -135,6 +151,7 @@ export class Table {
       byId("caption").textContent = isEmpty ? "No function matches." : tableCaption(this.#store);
       byId("table-view").scrollTop = 0;
       this.#body.replaceChildren();
+      this.#shown = 0;
       this.#addRows();
     },
   );
@@ -159,17 +176,22 @@ export class Table {
     if (hadFocus) byId(`sort-${sorted.id}`).focus();
   }
 
+  /** @param {number} routine */
+  #addRow(routine) {
+    return this.#body.appendChild(
+      routineRow(
+        routine,
+        this.#columns.map(({ cell }) => cell(routine)),
+      ),
+    );
+  }
+
   #addRows() {
-    const shown = this.#body.rows.length;
-    for (const routine of this.#order.slice(shown, Math.max(2 * shown, ROWS_AT_A_TIME))) {
-      this.#body.append(
-        routineRow(
-          routine,
-          this.#columns.map(({ cell }) => cell(routine)),
-        ),
-      );
-    }
-    const waiting = this.#order.length - this.#body.rows.length;
+    this.#body.rows[this.#shown]?.remove();
+    for (const routine of this.#order.slice(this.#shown, Math.max(2 * this.#shown, ROWS_AT_A_TIME)))
+      this.#addRow(routine);
+    this.#shown = this.#body.rows.length;
+    const waiting = this.#order.length - this.#shown;
     byId("more-rows").hidden = !waiting;
     byId("more-rows").textContent = `Show more (${counted(waiting, "function")} left)`;
   }
@@ -182,7 +204,7 @@ export class Table {
     const from = target instanceof Element ? target.closest("tr") : null;
     const row = from && this.#body.rows[from.sectionRowIndex + step];
     if (!row) return;
-    const selected = this.#order[row.sectionRowIndex];
+    const selected = Number(row.dataset.routine);
     if (step) this.#store.update({ selected });
     else this.#store.go({ selected, details: true });
     row.querySelector("button")?.focus();

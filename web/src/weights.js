@@ -124,29 +124,23 @@ export class Weights {
     }
   }
 
-  /**
-   * Sums the nodes' totals by key. A stack counts once for a key, however deep it recurses.
-   * @param {number} keyCount
-   * @param {(node: number) => number} keyOf Negative for a node without a key.
-   */
-  sumOncePerStack(keyCount, keyOf) {
-    const { parent, firstChild, nextSibling } = this.profile.tree;
-    const sums = new Costs(keyCount, this.total.part);
-    const openNode = new Int32Array(keyCount); // The outermost one that the walk is inside.
+  /** Sums the nodes' totals by function. A stack counts once, however deep it recurses. */
+  #totalsByRoutine() {
+    const { parent, firstChild, nextSibling, routine } = this.profile.tree;
+    const sums = new Costs(this.profile.routines.length, this.total.part);
+    const openNode = new Int32Array(sums.first.length); // The outermost one that the walk is inside.
     let node = firstChild[0];
     while (node) {
-      const entered = keyOf(node);
-      if (entered >= 0 && !openNode[entered]) {
-        openNode[entered] = node;
-        sums.add(entered, this.total, node);
+      if (routine[node] >= 0 && !openNode[routine[node]]) {
+        openNode[routine[node]] = node;
+        sums.add(routine[node], this.total, node);
       }
       if (firstChild[node] && (this.total.first[node] || this.total.second[node])) {
         node = firstChild[node];
         continue;
       }
       for (; node; node = parent[node]) {
-        const left = keyOf(node);
-        if (left >= 0 && openNode[left] === node) openNode[left] = 0;
+        if (routine[node] >= 0 && openNode[routine[node]] === node) openNode[routine[node]] = 0;
         if (nextSibling[node]) break;
       }
       node = nextSibling[node];
@@ -162,7 +156,7 @@ export class Weights {
     for (const leaves of this.leaves) {
       for (const node of leaves) self.add(routine[node], this.self, node);
     }
-    return { self, total: this.sumOncePerStack(count, (node) => routine[node]) };
+    return { self, total: this.#totalsByRoutine() };
   }
 
   /**
@@ -170,14 +164,28 @@ export class Weights {
    * @param {number} chosen
    */
   around(chosen) {
-    const { routine, parent } = this.profile.tree;
+    const { routine, parent, firstChild, nextSibling } = this.profile.tree;
     const count = this.profile.routines.length;
-    /** @type {(own: number, other: number) => number} */
-    const keyOf = (own, other) => (own === chosen && other !== chosen ? other : -1);
-    return {
-      callers: this.sumOncePerStack(count, (at) => keyOf(routine[at], routine[parent[at]])),
-      callees: this.sumOncePerStack(count, (at) => keyOf(routine[parent[at]], routine[at])),
+    const [callers, callees] = [0, 1].map(() => new Costs(count, this.total.part));
+    // A stack counts once for a call, at the outermost place where it is made.
+    const addCall = (
+      /** @type {Costs} */ costs,
+      /** @type {number} */ other,
+      /** @type {number} */ node,
+    ) => {
+      if (other < 0 || other === chosen || !(this.total.first[node] || this.total.second[node]))
+        return;
+      for (let at = parent[node]; at; at = parent[at]) {
+        if (routine[at] === routine[node] && routine[parent[at]] === routine[parent[node]]) return;
+      }
+      costs.add(other, this.total, node);
     };
+    for (let node = routine.indexOf(chosen); node > 0; node = routine.indexOf(chosen, node + 1)) {
+      addCall(callers, routine[parent[node]], node);
+      for (let callee = firstChild[node]; callee; callee = nextSibling[callee])
+        addCall(callees, routine[callee], callee);
+    }
+    return { callers, callees };
   }
 }
 

@@ -15,17 +15,24 @@ test("Firefox zooms, goes back, searches, reshapes and draws every view", async 
   });
   context.after(() => browser.close());
   const page = await browser.newPage();
+  page.setDefaultTimeout(8000);
   /** @type {unknown[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
   /** @type {(selector: string, text: string) => Promise<unknown>} */
   const shows = (selector, text) =>
-    page.waitForFunction(
-      (selector, text) => document.querySelector(selector)?.textContent?.includes(text),
-      {},
-      selector,
-      text,
-    );
+    page
+      .waitForFunction(
+        (selector, text) => document.querySelector(selector)?.textContent?.includes(text),
+        {},
+        selector,
+        text,
+      )
+      .catch(async () =>
+        assert.fail(
+          `${selector} lacks "${text}": ${await page.$eval(selector, (it) => it.textContent)}`,
+        ),
+      );
   await page.setViewport({ width: 1200, height: 800 });
   await page.goto(`${pathToFileURL("known.html")}#together=true`);
   await page.waitForSelector("body[aria-busy=false]");
@@ -51,6 +58,6 @@ test("Firefox zooms, goes back, searches, reshapes and draws every view", async 
     await shows("#status", view === "chart" ? "loop" : "Self 120.000 ms");
   }
   await page.click("#view-table");
-  await shows("#rows", "ui::View::draw");
+  await shows("#rows", "copylibapp.so");
   assert.deepEqual(faults, []);
 });

@@ -16,6 +16,7 @@ import { Tour, matchRoutines, matchedCost } from "../src/search.js";
 import { fragmentOf, rangeOf, stateOf } from "../src/state.js";
 import { Weights } from "../src/weights.js";
 /** @import { Box } from "../src/boxes.js" */
+/** @import { ChartBox } from "../src/chart.js" */
 /** @import { Option, Profile } from "../src/profile.js" */
 /** @typedef {Record<string, number>} Sums */
 
@@ -136,7 +137,8 @@ function assertSumsEqual(weights, folded, label) {
 /** @type {(box: Box) => void} */
 function assertChartAddsUp(box) {
   if (box.id < 0) return;
-  const below = box.children.reduce((sum, child) => sum + child.weight, 0);
+  const children = /** @type {ChartBox[]} */ (box.children);
+  const below = children.reduce((sum, child) => sum + child.weight + child.strays, 0);
   assert.equal(below + (box.parent ? box.self.weight : 0), box.weight);
   box.children.forEach(assertChartAddsUp);
 }
