@@ -142,6 +142,7 @@ def page_row(workload: str, kilobytes: float) -> Row:
             Figure(page.stat().st_size / 1000, " KB", at_most=kilobytes),
             Figure(times.paint, " ms", at_most=1500),
             Figure(times.zoom, " ms", at_most=50),
+            Figure(times.key, " ms", at_most=50),
         ]
 
     return Row(workload, [workload], measure)
@@ -263,7 +264,7 @@ TABLES = [
     Table(
         "page",
         "The flame graph page",
-        ["workload", "size", "first paint", "slowest zoom"],
+        ["workload", "size", "first paint", "slowest zoom", "slowest key in search"],
         [page_row("android-525", 250), page_row("android-400k", 8000), page_row("linux-fp", 8000)],
     ),
     Table(

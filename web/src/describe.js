@@ -53,7 +53,7 @@ export function marginOf([, margin], unit) {
  * @param {Box} box
  */
 export function figureOf(box) {
-  if (box instanceof ChartBox) return formatWeight(box.end - box.start, "ns");
+  if (box instanceof ChartBox) return `for ${formatWeight(box.end - box.start, "ns")}`;
   if (!box.weights.profile.isComparison) return formatShare(box.weight, box.root.weight);
   const trend = trendOf(box, judgementOf(box));
   const ownTrend = box.isInverted ? trend : trendOf(box.self, box.routine?.judged?.self);
@@ -144,7 +144,7 @@ export function figuresOf(box) {
   ]);
   if (!(box instanceof ChartBox)) return figures;
   /** @type {[string, string]} */
-  const when = ["When", `${formatSeconds(box.start)} s, for ${figureOf(box)}`];
+  const when = ["When", `${formatSeconds(box.start)} s, ${figureOf(box)}`];
   if (box.strays)
     figures.push(["Passes over", `${formatWeight(box.strays, weights.unit)} of other stacks`]);
   return box.id === REST ? [when] : [...figures, when];

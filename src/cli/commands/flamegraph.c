@@ -1,6 +1,4 @@
 // scorch flamegraph: one offline page, or a picture.
-#include <strings.h>
-#include <unistd.h>
 
 #include "analysis/events.h"
 #include "analysis/source/warnings.h"
@@ -12,6 +10,8 @@
 #include "cli/record/record_first.h"
 #include "output/flame/page.h"
 #include "output/flame/svg.h"
+#include "platform/files.h"
+#include "platform/text.h"
 
 typedef enum { STYLE_NEW, STYLE_OLD } inferno_style;
 
@@ -56,7 +56,7 @@ static const sc_option options[] = {
 static bool is_picture(const settings *chosen)
 {
     const char *extension = strrchr(chosen->path, '.');
-    return extension && strcasecmp(extension, ".svg") == 0;
+    return extension && sc_os_compare_any_case(extension, ".svg") == 0;
 }
 
 // Before anything is recorded, so that a mistake costs no time.
@@ -125,7 +125,7 @@ static void write_flame(const sc_call *call, const sc_summary *summary, sc_sourc
 static void present(const sc_call *call)
 {
     const settings *chosen = call->settings;
-    if (!sc_terminal_of(STDOUT_FILENO).is_tty || strcmp(chosen->path, "-") == 0 ||
+    if (!sc_terminal_of(SC_STANDARD_OUTPUT).is_tty || strcmp(chosen->path, "-") == 0 ||
         !sc_file_is_regular(chosen->path))
         return;
     sc_log_message(&call->log, SC_LOG_NOTE, "wrote %s", chosen->path);

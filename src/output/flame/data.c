@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 
 #include "analysis/model/stack_tree.h"
+#include "base/base64.h"
 #include "output/flame/description.h"
 
 // A small block is worth some effort; on a large one, effort costs more time than it saves bytes.
@@ -166,22 +167,6 @@ static sc_buffer compress(sc_span block)
     return packed;
 }
 
-static void add_base64(sc_buffer *out, sc_span bytes)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    SC_RESERVE(out, bytes.size / 3 * 4 + 4);
-    char *at = out->items + out->count;
-    for (size_t i = 0; i < bytes.size; i += 3) {
-        size_t size = SC_MIN(bytes.size - i, 3);
-        uint32_t group = 0;
-        for (size_t byte = 0; byte < 3; byte++)
-            group = group << 8 | (byte < size ? (uint8_t)bytes.data[i + byte] : 0U);
-        for (size_t digit = 0; digit < 4; digit++)
-            *at++ = (char)(digit <= size ? digits[group >> (18 - 6 * digit) & 63] : '=');
-    }
-    out->count = (size_t)(at - out->items);
-}
-
 void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style,
                        const sc_listings *sources, sc_buffer *out)
 {
@@ -208,6 +193,6 @@ void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style,
     sc_map_deinit(&data.contents.places);
     sc_buffer packed = compress(sc_buffer_span(&block));
     sc_buffer_deinit(&block);
-    add_base64(out, sc_buffer_span(&packed));
+    sc_base64_add(out, sc_buffer_span(&packed));
     sc_buffer_deinit(&packed);
 }

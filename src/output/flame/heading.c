@@ -8,6 +8,7 @@
 #include "output/screen/cells.h"
 #include "output/summary/advice.h"
 #include "output/summary/wording.h"
+#include "platform/clock.h"
 #include "recording/date.h"
 
 sc_buffer *sc_flame_heading_add(sc_flame_heading *heading, const char *label)
@@ -76,10 +77,10 @@ static void add_process(sc_flame_heading *heading, const sc_flame *flame)
 // Only the recorder's own stamp: a file's time may be that of a copy.
 static void add_date(sc_flame_heading *heading, const sc_recording_info *info)
 {
-    time_t seconds = (time_t)sc_recording_date_s(info);
+    int64_t seconds = sc_recording_date_s(info);
     struct tm local;
     char text[64];
-    if (sc_recording_meta(info, "timestamp") && seconds > 0 && localtime_r(&seconds, &local) &&
+    if (sc_recording_meta(info, "timestamp") && seconds > 0 && sc_os_local_time(seconds, &local) &&
         strftime(text, sizeof text, "%Y-%m-%d (%A) %H:%M:%S", &local))
         sc_buffer_add_text(sc_flame_heading_add(heading, "Date"), text);
 }
