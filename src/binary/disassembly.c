@@ -7,6 +7,7 @@
 #include "base/folder.h"
 #include "base/lines.h"
 #include "base/subprocess.h"
+#include "binary/elf/format.h"
 #include "platform/paths.h"
 
 // An NDK has the tools for one system, in a folder named for it.
@@ -98,14 +99,13 @@ static sc_error *disassemble_copy(const char *disassembler, sc_span image, uint6
     return error;
 }
 
-sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t vaddr, uint64_t size,
-                         sc_disassembly *code)
+sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, const char *path,
+                         uint64_t vaddr, uint64_t size, sc_disassembly *code)
 {
     // In a kernel module's file every section starts at 0, and the file may be compressed.
     if (sc_elf_is_relocatable(elf))
         return sc_disassemble_bytes(disassembler, sc_elf_machine(elf), vaddr,
                                     sc_span_head(sc_elf_bytes_at(elf, vaddr), size), code);
-    const char *path = sc_elf_path(elf);
     uint64_t end = vaddr + SC_MIN(size, UINT64_MAX - vaddr);
     sc_error *error = sc_file_is_regular(path)
                           ? disassemble_file(disassembler, path, vaddr, end, code)
@@ -126,17 +126,9 @@ static void add_fields(sc_buffer *out, size_t size, const uint64_t *values, size
 // Neither program reads bare code in the same way, so it becomes the .text of an executable.
 static void add_image(sc_buffer *out, uint32_t machine, uint64_t vaddr, sc_span instructions)
 {
-    enum {
-        X86 = 3,
-        ARM = 40,
-        EXECUTABLE = 2,
-        BITS = 1,
-        STRINGS = 3,
-        LOADED_CODE = 6,
-        SECTIONS = 3
-    };
+    enum { EXECUTABLE = 2, BITS = 1, STRINGS = 3, LOADED_CODE = 6, SECTIONS = 3 };
     static const char names[] = "\0.text\0.shstrtab";
-    size_t word = machine == X86 || machine == ARM ? 4 : 8;
+    size_t word = machine == EM_386 || machine == EM_ARM ? 4 : 8;
     size_t header_size = 40 + 3 * word;
     size_t section_size = 16 + 6 * word;
     size_t names_at = header_size + SECTIONS * section_size;

@@ -21,9 +21,9 @@ typedef struct {
 // The path of a disassembler, to be freed: that of the NDK, unless `ndk` is NULL, or one in PATH.
 SC_MUST_USE sc_error *sc_disassembler_find(const char *ndk, char **out);
 
-// Appends the instructions in `size` bytes from `vaddr`.
-SC_MUST_USE sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, uint64_t vaddr,
-                                     uint64_t size, sc_disassembly *code);
+// Appends the instructions in `size` bytes from `vaddr`. `path` is where the file was found.
+SC_MUST_USE sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, const char *path,
+                                     uint64_t vaddr, uint64_t size, sc_disassembly *code);
 // The same for code that is in no file. `machine` is ELF's number for the processor.
 SC_MUST_USE sc_error *sc_disassemble_bytes(const char *disassembler, uint32_t machine,
                                            uint64_t vaddr, sc_span instructions,

@@ -12,6 +12,9 @@ typedef struct sc_source_map sc_source_map;
 const sc_elf *sc_binary_code_file(const sc_binary *binary);
 // The matching ELF file that is richest in debug information, or NULL. It may be the code file.
 const sc_elf *sc_binary_debug_file(const sc_binary *binary);
+// Where those two lie; only if they are not NULL. Copies of a build share one sc_elf.
+const char *sc_binary_code_path(const sc_binary *binary);
+const char *sc_binary_debug_path(const sc_binary *binary);
 // The lines and inlined calls of the debug file (binary/dwarf/source_map.h), or NULL if it has
 // none.
 sc_source_map *sc_binary_source_map(const sc_binary *binary);

@@ -1,5 +1,7 @@
 #include "symbols/binary_files.h"
 
+#include "binary/dwarf/source_map.h"
+#include "binary/dwarf/split.h"
 #include "binary/elf/plt.h"
 #include "symbols/companions.h"
 #include "symbols/paths.h"
@@ -89,14 +91,56 @@ const sc_elf *sc_binary_debug_file(const sc_binary *binary)
     return sc_host_file_elf(debug_file(binary));
 }
 
+const char *sc_binary_code_path(const sc_binary *binary)
+{
+    return sc_host_file_path(sc_binary_instruction_file(binary));
+}
+
+const char *sc_binary_debug_path(const sc_binary *binary)
+{
+    return sc_host_file_path(debug_file(binary));
+}
+
+typedef struct {
+    const sc_elf *elf;
+    const sc_elf *shared;
+    const sc_companion_owner *owner;
+} map_request;
+
+static void fill_map(void *item, const void *context)
+{
+    const map_request *request = context;
+    *(sc_source_map **)item =
+        sc_source_map_create(request->elf, request->shared, request->owner->binary->finder->names,
+                             sc_companions_of(request->owner));
+}
+
+static void deinit_map(void *item)
+{
+    sc_source_map_destroy(*(sc_source_map **)item);
+}
+
+// Each copy of a build has its own places for companions, so copies share a map only if those
+// cannot differ. Otherwise the first worker to ask would decide for all.
+static sc_source_map *shelved_map(const sc_companion_owner *owner)
+{
+    static const sc_shelf_kind kind = {sizeof(sc_source_map *), fill_map, deinit_map};
+    const sc_elf *elf = sc_host_file_elf(owner->debug);
+    if (!elf)
+        return NULL;
+    map_request request = {elf, sc_companion_find_shared(elf, sc_companions_of(owner)), owner};
+    sc_shelf_key key = {
+        &kind, elf, {(uintptr_t)request.shared, sc_has_split_units(elf) ? (uintptr_t)owner : 0}};
+    return *(sc_source_map *const *)sc_shelf_get(&owner->binary->finder->shelf, key, &request);
+}
+
 sc_source_map *sc_binary_source_map(const sc_binary *binary)
 {
     const sc_matches *local = sc_binary_local_files(binary);
     sc_binary_files *files = binary->search->files;
     if (sc_once_begin(&files->source_once)) {
         files->owner = (sc_companion_owner){binary->search, debug_file(binary), local->code};
-        files->source_map = sc_host_file_source_map(
-            files->owner.debug, binary->search->finder->names, sc_companions_of(&files->owner));
+        files->source_map = shelved_map(&files->owner);
         sc_once_end(&files->source_once);
     }
     return files->source_map;

@@ -112,8 +112,7 @@ static const sc_name *shown_name(sc_names *names, const sc_binary_identity *iden
     return identity->path;
 }
 
-const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *identity,
-                                  uint32_t pid)
+const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *identity)
 {
     sc_lock_acquire(&finder->lock);
     uint32_t number = sc_keys_number(&finder->identities, identity, sizeof *identity);
@@ -123,7 +122,6 @@ const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *i
                                     identity->build_id, (sc_binary_kind)identity->kind, added};
         added->finder = finder;
         added->identity = (const void *)finder->identities.list.items[number].data;
-        added->pid = pid;
         SC_PUSH(&finder->binaries, added);
     }
     const sc_binary *binary = &finder->binaries.items[number]->binary;
@@ -134,7 +132,7 @@ const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *i
 const sc_binary *sc_finder_named_binary(sc_finder *finder, sc_span path, sc_binary_kind kind)
 {
     sc_binary_identity identity = {.path = sc_name_of(finder->names, path), .kind = kind};
-    return sc_finder_binary(finder, &identity, 0);
+    return sc_finder_binary(finder, &identity);
 }
 
 sc_binary_list sc_finder_list_binaries(const sc_finder *finder)

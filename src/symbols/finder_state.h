@@ -28,7 +28,8 @@ typedef struct {
     int64_t recorded_ns;
     uint32_t may_be_on_host;
     sc_build_id build_id;
-    uint64_t kind; // An sc_binary_kind.
+    uint32_t kind; // An sc_binary_kind.
+    uint32_t pid;  // Of a process that mapped it in a container that is still running, or 0.
 } sc_binary_identity;
 
 typedef struct sc_binary_files sc_binary_files;
@@ -37,7 +38,6 @@ struct sc_binary_search {
     sc_binary binary;
     sc_finder *finder;
     const sc_binary_identity *identity;
-    uint32_t pid; // Of a process that mapped it, whose container may still be running.
     atomic_bool named_by_recording;
     sc_once once;
     sc_binary_files *files;        // NULL until they are looked for.
@@ -65,7 +65,7 @@ struct sc_finder {
 };
 
 SC_NEVER_NULL const sc_binary *sc_finder_binary(sc_finder *finder,
-                                                const sc_binary_identity *identity, uint32_t pid);
+                                                const sc_binary_identity *identity);
 // The root that serves a recording, or NULL.
 const sc_root *sc_finder_root_for(sc_finder *finder, const char *recording_path);
 // The index of all --symdir folders.

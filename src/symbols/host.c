@@ -2,6 +2,24 @@
 
 #include "platform/paths.h"
 
+static bool has_other(uint32_t pid, const char *entry)
+{
+    char *their_path = sc_format("/proc/%u/%s", pid, entry);
+    char *our_path = sc_format("/proc/self/%s", entry);
+    sc_os_status theirs;
+    sc_os_status ours;
+    bool differs = sc_os_status_of(their_path, &theirs) && sc_os_status_of(our_path, &ours) &&
+                   (theirs.device != ours.device || theirs.inode != ours.inode);
+    free(their_path);
+    free(our_path);
+    return differs;
+}
+
+bool sc_host_is_contained(uint32_t pid)
+{
+    return has_other(pid, "ns/mnt") || has_other(pid, "root");
+}
+
 int64_t sc_host_file_time_ns(const char *path)
 {
     sc_os_status status;

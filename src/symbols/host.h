@@ -13,6 +13,8 @@ sc_build_id sc_host_kernel_build_id(void);
 // The ELF image of this process's vdso; empty if it has none.
 sc_span sc_host_vdso(void);
 
+// Whether a process is running, and sees other mounts or another root than this one does.
+bool sc_host_is_contained(uint32_t pid);
 // The id that a running process has in its own container, or else `pid`.
 uint32_t sc_host_inner_pid(uint32_t pid);
 

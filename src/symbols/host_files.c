@@ -35,8 +35,6 @@ struct sc_host_file {
         sc_once once;
         sc_cfi_table table;
     } cfi[SC_CFI_SOURCE_COUNT];
-    sc_once source_once;
-    sc_source_map *source_map;
 };
 
 void sc_host_files_init(sc_host_files *files)
@@ -49,7 +47,6 @@ void sc_host_files_deinit(sc_host_files *files)
 {
     for (size_t i = 0; i < files->files.count; i++) {
         sc_host_file *file = files->files.items[i];
-        sc_source_map_destroy(file->source_map);
         for (size_t j = 0; j < SC_COUNT(file->cfi); j++)
             sc_cfi_table_deinit(&file->cfi[j].table);
         sc_symbol_table_destroy(file->plt.table);
@@ -247,17 +244,4 @@ const sc_cfi_table *sc_host_file_cfi_table(sc_host_file *file, sc_cfi_source sou
         sc_once_end(&file->cfi[source].once);
     }
     return table;
-}
-
-sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names,
-                                       sc_companion_finder companions)
-{
-    file = original_of(file);
-    if (!file)
-        return NULL;
-    if (sc_once_begin(&file->source_once)) {
-        file->source_map = sc_source_map_create(file->elf, names, companions);
-        sc_once_end(&file->source_once);
-    }
-    return file->source_map;
 }

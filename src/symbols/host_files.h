@@ -5,7 +5,6 @@
 
 #include "base/buffer.h"
 #include "base/keys.h"
-#include "binary/dwarf/source_map.h"
 #include "binary/elf/elf.h"
 #include "binary/kallsyms.h"
 #include "binary/symbol_table.h"
@@ -44,8 +43,5 @@ const sc_elf *sc_host_file_elf(sc_host_file *file);
 const sc_symbol_table *sc_host_file_functions(sc_host_file *file, sc_precedence precedence);
 const sc_symbol_table *sc_host_file_plt(sc_host_file *file);
 const sc_cfi_table *sc_host_file_cfi_table(sc_host_file *file, sc_cfi_source source);
-// The first call decides where its companions are looked for.
-sc_source_map *sc_host_file_source_map(sc_host_file *file, sc_names *names,
-                                       sc_companion_finder companions);
 
 #endif

@@ -12,6 +12,7 @@ sc_error *sc_frame_disassemble(const sc_frame *frame, const char *disassembler,
         return sc_disassemble_bytes(disassembler, logged->machine, logged->address,
                                     logged->instructions, code);
     const sc_elf *elf = sc_binary_code_file(frame->binary);
-    return elf ? sc_disassemble(disassembler, elf, frame->symbol_vaddr, frame->symbol_size, code)
+    return elf ? sc_disassemble(disassembler, elf, sc_binary_code_path(frame->binary),
+                                frame->symbol_vaddr, frame->symbol_size, code)
                : NULL;
 }

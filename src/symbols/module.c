@@ -1,6 +1,7 @@
 #include "symbols/module.h"
 
 #include "binary/demangle.h"
+#include "symbols/host.h"
 
 // How many recorded symbols are passed over in search of one that encloses them.
 enum { DEEPEST_NESTING = 8 };
@@ -30,7 +31,8 @@ static const sc_binary *binary_at(const sc_module *module, sc_span path)
     sc_binary_identity identity = identity_of(module, path);
     bool may_be_running =
         (!owner->recorder->is_on_android || owner->is_from_host) && !module->kernel_map;
-    return sc_finder_binary(owner->finder, &identity, may_be_running ? module->pid : 0);
+    identity.pid = may_be_running && sc_host_is_contained(module->pid) ? module->pid : 0;
+    return sc_finder_binary(owner->finder, &identity);
 }
 
 const sc_binary *sc_module_binary(sc_module *module)

@@ -233,7 +233,7 @@ static void try_debug_link(search *state, const char *system)
 // Returns the top of the container's file system if the binary is there, to be freed; or NULL.
 static char *try_host_path(search *state)
 {
-    uint32_t pid = state->binary->search->pid;
+    uint32_t pid = state->identity->pid;
     bool has_id = sc_build_id_is_set(&state->found.build_id);
     if (state->found.code && !has_id)
         return NULL;
@@ -241,8 +241,7 @@ static char *try_host_path(search *state)
         *state->path != '/')
         return NULL;
     char *container = sc_format("/proc/%u/root", pid);
-    if (sc_file_is_folder(container) &&
-        try_path(state, SAME_FILE, "%s%s", container, state->path) == SC_TRIED_MATCHES)
+    if (try_path(state, SAME_FILE, "%s%s", container, state->path) == SC_TRIED_MATCHES)
         return container;
     free(container);
     return NULL;

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -146,6 +147,23 @@ def test_dwo_of_another_unit_is_not_used_and_symbols_names_the_right_one(scorch)
     shutil.copy("library.dwo", "main.dwo")
     said = scorch("symbols", "--symfs", "root").lines
     assert f"  wanted    {os.path.abspath('main.dwo')}" in said
+
+
+@pytest.mark.parametrize("companion", ["dwz", "dwo"])
+@pytest.mark.parametrize("order", [("whole", "bare"), ("bare", "whole")])
+def test_each_copy_of_a_build_has_its_own_companions(scorch, companion, order):
+    is_dwz = companion == "dwz"
+    truth = share_with_dwz("-M", "shared") if is_dwz else split("gcc", "")
+    for name in ["shared"] if is_dwz else ["main.dwo", "library.dwo"]:
+        move(name, f"whole/binary_cache/{name}")
+    alone = Counter()
+    for folder in order:
+        os.makedirs(f"{folder}/binary_cache", exist_ok=True)
+        shutil.copy("root/app", f"{folder}/binary_cache")
+        shutil.copy("perf.data", folder)
+        alone.update(scorch.folded("--inline", f"{folder}/perf.data"))
+    assert inlined(scorch, "whole/perf.data") == truth != inlined(scorch, "bare/perf.data")
+    assert scorch.folded("--inline", *(f"{folder}/perf.data" for folder in order)) == alone
 
 
 def test_a_large_file_is_read_through_copies(scorch):

@@ -1,5 +1,6 @@
 // The lines and functions of an ELF file. It stands in for its own .dwo, .dwp and dwz files too.
 #include "binary/dwarf/source_map.h"
+#include "binary/dwarf/split.h"
 #include "fuzz.h"
 
 enum { ADDRESSES_TRIED = 16 };
@@ -29,7 +30,10 @@ FUZZ_TARGET(input)
     if (!succeeded(sc_elf_open_bytes("input", input, &elf)))
         return;
     sc_names *names = sc_interner_create();
-    sc_source_map *map = sc_source_map_create(elf, names, (sc_companion_finder){offer_itself, elf});
+    sc_companion_finder finder = {offer_itself, elf};
+    sc_source_map *map =
+        sc_source_map_create(elf, sc_companion_find_shared(elf, finder), names, finder);
+    (void)sc_has_split_units(elf);
     const sc_elf_section *text = sc_elf_section_named(elf, ".text");
     for (uint64_t i = 0; map && text && i < ADDRESSES_TRIED; i++)
         look_up(map, text->vaddr + text->size / ADDRESSES_TRIED * i);

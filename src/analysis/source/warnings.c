@@ -33,7 +33,7 @@ static bool is_newer_than_binary(const sc_source_file *source, const sc_binary *
 {
     sc_os_status built;
     const sc_elf *file = source->is_readable ? sc_binary_debug_file(binary) : NULL;
-    return file && sc_os_status_of(sc_elf_path(file), &built) &&
+    return file && sc_os_status_of(sc_binary_debug_path(binary), &built) &&
            source->modified_s > built.modified_s;
 }
 

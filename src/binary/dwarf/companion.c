@@ -34,8 +34,27 @@ bool sc_companion_shared_by(const sc_elf *elf, sc_companion *out)
     return !link.overran;
 }
 
-sc_build_id sc_companion_id_of(const sc_elf *shared)
+typedef struct {
+    sc_companion wanted;
+    const sc_elf *found;
+} shared_search;
+
+// A shared file is known by its build id, or with dwz --dwarf-5 by its checksum.
+static bool take_shared_file(void *context, const sc_elf *elf)
 {
+    shared_search *search = context;
     sc_companion own;
-    return read_standard_link(shared, true, &own) ? own.build_id : *sc_elf_build_id(shared);
+    sc_build_id id = read_standard_link(elf, true, &own) ? own.build_id : *sc_elf_build_id(elf);
+    if (sc_build_id_equal(&id, &search->wanted.build_id))
+        search->found = elf;
+    return search->found;
+}
+
+const sc_elf *sc_companion_find_shared(const sc_elf *elf, sc_companion_finder finder)
+{
+    shared_search search = {0};
+    if (sc_companion_shared_by(elf, &search.wanted))
+        finder.search(finder.context, &search.wanted,
+                      (sc_companion_taker){take_shared_file, &search});
+    return search.found;
 }

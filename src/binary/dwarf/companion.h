@@ -35,7 +35,7 @@ SC_NEVER_NULL char *sc_companion_path(const sc_companion *companion);
 
 // False if the file refers to no shared file.
 bool sc_companion_shared_by(const sc_elf *elf, sc_companion *out);
-// What a shared file is known by: its build id, or with dwz --dwarf-5 its checksum.
-sc_build_id sc_companion_id_of(const sc_elf *shared);
+// That file, or NULL if it is not found or there is none.
+const sc_elf *sc_companion_find_shared(const sc_elf *elf, sc_companion_finder finder);
 
 #endif

@@ -172,6 +172,21 @@ void sc_dwarf_layouts_read(sc_dwarf_layouts *table, sc_span bytes, sc_dwarf_enco
     }
 }
 
+bool sc_dwarf_abbreviations_name_split_file(sc_span section)
+{
+    for (sc_cursor cursor = sc_cursor_of(section); cursor.left;) {
+        if (!sc_cursor_uleb(&cursor)) // The end of one table.
+            continue;
+        (void)sc_cursor_uleb(&cursor); // The tag, and whether it has children.
+        sc_cursor_skip(&cursor, 1);
+        for (attribute next; next_attribute(&cursor, &next);) {
+            if (next.name == DW_AT_dwo_name || next.name == DW_AT_GNU_dwo_name)
+                return true;
+        }
+    }
+    return false;
+}
+
 void sc_dwarf_layouts_deinit(sc_dwarf_layouts *table)
 {
     SC_ARRAY_DEINIT(&table->layouts);

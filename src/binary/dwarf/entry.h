@@ -72,6 +72,9 @@ void sc_dwarf_layouts_read(sc_dwarf_layouts *table, sc_span bytes, sc_dwarf_enco
                            uint64_t only_code);
 void sc_dwarf_layouts_deinit(sc_dwarf_layouts *table);
 
+// Whether any abbreviation in the section is that of a unit which names a .dwo file.
+bool sc_dwarf_abbreviations_name_split_file(sc_span section);
+
 // False at the end of the bytes, or if the entry is damaged.
 bool sc_dwarf_entry_read(sc_cursor *cursor, const sc_dwarf_layouts *table, sc_dwarf_entry *out);
 

@@ -10,23 +10,26 @@ typedef struct {
 
 struct sc_source_map {
     const sc_elf *elf;
+    const sc_elf *shared_elf;
     sc_companion_finder finder;
     sc_function_names names;
     atomic_uint sections_begun;
     sc_once shared_once;
-    sc_dwarf_file shared; // Its `elf` is NULL if there is none.
+    sc_dwarf_file shared;
     sc_once index_once;
     sc_dwarf_file file;
     unit_slot *units; // For each of the file's.
     sc_range_table unit_at;
 };
 
-sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names, sc_companion_finder finder)
+sc_source_map *sc_source_map_create(const sc_elf *elf, const sc_elf *shared, sc_names *names,
+                                    sc_companion_finder finder)
 {
     if (!sc_debug_section_of(elf, SC_DEBUG_INFO, false))
         return NULL;
     sc_source_map *map = SC_NEW(sc_source_map);
     map->elf = elf;
+    map->shared_elf = shared;
     map->finder = finder;
     sc_function_names_init(&map->names, names);
     return map;
@@ -46,27 +49,14 @@ void sc_source_map_destroy(sc_source_map *map)
     free(map);
 }
 
-static bool take_shared_file(void *context, const sc_elf *elf)
-{
-    sc_source_map *map = context;
-    sc_companion wanted;
-    sc_build_id id = sc_companion_id_of(elf);
-    if (!sc_companion_shared_by(map->elf, &wanted) || !sc_build_id_equal(&id, &wanted.build_id))
-        return false;
-    sc_dwarf_file_init(&map->shared, elf, sc_debug_sections_of(elf, false));
-    return true;
-}
-
 static const sc_dwarf_file *shared_file(sc_source_map *map)
 {
-    if (sc_once_begin(&map->shared_once)) {
-        sc_companion wanted;
-        if (sc_companion_shared_by(map->elf, &wanted))
-            map->finder.search(map->finder.context, &wanted,
-                               (sc_companion_taker){take_shared_file, map});
+    const sc_elf *elf = map->shared_elf;
+    if (elf && sc_once_begin(&map->shared_once)) {
+        sc_dwarf_file_init(&map->shared, elf, sc_debug_sections_of(elf, false));
         sc_once_end(&map->shared_once);
     }
-    return map->shared.elf ? &map->shared : NULL;
+    return elf ? &map->shared : NULL;
 }
 
 // Unpacking is most of the time that a large file takes. Threads that would only wait for the first
@@ -122,10 +112,8 @@ size_t sc_source_map_find(sc_source_map *map, uint64_t vaddr, sc_source_position
 
 bool sc_source_map_lacks(sc_source_map *map, uint64_t vaddr, sc_companion *out)
 {
-    if (!shared_file(map) && sc_companion_shared_by(map->elf, out))
+    if (!map->shared_elf && sc_companion_shared_by(map->elf, out))
         return true;
-    // Split units keep their addresses in this section, so without it nothing need be unpacked.
-    sc_source_unit *source =
-        sc_debug_section_of(map->elf, SC_DEBUG_ADDR, false) ? unit_at(map, vaddr) : NULL;
+    sc_source_unit *source = unit_at(map, vaddr);
     return source && sc_source_unit_lacks(source, out);
 }

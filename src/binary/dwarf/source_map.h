@@ -10,8 +10,10 @@
 
 typedef struct sc_source_map sc_source_map;
 
-// NULL if the file has no .debug_info. `elf` and `names` must outlive the map.
-sc_source_map *sc_source_map_create(const sc_elf *elf, sc_names *names, sc_companion_finder finder);
+// NULL if the file has no .debug_info. `shared` is dwz's file, or NULL; `finder` is asked only for
+// the files of split units. The arguments must outlive the map.
+sc_source_map *sc_source_map_create(const sc_elf *elf, const sc_elf *shared, sc_names *names,
+                                    sc_companion_finder finder);
 void sc_source_map_destroy(sc_source_map *map);
 
 // Writes the position of the instruction, and then that of each inlined call around it, outwards:

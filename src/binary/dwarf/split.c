@@ -8,6 +8,14 @@ typedef struct {
     const sc_dwarf_unit *skeleton;
 } search;
 
+// Skeletons keep their addresses in .debug_addr, which most other files do not have.
+bool sc_has_split_units(const sc_elf *elf)
+{
+    return sc_debug_section_of(elf, SC_DEBUG_ADDR, false) &&
+           sc_dwarf_abbreviations_name_split_file(
+               sc_elf_contents(elf, sc_debug_section_of(elf, SC_DEBUG_ABBREV, false)));
+}
+
 bool sc_split_file_of(const sc_dwarf_unit *unit, sc_companion *out)
 {
     *out = (sc_companion){SC_COMPANION_SPLIT, sc_dwarf_text(unit, unit->split_name),

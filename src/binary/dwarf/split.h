@@ -11,6 +11,8 @@ typedef struct {
     const sc_dwarf_unit *unit; // NULL if it was not found.
 } sc_split_unit;
 
+// False if no unit of the file is a skeleton. Far quicker than reading its units.
+bool sc_has_split_units(const sc_elf *elf);
 // The .dwo file that a skeleton names. False for any other unit.
 bool sc_split_file_of(const sc_dwarf_unit *unit, sc_companion *out);
 

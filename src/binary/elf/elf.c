@@ -17,7 +17,6 @@ typedef struct {
 } section_contents;
 
 struct sc_elf {
-    char *path;
     sc_span mapping; // This holds the bytes, or else `copy` does.
     sc_buffer copy;
     bool is_large; // Then `fd` stays open.
@@ -32,7 +31,6 @@ struct sc_elf {
 // Takes over `elf`, which has its bytes.
 static sc_error *finish_opening(sc_elf *elf, const char *name, sc_elf **out)
 {
-    elf->path = sc_format("%s", name);
     sc_elf_headers *headers = &elf->headers;
     if (!sc_elf_headers_read(headers, elf->bytes)) {
         sc_elf_close(elf);
@@ -119,15 +117,9 @@ void sc_elf_close(sc_elf *elf)
             sc_file_close(elf->fd);
         sc_file_unmap(elf->mapping);
         sc_buffer_deinit(&elf->copy);
-        free(elf->path);
         free(elf);
         elf = mini;
     }
-}
-
-const char *sc_elf_path(const sc_elf *elf)
-{
-    return elf->path;
 }
 
 const sc_elf_headers *sc_elf_headers_of(const sc_elf *elf)
@@ -279,7 +271,7 @@ const sc_elf *sc_elf_mini_debug_info(const sc_elf *elf)
     sc_elf *cache = (sc_elf *)elf;
     if (section && sc_once_begin(&cache->mini_once)) {
         sc_error_destroy(
-            open_packed(elf->path, section->bytes, LARGEST_MINI_DEBUG_INFO, &cache->mini));
+            open_packed(section->name, section->bytes, LARGEST_MINI_DEBUG_INFO, &cache->mini));
         sc_once_end(&cache->mini_once);
     }
     return cache->mini;

@@ -10,7 +10,7 @@ typedef struct sc_elf sc_elf;
 
 // A kernel module may be compressed with xz, zstd or gzip.
 SC_MUST_USE sc_error *sc_elf_open(const char *path, sc_elf **out);
-// The image that lies within another file, such as an APK. `name` serves as its path.
+// The image that lies within another file, such as an APK. `name` is for errors.
 SC_MUST_USE sc_error *sc_elf_open_part(const char *name, const char *container, uint64_t offset,
                                        uint64_t size, sc_elf **out);
 // The bytes are copied.
@@ -18,7 +18,6 @@ SC_MUST_USE sc_error *sc_elf_open_bytes(const char *name, sc_span bytes, sc_elf 
 void sc_elf_close(sc_elf *elf);
 
 // All results last until the file is closed.
-const char *sc_elf_path(const sc_elf *elf);
 const sc_elf_headers *sc_elf_headers_of(const sc_elf *elf);
 sc_span sc_elf_bytes(const sc_elf *elf);
 const sc_build_id *sc_elf_build_id(const sc_elf *elf);
