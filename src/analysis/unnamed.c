@@ -9,12 +9,13 @@ typedef struct {
     sc_visit in_weight;
     sc_visit in_affected;
     sc_visit in_incomplete;
+    sc_visit in_damaged;
 } last_counted;
 
 typedef struct {
     sc_unnamed unnamed;
     sc_map row_of_binary;
-    sc_map is_incomplete; // By the frame.
+    sc_map gaps; // By the frame.
     sc_keys rows;
     SC_ARRAY(last_counted) counted; // By row.
 } counter;
@@ -35,17 +36,24 @@ static uint32_t row_of(counter *sums, const sc_binary *binary)
     return *sc_map_insert(&sums->row_of_binary, (uintptr_t)binary, row);
 }
 
-static bool is_incomplete(counter *sums, sc_unnamed_row *sum, const sc_frame *frame)
+enum { LACKS_FILE = 1, IS_DAMAGED = 2 };
+
+static uint32_t gaps_of(counter *sums, sc_unnamed_row *sum, const sc_frame *frame)
 {
-    const uint32_t *known = sc_map_find(&sums->is_incomplete, (uintptr_t)frame);
+    const uint32_t *known = sc_map_find(&sums->gaps, (uintptr_t)frame);
     if (known)
         return *known;
-    sc_companion missing;
-    bool lacks = sc_binary_missing_companion(frame->binary, frame->symbol_vaddr, &missing);
-    if (lacks && !sum->missing.path)
-        sum->missing = missing;
-    sum->lacks_others |= lacks && strcmp(missing.path, sum->missing.path) != 0;
-    return *sc_map_insert(&sums->is_incomplete, (uintptr_t)frame, lacks);
+    sc_dwarf_gaps gaps = sc_binary_dwarf_gaps(frame->binary, frame->symbol_vaddr);
+    const char *lacking = gaps.missing.path;
+    if (lacking && !sum->missing.path)
+        sum->missing = gaps.missing;
+    sum->lacks_others |= lacking && strcmp(lacking, sum->missing.path) != 0;
+    if (gaps.damaged && !sum->damaged_section) {
+        sum->damaged_section = gaps.damaged;
+        sum->damaged_path = sc_binary_debug_path(frame->binary);
+    }
+    return *sc_map_insert(&sums->gaps, (uintptr_t)frame,
+                          (lacking ? LACKS_FILE : 0) | (gaps.damaged ? IS_DAMAGED : 0));
 }
 
 static void add_stack(counter *sums, const sc_profile *profile, size_t number)
@@ -58,9 +66,11 @@ static void add_stack(counter *sums, const sc_profile *profile, size_t number)
         sc_unnamed_row *sum = &sums->unnamed.binaries.items[row];
         last_counted *counted = &sums->counted.items[row];
         sum->weight += sc_is_first_visit(&counted->in_weight, number) ? stack->weight : 0;
-        if (frame->raw_name && is_incomplete(sums, sum, frame) &&
-            sc_is_first_visit(&counted->in_incomplete, number))
+        uint32_t gaps = frame->raw_name ? gaps_of(sums, sum, frame) : 0;
+        if (gaps & LACKS_FILE && sc_is_first_visit(&counted->in_incomplete, number))
             sum->incomplete_weight += stack->weight;
+        if (gaps & IS_DAMAGED && sc_is_first_visit(&counted->in_damaged, number))
+            sum->damaged_weight += stack->weight;
         if (frame->raw_name)
             continue;
         if (sum->cause == SC_CAUSE_NONE) {
@@ -102,7 +112,7 @@ sc_unnamed sc_unnamed_of(const sc_profile *profile, uint32_t event)
     }
     SC_SORT(&sums.unnamed.binaries, compare_heaviest_first);
     sc_map_deinit(&sums.row_of_binary);
-    sc_map_deinit(&sums.is_incomplete);
+    sc_map_deinit(&sums.gaps);
     sc_keys_deinit(&sums.rows);
     SC_ARRAY_DEINIT(&sums.counted);
     return sums.unnamed;

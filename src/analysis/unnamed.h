@@ -15,6 +15,9 @@ typedef struct {
     uint64_t incomplete_weight; // Of those with a frame in it whose DWARF lacks a file.
     sc_companion missing;       // The first such file.
     bool lacks_others;
+    uint64_t damaged_weight;     // Of those with a frame in it whose DWARF is damaged.
+    const char *damaged_section; // The first such section, and its file.
+    const char *damaged_path;
 } sc_unnamed_row;
 
 typedef struct {

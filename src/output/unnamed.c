@@ -127,6 +127,20 @@ static void add_missing_companion(sc_buffer *out, const sc_unnamed *unnamed,
     sc_buffer_printf(out, "%s\n", sc_companion_cause_fix(missing->kind));
 }
 
+static void add_damage(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnamed_row *row)
+{
+    add_label(out, "lines");
+    sc_buffer_printf(out, "or inlining may be missing from %.2f%% of the weight\n",
+                     sc_percent(row->damaged_weight, unnamed->weight));
+    add_label(out, "cause");
+    sc_buffer_printf(out, "damaged debug information\n");
+    add_path(out, "in", sc_format("%s: %s", row->damaged_path, row->damaged_section));
+    sc_buffer_add_char(out, '\n');
+    add_label(out, "fix");
+    sc_buffer_printf(out,
+                     "replace the file with a sound copy, and any .dwo, .dwp or dwz file of it\n");
+}
+
 static void add_binary(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnamed_row *row,
                        bool with_sources)
 {
@@ -144,6 +158,8 @@ static void add_binary(sc_buffer *out, const sc_unnamed *unnamed, const sc_unnam
         add_diagnosis(out, unnamed, row, &attempts);
     if (row->missing.path)
         add_missing_companion(out, unnamed, row);
+    if (row->damaged_section)
+        add_damage(out, unnamed, row);
     SC_ARRAY_DEINIT(&attempts);
 }
 
@@ -169,7 +185,7 @@ void sc_unnamed_write(const sc_unnamed *unnamed, bool lists_all, sc_writer *out)
     add_verdict(&out->buffer, unnamed);
     for (size_t i = 0; i < unnamed->binaries.count; i++) {
         const sc_unnamed_row *row = &unnamed->binaries.items[i];
-        if (lists_all || row->cause != SC_CAUSE_NONE || row->missing.path)
+        if (lists_all || row->cause != SC_CAUSE_NONE || row->missing.path || row->damaged_section)
             add_binary(&out->buffer, unnamed, row, lists_all);
         sc_writer_drain(out);
     }

@@ -18,8 +18,14 @@ const char *sc_binary_debug_path(const sc_binary *binary);
 // The lines and inlined calls of the debug file (binary/dwarf/source_map.h), or NULL if it has
 // none.
 sc_source_map *sc_binary_source_map(const sc_binary *binary);
-// Whether the DWARF of an address needs a file that was not found, and which.
-bool sc_binary_missing_companion(const sc_binary *binary, uint64_t vaddr, sc_companion *out);
+
+// What keeps the DWARF of an address from being read in full.
+typedef struct {
+    sc_companion missing; // Its path is NULL if no file is.
+    const char *damaged;  // The name of a section, or NULL.
+} sc_dwarf_gaps;
+
+sc_dwarf_gaps sc_binary_dwarf_gaps(const sc_binary *binary, uint64_t vaddr);
 
 // In the order of their cost to open.
 typedef enum {

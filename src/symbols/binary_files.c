@@ -146,14 +146,20 @@ sc_source_map *sc_binary_source_map(const sc_binary *binary)
     return files->source_map;
 }
 
-bool sc_binary_missing_companion(const sc_binary *binary, uint64_t vaddr, sc_companion *out)
+sc_dwarf_gaps sc_binary_dwarf_gaps(const sc_binary *binary, uint64_t vaddr)
 {
+    sc_dwarf_gaps gaps = {0};
     // It is not worth a download that the names did not need.
     const sc_matches *local = sc_binary_local_files(binary);
     if (!local->has_debug_info && (local->has_all_symbols || sc_binary_named_by_recording(binary)))
-        return false;
+        return gaps;
     sc_source_map *map = sc_binary_source_map(binary);
-    return map && sc_source_map_lacks(map, vaddr, out);
+    if (!map)
+        return gaps;
+    (void)sc_source_map_find(map, vaddr, NULL, 0, &gaps.damaged);
+    if (!sc_source_map_lacks(map, vaddr, &gaps.missing))
+        gaps.missing.path = NULL;
+    return gaps;
 }
 
 char *sc_binary_vouched_path(const sc_binary *binary)

@@ -39,6 +39,7 @@ struct sc_binary_search {
     sc_finder *finder;
     const sc_binary_identity *identity;
     atomic_bool named_by_recording;
+    atomic_bool has_warned_of_damage;
     sc_once once;
     sc_binary_files *files;        // NULL until they are looked for.
     SC_ARRAY(sc_attempt) attempts; // Guarded by the finder's lock.

@@ -1,5 +1,6 @@
 #include "symbols/positions.h"
 
+#include "binary/dwarf/source_map.h"
 #include "binary/go_table.h"
 #include "binary/jitdump.h"
 #include "symbols/code_kind.h"
@@ -38,15 +39,30 @@ static size_t find_in_go_table(sc_names *names, const sc_go_table *table, uint64
     return count;
 }
 
+static void warn_of_damage(const sc_binary *binary)
+{
+    if (!atomic_exchange(&binary->search->has_warned_of_damage, true))
+        sc_log_message(binary->search->finder->log, SC_LOG_DAMAGE,
+                       "%s: its debug information is damaged, so lines and inlined calls may be "
+                       "missing; replace it with a sound copy",
+                       sc_binary_debug_path(binary));
+}
+
 static sc_line_outcome find_in_elf(sc_names *names, const sc_frame *frame, uint64_t vaddr,
                                    sc_positions *out)
 {
     sc_source_map *map = sc_binary_source_map(frame->binary);
-    out->count = map ? sc_source_map_find(map, vaddr, out->items, SC_COUNT(out->items)) : 0;
+    const char *damaged = NULL;
+    out->count =
+        map ? sc_source_map_find(map, vaddr, out->items, SC_COUNT(out->items), &damaged) : 0;
+    if (damaged)
+        warn_of_damage(frame->binary);
     if (!out->count)
         out->count = find_in_go_table(names, frame->code.go, vaddr, out->items);
     if (out->count && out->items[0].file && out->items[0].line)
         return SC_LINE_FOUND;
+    if (damaged)
+        return SC_LINE_DAMAGED_DWARF;
     return sc_code_is_android_java(sc_code_kind_of(frame)) ? SC_LINE_COMPILED_JAVA
                                                            : SC_LINE_NOT_DESCRIBED;
 }
@@ -102,6 +118,7 @@ const char *sc_line_outcome_text(sc_line_outcome outcome)
         [SC_LINE_NOT_LOGGED] =
             "the runtime logged none for it; a jitdump can hold lines, a perf map cannot",
         [SC_LINE_DAMAGED_LOG] = "its record in the jitdump is damaged, as Node.js 20's often are",
+        [SC_LINE_DAMAGED_DWARF] = "its debug information is damaged",
         [SC_LINE_COMPILED_JAVA] = "ART compiled it, and the recording has no lines for that",
         [SC_LINE_SWITCH_INTERPRETER] = "ART's switch interpreter shows only the start of a method",
         [SC_LINE_NO_DEX] = "the APK that ran was not found; give it with --symdir or --symfs",

@@ -166,6 +166,35 @@ def test_each_copy_of_a_build_has_its_own_companions(scorch, companion, order):
     assert scorch.folded("--inline", *(f"{folder}/perf.data" for folder in order)) == alone
 
 
+@pytest.mark.parametrize(
+    "flags, section, start",
+    [
+        ("-gz", ".debug_info", 40),
+        ("-gz", ".debug_str", 40),
+        ("-gz", ".debug_line", 40),
+        ("", ".debug_info", 0),
+        ("", ".debug_info", 4),
+        ("", ".debug_info", 100),
+        ("", ".debug_line", 0),
+    ],
+)
+def test_damaged_dwarf_is_reported(scorch, flags, section, start):
+    build("gcc", f"-O2 {flags}")
+    record("app", symbolize("app"))
+    move("app", "root/app")
+    assert "damaged" not in scorch("symbols", "--symfs", "root").out
+    scorch("stackcollapse", "--inline", "--strict", "--symfs", "root")
+
+    headers = run("readelf", "-SW", "root/app").decode()
+    with open("root/app", "r+b") as file:
+        file.seek(int(re.search(rf"{section} +PROGBITS +\w+ (\w+)", headers)[1], 16) + start)
+        file.write(b"\x7f" * 40)
+    assert f"  in        root/app: {section}" in scorch("symbols", "--symfs", "root").lines
+    said = scorch("stackcollapse", "--inline", "--symfs", "root").err
+    assert said.count("root/app: its debug information is damaged") == 1
+    scorch("stackcollapse", "--inline", "--strict", "--symfs", "root", status=1)
+
+
 def test_a_large_file_is_read_through_copies(scorch):
     build("g++", "-O2")
     Path("large").mkdir()

@@ -16,7 +16,10 @@ static void look_up(sc_source_map *map, uint64_t vaddr)
 {
     sc_source_position positions[3];
     sc_companion missing;
-    size_t count = sc_source_map_find(map, vaddr, positions, SC_COUNT(positions));
+    const char *damaged;
+    size_t count = sc_source_map_find(map, vaddr, positions, SC_COUNT(positions), &damaged);
+    if (damaged)
+        touch(sc_span_of(damaged));
     require(count <= SC_COUNT(positions), "the positions fit");
     for (size_t i = 0; i < count; i++)
         require(!positions[i].function == !positions[i].raw_function, "names come in pairs");

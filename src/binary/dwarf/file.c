@@ -18,9 +18,13 @@ const sc_elf_section *sc_debug_section_of(const sc_elf *elf, sc_debug_section ki
 
 sc_debug_sections sc_debug_sections_of(const sc_elf *elf, bool is_split)
 {
-    sc_debug_sections sections;
-    for (sc_debug_section kind = 0; kind < SC_DEBUG_SECTION_COUNT; kind++)
-        sections.bytes[kind] = sc_elf_contents(elf, sc_debug_section_of(elf, kind, is_split));
+    sc_debug_sections sections = {0};
+    for (sc_debug_section kind = 0; kind < SC_DEBUG_SECTION_COUNT; kind++) {
+        const sc_elf_section *section = sc_debug_section_of(elf, kind, is_split);
+        sections.bytes[kind] = sc_elf_contents(elf, section);
+        if (!sections.damaged && sc_elf_is_damaged(elf, section))
+            sections.damaged = section->name;
+    }
     return sections;
 }
 
@@ -37,8 +41,9 @@ static uint64_t lowest_code_of(const sc_elf *elf)
     return lowest == UINT64_MAX ? 1 : lowest;
 }
 
-// False for a unit that cannot hold a function.
-static bool read_header(sc_dwarf_unit *unit, sc_cursor body, uint64_t *out_abbreviations)
+typedef enum { UNIT_OF_CODE, UNIT_WITHOUT_CODE, UNIT_DAMAGED } unit_kind;
+
+static unit_kind read_header(sc_dwarf_unit *unit, sc_cursor body, uint64_t *out_abbreviations)
 {
     sc_dwarf_encoding *encoding = &unit->encoding;
     uint8_t type = 0;
@@ -58,9 +63,10 @@ static bool read_header(sc_dwarf_unit *unit, sc_cursor body, uint64_t *out_abbre
         unit->ranges_base = unit->text_base + 4;
     }
     unit->header_size = unit->bytes.size - body.left;
-    return !body.overran && encoding->version >= 2 && encoding->version <= 5 &&
-           (encoding->address_size == 4 || encoding->address_size == 8) && type != DW_UT_type &&
-           type != DW_UT_split_type;
+    if (body.overran || encoding->version < 2 || encoding->version > 5 ||
+        (encoding->address_size != 4 && encoding->address_size != 8))
+        return UNIT_DAMAGED;
+    return type == DW_UT_type || type == DW_UT_split_type ? UNIT_WITHOUT_CODE : UNIT_OF_CODE;
 }
 
 static sc_dwarf_abbreviations *table_at(sc_dwarf_file *file, sc_map *numbers, uint64_t offset,
@@ -98,11 +104,11 @@ static void take_number(const sc_dwarf_entry *entry, sc_dwarf_field field, uint6
         *out = entry->values[field].number;
 }
 
-static void describe_unit(sc_dwarf_unit *unit)
+static bool describe_unit(sc_dwarf_unit *unit)
 {
     sc_dwarf_entry entry;
     if (!read_first_entry(unit, &entry))
-        return;
+        return false;
     take_number(&entry, SC_FIELD_TEXT_BASE, &unit->text_base);
     take_number(&entry, SC_FIELD_ADDRESS_BASE, &unit->address_base);
     take_number(&entry, SC_FIELD_RANGES_BASE, &unit->ranges_base);
@@ -114,6 +120,7 @@ static void describe_unit(sc_dwarf_unit *unit)
     unit->lines = sc_dwarf_entry_get(&entry, SC_FIELD_LINES);
     unit->folder = sc_dwarf_entry_get(&entry, SC_FIELD_FOLDER);
     unit->split_name = sc_dwarf_entry_get(&entry, SC_FIELD_SPLIT_NAME);
+    return entry.tag;
 }
 
 void sc_dwarf_file_init(sc_dwarf_file *file, const sc_elf *elf, sc_debug_sections sections)
@@ -129,10 +136,12 @@ void sc_dwarf_file_init(sc_dwarf_file *file, const sc_elf *elf, sc_debug_section
         if (units.left / RELEASE_STEP != (units.left + unit.bytes.size) / RELEASE_STEP)
             sc_dwarf_file_release(file);
         uint64_t abbreviations;
-        if (!read_header(&unit, body, &abbreviations))
+        unit_kind kind = read_header(&unit, body, &abbreviations);
+        file->has_damaged_units |= kind == UNIT_DAMAGED;
+        if (kind != UNIT_OF_CODE)
             continue;
         unit.abbreviations = table_at(file, &table_numbers, abbreviations, unit.encoding);
-        describe_unit(&unit);
+        file->has_damaged_units |= !describe_unit(&unit);
         SC_PUSH(&file->units, unit);
     }
     sc_map_deinit(&table_numbers);

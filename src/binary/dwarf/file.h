@@ -22,6 +22,7 @@ typedef enum {
 
 typedef struct {
     sc_span bytes[SC_DEBUG_SECTION_COUNT];
+    const char *damaged; // The name of the first that cannot be unpacked, or NULL.
 } sc_debug_sections;
 
 // The section of that kind, or with `is_split` its like in a .dwo or .dwp file; or NULL.
@@ -65,6 +66,7 @@ struct sc_dwarf_file {
     const sc_dwarf_file *shared;   // What dwz moved out of this file; may be NULL.
     uint64_t lowest_code;          // Below this are only the remains of code that was discarded.
     SC_ARRAY(sc_dwarf_unit) units; // In order, without those that only hold a type.
+    bool has_damaged_units;
     SC_ARRAY(sc_dwarf_abbreviations *) tables;
 };
 

@@ -30,8 +30,10 @@ static void walk_unit(sc_function_walk *walk, const sc_dwarf_unit *unit, bool ma
         offset = sc_dwarf_entries_pass(unit->bytes, offset, layouts, may_jump);
         entries = sc_cursor_at(unit->bytes, offset);
         sc_dwarf_entry entry;
-        if (!sc_dwarf_entry_read(&entries, layouts, &entry))
+        if (!sc_dwarf_entry_read(&entries, layouts, &entry)) {
+            walk->is_cut_short = offset < unit->bytes.size;
             break;
+        }
         if (entry.tag == DW_TAG_subprogram && has_code(&entry) &&
             sc_dwarf_entry_ranges(unit, &entry, (uint32_t)walk->functions.count, &ranges))
             SC_PUSH(&walk->functions, (sc_dwarf_function){offset, size_of(&entry, offset)});
@@ -55,13 +57,18 @@ static sc_dwarf_function *find_by(sc_function_walk *walk, const sc_dwarf_unit *u
 }
 
 sc_scopes *sc_function_index_find(sc_function_index *index, const sc_dwarf_unit *unit,
-                                  uint64_t vaddr)
+                                  uint64_t vaddr, bool *is_damaged)
 {
     sc_dwarf_function *function = find_by(&index->quick, unit, true, vaddr);
-    if (!function && sc_dwarf_unit_layouts(unit)->has_siblings)
+    const sc_function_walk *last = &index->quick;
+    if (!function && sc_dwarf_unit_layouts(unit)->has_siblings) {
         function = find_by(&index->full, unit, false, vaddr);
-    if (!function)
+        last = &index->full;
+    }
+    if (!function) {
+        *is_damaged = last->is_cut_short;
         return NULL;
+    }
     if (!function->scopes) {
         sc_scopes *none = NULL;
         sc_scopes *read =
@@ -69,7 +76,9 @@ sc_scopes *sc_function_index_find(sc_function_index *index, const sc_dwarf_unit 
         if (!atomic_compare_exchange_strong(&function->scopes, &none, read))
             sc_scopes_destroy(read); // Another thread was quicker.
     }
-    return function->scopes;
+    sc_scopes *scopes = function->scopes;
+    *is_damaged = !scopes->is_whole;
+    return scopes;
 }
 
 static void deinit_walk(sc_function_walk *walk)

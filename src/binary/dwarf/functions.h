@@ -14,6 +14,7 @@ typedef struct {
     sc_once once;
     SC_ARRAY(sc_dwarf_function) functions;
     sc_range_table function_at;
+    bool is_cut_short;
 } sc_function_walk;
 
 typedef struct {
@@ -21,9 +22,10 @@ typedef struct {
     sc_function_walk full;
 } sc_function_index;
 
-// The scopes of the function, or NULL. `unit` must be the same in every call.
+// The scopes of the function, or NULL. `unit` must be the same in every call. Sets `*is_damaged` if
+// entries that might have described the address cannot be read.
 sc_scopes *sc_function_index_find(sc_function_index *index, const sc_dwarf_unit *unit,
-                                  uint64_t vaddr);
+                                  uint64_t vaddr, bool *is_damaged);
 void sc_function_index_deinit(sc_function_index *index);
 
 #endif

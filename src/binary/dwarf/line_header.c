@@ -45,10 +45,10 @@ static void read_described_paths(sc_cursor *cursor, const sc_dwarf_unit *unit,
     }
 }
 
-void sc_line_header_read(sc_line_header *header, const sc_dwarf_unit *unit)
+bool sc_line_header_read(sc_line_header *header, const sc_dwarf_unit *unit)
 {
     if (unit->lines.kind != SC_VALUE_NUMBER)
-        return;
+        return true;
     sc_dwarf_encoding encoding = unit->encoding;
     sc_cursor tables = sc_cursor_at(unit->file->sections.bytes[SC_DEBUG_LINE], unit->lines.number);
     sc_cursor table = sc_dwarf_take_sized(&tables, &encoding.offset_size);
@@ -65,7 +65,7 @@ void sc_line_header_read(sc_line_header *header, const sc_dwarf_unit *unit)
     header->opcode_base = sc_cursor_u8(&fields);
     header->operand_counts = sc_cursor_bytes(&fields, (uint64_t)header->opcode_base - 1);
     if (fields.overran || !header->line_range || encoding.version < 2 || encoding.version > 5)
-        return;
+        return false;
 
     header->program = sc_cursor_rest(&table);
     header->unit_folder = sc_dwarf_text(unit, unit->folder);
@@ -76,6 +76,7 @@ void sc_line_header_read(sc_line_header *header, const sc_dwarf_unit *unit)
         read_plain_paths(&fields, false, &header->folders);
         read_plain_paths(&fields, true, &header->files);
     }
+    return !fields.overran;
 }
 
 void sc_line_header_deinit(sc_line_header *header)

@@ -25,8 +25,8 @@ typedef struct {
     sc_line_paths files;
 } sc_line_header;
 
-// Fills a zeroed header. The program stays empty if the unit has none that can be read.
-void sc_line_header_read(sc_line_header *header, const sc_dwarf_unit *unit);
+// Fills a zeroed header. The program stays empty if the unit has none. False if it is damaged.
+bool sc_line_header_read(sc_line_header *header, const sc_dwarf_unit *unit);
 void sc_line_header_deinit(sc_line_header *header);
 
 // A file's path, joined with its folder and that of the compilation; or NULL. Thread-safe.

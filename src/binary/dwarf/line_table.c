@@ -140,6 +140,7 @@ static size_t mark_sequence(sc_line_table *table, size_t offset, uint64_t lowest
     while (last == ROW) {
         sc_line_bookmark mark = at;
         last = run_rows(table, ROWS_PER_BOOKMARK, &at);
+        table->is_damaged |= last == END_OF_PROGRAM;
         if (is_discarded || last == END_OF_PROGRAM || at.row.address <= mark.row.address)
             continue;
         SC_PUSH(ranges, (sc_range_entry){mark.row.address, at.row.address,
@@ -151,7 +152,7 @@ static size_t mark_sequence(sc_line_table *table, size_t offset, uint64_t lowest
 
 void sc_line_table_read(sc_line_table *table, const sc_dwarf_unit *unit)
 {
-    sc_line_header_read(&table->header, unit);
+    table->is_damaged = !sc_line_header_read(&table->header, unit);
     if (!table->header.program.size)
         return;
     for (unsigned opcode = 0; opcode <= LAST_OPCODE; opcode++)

@@ -32,6 +32,7 @@ typedef struct {
     sc_line_effect effects[UINT8_MAX + 1];
     SC_ARRAY(sc_line_bookmark) bookmarks;
     sc_range_table bookmark_at;
+    bool is_damaged;
 } sc_line_table;
 
 // Fills a zeroed table, which any thread may then search.

@@ -72,9 +72,9 @@ sc_scopes *sc_scopes_create(sc_dwarf_place function, size_t size_hint)
     sc_elf_window window = sc_elf_window_on(function.unit->file->elf,
                                             sc_span_skip(function.unit->bytes, function.offset),
                                             SC_MAX(size_hint, USUAL_FUNCTION_SIZE));
-    for (bool is_read = false; !is_read && sc_elf_window_widen(&window);) {
+    while (!state.scopes->is_whole && sc_elf_window_widen(&window)) {
         state.scopes->list.count = state.ranges.count = 0;
-        is_read = read_scopes(&state, window.bytes, function.offset);
+        state.scopes->is_whole = read_scopes(&state, window.bytes, function.offset);
     }
     sc_elf_window_deinit(&window);
     sc_range_table_fill(&state.scopes->scope_at, &state.ranges);

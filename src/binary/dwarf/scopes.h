@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     SC_ARRAY(sc_scope) list; // Each after its caller.
     sc_range_table scope_at; // The innermost.
+    bool is_whole;           // Otherwise some of the entries cannot be read.
 } sc_scopes;
 
 // Entries nested deeper than SC_MOST_INLINE_LEVELS, or that cannot be read, are left out.

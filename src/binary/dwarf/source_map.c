@@ -104,10 +104,14 @@ static sc_source_unit *unit_at(sc_source_map *map, uint64_t vaddr)
 }
 
 size_t sc_source_map_find(sc_source_map *map, uint64_t vaddr, sc_source_position *out,
-                          size_t capacity)
+                          size_t capacity, const char **out_damaged)
 {
     sc_source_unit *source = unit_at(map, vaddr);
-    return source ? sc_source_unit_find(source, vaddr, out, capacity) : 0;
+    const sc_dwarf_file *file = &map->file;
+    *out_damaged = file->sections.damaged ? file->sections.damaged : map->shared.sections.damaged;
+    if (!*out_damaged && !source && file->has_damaged_units)
+        *out_damaged = ".debug_info";
+    return source ? sc_source_unit_find(source, vaddr, out, capacity, out_damaged) : 0;
 }
 
 bool sc_source_map_lacks(sc_source_map *map, uint64_t vaddr, sc_companion *out)

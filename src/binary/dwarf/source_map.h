@@ -19,8 +19,9 @@ void sc_source_map_destroy(sc_source_map *map);
 // Writes the position of the instruction, and then that of each inlined call around it, outwards:
 // the last is in the function that was really called, even if `capacity` leaves no room for some
 // before it. Returns how many were written: 0 if the address is not described.
+// `*out_damaged` is the name of a section whose damage may have cost some of that, or NULL.
 size_t sc_source_map_find(sc_source_map *map, uint64_t vaddr, sc_source_position *out,
-                          size_t capacity);
+                          size_t capacity, const char **out_damaged);
 
 // Whether what is known of an address is incomplete for want of another file, and which.
 bool sc_source_map_lacks(sc_source_map *map, uint64_t vaddr, sc_companion *out);

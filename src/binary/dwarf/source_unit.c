@@ -54,7 +54,7 @@ static sc_source_position position_of(sc_source_unit *source, sc_scope *scope, s
 }
 
 size_t sc_source_unit_find(sc_source_unit *source, uint64_t vaddr, sc_source_position *out,
-                           size_t capacity)
+                           size_t capacity, const char **out_damaged)
 {
     if (sc_once_begin(&source->lines_once)) {
         sc_line_table_read(&source->lines, source->unit);
@@ -63,7 +63,15 @@ size_t sc_source_unit_find(sc_source_unit *source, uint64_t vaddr, sc_source_pos
     sc_file_line place = {.file = UINT32_MAX};
     bool has_line = sc_line_table_find(&source->lines, vaddr, &place);
     const sc_dwarf_unit *described = source->split.unit ? source->split.unit : source->unit;
-    sc_scopes *scopes = sc_function_index_find(&source->functions, described, vaddr);
+    bool has_damaged_entries;
+    sc_scopes *scopes =
+        sc_function_index_find(&source->functions, described, vaddr, &has_damaged_entries);
+    if (described->file->sections.damaged)
+        *out_damaged = described->file->sections.damaged;
+    else if (has_damaged_entries)
+        *out_damaged = ".debug_info";
+    else if (source->lines.is_damaged)
+        *out_damaged = ".debug_line";
     uint32_t level = scopes ? sc_range_table_find(&scopes->scope_at, vaddr) : SC_NO_RANGE;
     if (!capacity || (level == SC_NO_RANGE && !has_line))
         return 0;

@@ -15,9 +15,9 @@ SC_NEVER_NULL sc_source_unit *sc_source_unit_create(const sc_dwarf_unit *unit,
                                                     sc_companion_finder finder);
 void sc_source_unit_destroy(sc_source_unit *source);
 
-// As `sc_source_map_find` and `sc_source_map_lacks`.
+// As `sc_source_map_find` and `sc_source_map_lacks`, but `*out_damaged` is never cleared.
 size_t sc_source_unit_find(sc_source_unit *source, uint64_t vaddr, sc_source_position *out,
-                           size_t capacity);
+                           size_t capacity, const char **out_damaged);
 bool sc_source_unit_lacks(const sc_source_unit *source, sc_companion *out);
 
 #endif

@@ -33,35 +33,38 @@ static packing gnu_packing(sc_cursor cursor)
     return packed;
 }
 
-static void unpack(packing packed, sc_buffer *out)
+static bool unpack(packing packed, sc_buffer *out)
 {
     if (!packed.size || packed.size / BEST_COMPRESSION > packed.bytes.size)
-        return;
+        return !packed.size && packed.bytes.size;
     SC_RESERVE(out, packed.size);
-    if ((packed.method == ELFCOMPRESS_ZLIB &&
-         sc_unpack_zlib(packed.bytes, out->items, packed.size)) ||
-        (packed.method == ELFCOMPRESS_ZSTD &&
-         sc_unpack_zstd(packed.bytes, out->items, packed.size)))
-        out->count = packed.size;
-    else
-        sc_buffer_deinit(out);
+    out->count = packed.size;
+    if (packed.method == ELFCOMPRESS_ZLIB)
+        return sc_unpack_zlib(packed.bytes, out->items, packed.size);
+    return packed.method == ELFCOMPRESS_ZSTD &&
+           sc_unpack_zstd(packed.bytes, out->items, packed.size);
 }
 
-bool sc_elf_convert_section(const sc_elf_headers *elf, const sc_elf_section *section,
-                            sc_buffer *out)
+sc_section_state sc_elf_convert_section(const sc_elf_headers *elf, const sc_elf_section *section,
+                                        sc_buffer *out)
 {
     const sc_elf_section *relocations = sc_elf_relocations_for(elf, section);
     sc_cursor stored = sc_cursor_of(section->bytes);
+    bool is_sound = true;
     if (section->flags & SHF_COMPRESSED)
-        unpack(standard_packing(stored, elf->word_size), out);
+        is_sound = unpack(standard_packing(stored, elf->word_size), out);
     else if (sc_span_starts_with(sc_span_of(section->name), ".zdebug_") &&
              sc_span_starts_with(section->bytes, "ZLIB"))
-        unpack(gnu_packing(stored), out);
+        is_sound = unpack(gnu_packing(stored), out);
     else if (relocations)
         sc_buffer_add(out, section->bytes);
     else
-        return false;
+        return SC_SECTION_AS_STORED;
+    if (!is_sound) {
+        sc_buffer_deinit(out);
+        return SC_SECTION_DAMAGED;
+    }
     if (relocations)
         sc_elf_relocate(elf, relocations, out->items, out->count);
-    return true;
+    return SC_SECTION_CONVERTED;
 }

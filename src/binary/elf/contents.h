@@ -5,9 +5,10 @@
 #include "base/buffer.h"
 #include "binary/elf/headers.h"
 
-// Fills an empty buffer with the section, unpacked and relocated; a damaged one leaves it empty.
-// False if the stored bytes serve as they are.
-bool sc_elf_convert_section(const sc_elf_headers *elf, const sc_elf_section *section,
-                            sc_buffer *out);
+typedef enum { SC_SECTION_AS_STORED, SC_SECTION_CONVERTED, SC_SECTION_DAMAGED } sc_section_state;
+
+// Fills an empty buffer with the section, unpacked and relocated, if it needs either.
+sc_section_state sc_elf_convert_section(const sc_elf_headers *elf, const sc_elf_section *section,
+                                        sc_buffer *out);
 
 #endif

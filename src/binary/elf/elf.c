@@ -12,7 +12,7 @@ enum { LARGEST_MINI_DEBUG_INFO = 256 << 20, LARGEST_MODULE = 1 << 30, LARGE_FILE
 
 typedef struct {
     sc_once once;
-    bool is_converted;
+    sc_section_state state;
     sc_buffer converted;
 } section_contents;
 
@@ -232,19 +232,30 @@ const sc_elf_section *sc_elf_debug_section(const sc_elf *elf, const char *kind,
     return NULL;
 }
 
+static const section_contents *contents_of(const sc_elf *elf, const sc_elf_section *section)
+{
+    section_contents *contents = &elf->contents[section - elf->headers.sections.items];
+    if (sc_once_begin(&contents->once)) {
+        contents->state = sc_elf_convert_section(&elf->headers, section, &contents->converted);
+        if (contents->state != SC_SECTION_AS_STORED)
+            sc_elf_release(elf, section->bytes);
+        sc_once_end(&contents->once);
+    }
+    return contents;
+}
+
 sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section)
 {
     if (!section)
         return (sc_span){"", 0};
-    section_contents *contents = &elf->contents[section - elf->headers.sections.items];
-    if (sc_once_begin(&contents->once)) {
-        contents->is_converted =
-            sc_elf_convert_section(&elf->headers, section, &contents->converted);
-        if (contents->is_converted)
-            sc_elf_release(elf, section->bytes);
-        sc_once_end(&contents->once);
-    }
-    return contents->is_converted ? sc_buffer_span(&contents->converted) : section->bytes;
+    const section_contents *contents = contents_of(elf, section);
+    return contents->state == SC_SECTION_AS_STORED ? section->bytes
+                                                   : sc_buffer_span(&contents->converted);
+}
+
+bool sc_elf_is_damaged(const sc_elf *elf, const sc_elf_section *section)
+{
+    return section && contents_of(elf, section)->state == SC_SECTION_DAMAGED;
 }
 
 static bool is_part_of_large_file(const sc_elf *elf, sc_span bytes)
