@@ -1,5 +1,6 @@
 #include "output/annotate/grid.h"
 
+#include "base/text_width.h"
 #include "output/annotate/wrap.h"
 
 void sc_grid_end_cell(sc_grid *grid)
@@ -18,7 +19,7 @@ static void choose_widths(const sc_grid *grid, unsigned table_width, size_t *wid
 {
     size_t wanted[SC_GRID_COLUMNS] = {1, 1, 1};
     for (size_t i = 0; i < grid->cell_ends.count; i++) {
-        size_t width = sc_wrap_width(cell_at(grid, i));
+        size_t width = sc_text_width(cell_at(grid, i));
         wanted[i % SC_GRID_COLUMNS] = SC_MAX(wanted[i % SC_GRID_COLUMNS], width);
     }
     size_t room = wanted[0] + wanted[1] + wanted[2];
@@ -52,7 +53,7 @@ static void add_row(const sc_grid *grid, size_t first_cell, const size_t *widths
             sc_span line = sc_wrap_next(&cells[column], widths[column]);
             sc_buffer_add_text(out, "| ");
             sc_buffer_add(out, line);
-            sc_buffer_repeat(out, ' ', widths[column] - sc_wrap_width(line) + 1);
+            sc_buffer_repeat(out, ' ', widths[column] + 1 - sc_text_width(line));
             has_more |= cells[column].at < cells[column].text.size;
         }
         sc_buffer_add_text(out, "|\n");

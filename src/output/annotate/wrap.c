@@ -1,28 +1,9 @@
 #include "output/annotate/wrap.h"
 
-#include "base/utf8.h"
+#include "base/text_width.h"
 
 #define FORWARDS ((size_t)1)
 #define BACKWARDS ((size_t)-1)
-
-// The bytes of the first `width` characters. A byte that is not UTF-8 is a character.
-static size_t size_of_characters(sc_span text, size_t width)
-{
-    size_t size = 0;
-    for (; width && size < text.size; width--) {
-        size_t character = sc_utf8_character_size(sc_span_skip(text, size));
-        size += SC_MAX(character, 1);
-    }
-    return size;
-}
-
-size_t sc_wrap_width(sc_span text)
-{
-    size_t width = 0;
-    for (; text.size; width++)
-        text = sc_span_skip(text, size_of_characters(text, 1));
-    return width;
-}
 
 // 0 outside the text, on either side.
 static unsigned char byte_at(sc_span text, size_t at)
@@ -95,13 +76,13 @@ static sc_span next_word(sc_wrapper *wrapper)
 
 static bool fits(sc_span word, size_t width)
 {
-    return size_of_characters(word, width) == word.size;
+    return sc_text_head(word, width).size == word.size;
 }
 
 // A word that is longer than any line fills this one, or stops after a hyphen.
 static size_t size_of_first_part(sc_span word, size_t room)
 {
-    sc_span part = sc_span_head(word, size_of_characters(word, room));
+    sc_span part = sc_text_head(word, room);
     sc_span before;
     sc_span after;
     if (sc_span_split_last(part, '-', &before, &after))
@@ -119,10 +100,12 @@ sc_span sc_wrap_next(sc_wrapper *wrapper, size_t width)
     size_t room = width;
     sc_span word;
     while ((word = next_word(wrapper)).size && fits(word, room)) {
-        room -= sc_wrap_width(word);
+        room -= sc_text_width(word);
         wrapper->at = wrapper->word_end;
     }
     if (!fits(word, width))
         wrapper->at += size_of_first_part(word, room);
+    if (wrapper->at == start && word.size) // A wide character has to go somewhere.
+        wrapper->at += sc_text_head(word, 2).size;
     return sc_span_trim(sc_span_skip(sc_span_head(wrapper->text, wrapper->at), start));
 }

@@ -14,6 +14,4 @@ typedef struct {
 // The next line, which is empty once the text is used up. `width` is at least 1.
 sc_span sc_wrap_next(sc_wrapper *wrapper, size_t width);
 
-size_t sc_wrap_width(sc_span text);
-
 #endif
