@@ -2,10 +2,10 @@
 #ifndef SC_BASE_BACKGROUND_H
 #define SC_BASE_BACKGROUND_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/memory.h"
+#include "platform/threads.h"
 
 typedef struct {
     bool is_busy; // From the start until the end has been collected.
@@ -14,7 +14,7 @@ typedef struct {
     void (*task)(void *context);
     void *context;
     sc_abandon_handler abandon;
-    pthread_t thread;
+    sc_os_thread thread;
     bool has_thread;
     atomic_bool is_done;
 } sc_background;

@@ -47,8 +47,8 @@ struct sc_command {
 // The struct that the command's tables fill, and its initial values (at least a 0).
 #define SC_SETTINGS(type, ...) .defaults = &(const type){__VA_ARGS__}, .settings_size = sizeof(type)
 
-extern const sc_command sc_command_annotate, sc_command_archive, sc_command_diff, sc_command_export,
-    sc_command_flamegraph, sc_command_help, sc_command_record, sc_command_report, sc_command_script,
-    sc_command_stackcollapse, sc_command_summary, sc_command_symbols;
+extern const sc_command sc_command_annotate, sc_command_archive, sc_command_browse, sc_command_diff,
+    sc_command_export, sc_command_flamegraph, sc_command_help, sc_command_record, sc_command_report,
+    sc_command_script, sc_command_stackcollapse, sc_command_summary, sc_command_symbols;
 
 #endif

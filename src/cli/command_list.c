@@ -4,19 +4,13 @@
 #include "cli/options/perf_words.h"
 
 const sc_command *const sc_commands[] = {
-    &sc_command_summary,
-    &sc_command_report,
-    &sc_command_flamegraph,
-    &sc_command_diff,
-    &sc_command_annotate,
-    &sc_command_stackcollapse,
-    &sc_command_script,
-    &sc_command_export,
-    &sc_command_symbols,
-    &sc_command_record,
-    &sc_command_archive,
-    &sc_command_help,
-    NULL,
+    &sc_command_summary,       &sc_command_browse,
+    &sc_command_report,        &sc_command_flamegraph,
+    &sc_command_diff,          &sc_command_annotate,
+    &sc_command_stackcollapse, &sc_command_script,
+    &sc_command_export,        &sc_command_symbols,
+    &sc_command_record,        &sc_command_archive,
+    &sc_command_help,          NULL,
 };
 
 // What people who come from simpleperf may type.

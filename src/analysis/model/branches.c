@@ -1,5 +1,7 @@
 #include "analysis/model/branches.h"
 
+enum { PARTS_OF_LEAST_PATH = 100 };
+
 static sc_branch *add_branch(sc_branches *tree, sc_branch *parent, const sc_function *function)
 {
     sc_branch *branch = SC_ARENA_NEW(&tree->arena, sc_branch);
@@ -74,7 +76,8 @@ sc_branch *sc_branch_heaviest_end(sc_branches *tree, sc_branch *branch)
     for (const sc_branch *start = branch; branch->has_children;
          branch = branch->children.items[0]) {
         sc_branch_split(tree, branch);
-        if (branch != start && sc_branch_weight(branch->children.items[0]) < branch->own)
+        uint64_t least = SC_MAX(branch->own, sc_branch_weight(start) / PARTS_OF_LEAST_PATH);
+        if (branch != start && sc_branch_weight(branch->children.items[0]) < least)
             break;
     }
     return branch;

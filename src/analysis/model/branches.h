@@ -44,7 +44,8 @@ static inline bool sc_branch_is_split(const sc_branch *branch)
 void sc_branch_split(sc_branches *tree, sc_branch *branch);
 // NULL if it has none for the function of that name and library.
 sc_branch *sc_branch_child(sc_branches *tree, sc_branch *branch, const sc_function *function);
-// Follows the heaviest children for as long as they outweigh their parents' own cost.
+// Follows the heaviest children for as long as they outweigh their parents' own cost, and hold a
+// hundredth of the branch.
 SC_NEVER_NULL sc_branch *sc_branch_heaviest_end(sc_branches *tree, sc_branch *branch);
 // `branch` itself if it is not below that level.
 SC_NEVER_NULL sc_branch *sc_branch_ancestor(sc_branch *branch, uint32_t level);

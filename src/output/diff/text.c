@@ -117,6 +117,7 @@ static size_t add_rows(const page *p, const sc_diff_row *rows, size_t count, sec
     for (size_t i = 0; i < shown; i++) {
         bool by_self =
             kind == MOVES ? rows[i].self.verdict == SC_VERDICT_MOVED : kind == OWN_CHANGES;
+        sc_links_add_row(p->layout.links, &table, p->out, (sc_link){rows[i].function});
         add_verdicts(&table, &rows[i]);
         add_change(p, &table, rows[i].self, by_self || has_room);
         add_change(p, &table, rows[i].total, !by_self || has_room);

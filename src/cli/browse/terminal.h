@@ -1,0 +1,17 @@
+// Runs the browser on the terminal, through ncurses. The build may leave this out.
+#ifndef SC_CLI_BROWSE_TERMINAL_H
+#define SC_CLI_BROWSE_TERMINAL_H
+
+#include "browse/state.h"
+
+typedef struct {
+    size_t width;
+    size_t height;
+} sc_screen_size;
+
+// Fails unless there is a terminal that can show it.
+SC_MUST_USE sc_error *sc_browse_check_terminal(sc_screen_size *out);
+// Returns when the user leaves. However the process ends, the terminal is restored first.
+SC_MUST_USE sc_error *sc_browse_on_terminal(sc_browser *browser, bool has_color);
+
+#endif
