@@ -212,6 +212,12 @@ def texts(picture):
     return [text.text for text in picture.iter(f"{SVG}text")]
 
 
+def test_folded_sums_of_periods_are_not_called_samples(scorch):
+    assert tooltips(draw(scorch, "-i", "-", stdin=b"a 3\nb 1\n"))[0] == "All threads: 4 samples"
+    periods = draw(scorch, "-i", "-", stdin=b"a 750000\nb 250000\n")
+    assert tooltips(periods)[0] == "All threads: 1,000,000 events"
+
+
 def test_labels_keep_the_function_and_give_its_share(scorch):
     stacks = f"main;{'outer::' * 9}Parser::parse 15\nmain;{'漢' * 40} 25\nmain;rest 60\n"
     labels = texts(draw(scorch, "-i", "-", "-w", 1024, stdin=stacks.encode()))

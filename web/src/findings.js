@@ -78,7 +78,7 @@ function topicSection(store, topic) {
 /** @param {Store} store */
 export function findingsSection(store) {
   const { topics, events, firstEvent } = store.profile;
-  const scope = `In all of this page's ${events[firstEvent].name}, whatever is chosen on it.`;
+  const scope = `For ${events[firstEvent].name}, before any choice made here.`;
   return [
     element("h2", {}, "Findings"),
     element("p", { className: "remark" }, scope),

@@ -51,9 +51,13 @@ void sc_flame_deinit(sc_flame *flame)
 
 sc_flame_unit sc_flame_unit_of(const sc_flame *flame, uint32_t event)
 {
-    if (flame->counts_samples || sc_profile_is_folded(flame->profile))
+    const sc_event *about = &flame->profile->events.items[event];
+    // The numbers of folded stacks may be sums of periods.
+    bool are_counts = sc_profile_is_folded(flame->profile) && !about->lacks_sample_counts &&
+                      about->weight == about->samples;
+    if (flame->counts_samples || are_counts)
         return SC_FLAME_SAMPLES;
-    return flame->profile->events.items[event].is_time ? SC_FLAME_NANOSECONDS : SC_FLAME_EVENTS;
+    return about->is_time ? SC_FLAME_NANOSECONDS : SC_FLAME_EVENTS;
 }
 
 sc_flame_kind sc_flame_kind_of(sc_code_kind kind, bool is_inlined)
