@@ -17,7 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 SC_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(SC_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wvla -Wformat-security -Wno-missing-field-initializers
                     $<$<BOOL:${SCORCH_WERROR}>:-Werror>)
@@ -46,6 +46,11 @@ include(cmake/web.cmake)
 
 include(cmake/program.cmake)
 include(cmake/library.cmake)
+if(WIN32)
+  include(cmake/windows/zip.cmake)
+  add_subdirectory(tests/windows)
+  return()
+endif()
 include(cmake/package.cmake)
 
 if(SCORCH_TESTS)

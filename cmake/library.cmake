@@ -7,8 +7,13 @@ add_library(scorch_api OBJECT ${api_sources})
 target_include_directories(scorch_api PUBLIC include)
 target_link_libraries(scorch_api PUBLIC scorch_core)
 
-# A sanitizer's runtime comes with the program, so only other builds can resolve every symbol.
-function(scorch_export_only target version_script)
+# Apple's linker reads no version script, and takes `pattern` instead. A sanitizer's runtime comes
+# with the program, so only other builds can resolve every symbol.
+function(scorch_export_only target version_script pattern)
+  if(APPLE)
+    target_link_options(${target} PRIVATE "LINKER:-exported_symbol,_${pattern}" LINKER:-dead_strip)
+    return()
+  endif()
   set(script ${PROJECT_SOURCE_DIR}/${version_script})
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script})
   target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--gc-sections)
@@ -17,9 +22,23 @@ function(scorch_export_only target version_script)
   endif()
 endfunction()
 
+# It holds its own copy of libscorch, so that one file can be copied in among upstream's scripts.
+file(GLOB drop_in_sources CONFIGURE_DEPENDS src/api/simpleperf/*.c)
+add_library(scorch_drop_in OBJECT ${drop_in_sources})
+target_link_libraries(scorch_drop_in PUBLIC scorch_api)
+add_library(simpleperf_report SHARED)
+target_link_libraries(simpleperf_report PRIVATE scorch_drop_in scorch_api)
+scorch_export_only(simpleperf_report src/api/simpleperf/simpleperf_report.map "[A-Z]*")
+
+if(WIN32)
+  # There the version script alone decides what is shown, and only the drop-in is offered.
+  target_compile_options(scorch_api PUBLIC -Wno-attributes)
+  return()
+endif()
+
 add_library(scorch_shared SHARED)
 target_link_libraries(scorch_shared PRIVATE scorch_api)
-scorch_export_only(scorch_shared src/api/scorch.map)
+scorch_export_only(scorch_shared src/api/scorch.map "scorch_*")
 set_target_properties(scorch_shared PROPERTIES OUTPUT_NAME scorch EXPORT_NAME scorch
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
@@ -41,14 +60,6 @@ add_library(scorch_static STATIC ${whole_library})
 set_target_properties(scorch_static PROPERTIES OUTPUT_NAME scorch LINKER_LANGUAGE C)
 set(system_libraries ${libraries_LDFLAGS} -pthread -lm)
 target_link_libraries(scorch_static INTERFACE ${system_libraries})
-
-# It holds its own copy of libscorch, so that one file can be copied in among upstream's scripts.
-file(GLOB drop_in_sources CONFIGURE_DEPENDS src/api/simpleperf/*.c)
-add_library(scorch_drop_in OBJECT ${drop_in_sources})
-target_link_libraries(scorch_drop_in PUBLIC scorch_api)
-add_library(simpleperf_report SHARED)
-target_link_libraries(simpleperf_report PRIVATE scorch_drop_in scorch_api)
-scorch_export_only(simpleperf_report src/api/simpleperf/simpleperf_report.map)
 
 add_custom_target(libraries DEPENDS scorch_shared scorch_static simpleperf_report)
 

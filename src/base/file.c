@@ -5,6 +5,8 @@
 #include "base/undo.h"
 #include "platform/pages.h"
 #include "platform/paths.h"
+#include <ctype.h>
+#include <utf8proc.h>
 
 enum { READ_SIZE = 64 << 10 };
 
@@ -123,4 +125,17 @@ bool sc_file_is_folder(const char *path)
 {
     sc_os_status status;
     return sc_os_status_of(path, &status) && status.kind == SC_OS_FOLDER;
+}
+
+char *sc_file_name_key(sc_span path)
+{
+    utf8proc_uint8_t *folded = NULL;
+    if (SC_OS_IGNORES_CASE &&
+        utf8proc_map((const utf8proc_uint8_t *)path.data, (utf8proc_ssize_t)path.size, &folded,
+                     UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE) >= 0)
+        return (char *)folded;
+    char *key = sc_span_copy(path);
+    for (char *c = key; SC_OS_IGNORES_CASE && *c; c++) // It is not UTF-8.
+        *c = (char)tolower((unsigned char)*c);
+    return key;
 }

@@ -26,4 +26,7 @@ void sc_file_release(sc_span part);
 bool sc_file_is_regular(const char *path);
 bool sc_file_is_folder(const char *path);
 
+// The same text for all paths that this system's usual file system takes for one. To be freed.
+SC_NEVER_NULL char *sc_file_name_key(sc_span path);
+
 #endif

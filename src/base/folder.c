@@ -1,5 +1,6 @@
 #include "base/folder.h"
 
+#include "base/file.h"
 #include "base/undo.h"
 #include "platform/paths.h"
 #include <errno.h>
@@ -50,6 +51,15 @@ bool sc_file_is_first_visit(sc_keys *visited, const char *path)
 {
     sc_os_status status;
     return !sc_os_status_of(path, &status) || is_first_visit(visited, &status);
+}
+
+bool sc_file_take_place(sc_keys *places, sc_span path)
+{
+    char *key = sc_file_name_key(path);
+    size_t known = places->list.count;
+    bool is_new = sc_keys_number(places, key, strlen(key)) == known;
+    free(key);
+    return is_new;
 }
 
 sc_error *sc_folder_list_files(const char *root, sc_arena *arena, sc_text_list *out)

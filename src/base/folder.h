@@ -18,6 +18,9 @@ bool sc_folder_list_backwards(const char *folder, sc_arena *arena, sc_text_list 
 // Notes a file in `visited`. False if it was there already, under any path.
 bool sc_file_is_first_visit(sc_keys *visited, const char *path);
 
+// Notes a path that need not exist. False if the file system takes an earlier one for the same.
+bool sc_file_take_place(sc_keys *places, sc_span path);
+
 // Creates the folders that a file at `path` needs.
 SC_MUST_USE sc_error *sc_folder_create_parents(const char *path);
 

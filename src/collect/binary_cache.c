@@ -1,6 +1,7 @@
 #include "collect/binary_cache.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/keys.h"
 #include "collect/app.h"
 #include "collect/cache_folder.h"
@@ -15,6 +16,7 @@ typedef struct {
     const sc_log *log;
     sc_buffer checksums;
     sc_keys visited; // The paths without a build id that have been seen to.
+    sc_keys places;  // The same, as the file system tells them apart.
 } cache;
 
 static bool fetch_by_shell(sc_device *device, const char *source, const char *destination)
@@ -53,8 +55,12 @@ static sc_error *pull(cache *c, const sc_wanted_file *file, const char *entry, b
 {
     sc_writer writer;
     SC_TRY(sc_cache_open_entry(entry, &writer));
+    sc_writer_hand_over(&writer);
+    char *destination = sc_subprocess_operand(writer.temporary_path);
+    bool was_fetched = fetch(c->device, file->path, destination);
+    free(destination);
     sc_error *miss = NULL;
-    if (!fetch(c->device, file->path, writer.temporary_path))
+    if (!was_fetched)
         miss = sc_adb_error(&c->device->adb, "%s: cannot pull it", file->path);
     else if (has_other_id(writer.temporary_path, &file->id))
         miss =
@@ -83,6 +89,14 @@ static sc_error *pull_if_changed(cache *c, const char *path, const char *entry)
     size_t known = c->visited.list.count;
     if (sc_keys_number(&c->visited, path, strlen(path)) < known)
         return NULL;
+    if (!sc_file_take_place(&c->places, sc_span_of(path))) {
+        sc_log_message(
+            c->log, SC_LOG_WARNING,
+            "%s: not pulled, as another file's path differs from it only in case, which " SC_OS_NAME
+            " ignores",
+            path);
+        return NULL;
+    }
     char *sum = checksum_on_device(&c->device->adb, path);
     sc_span cached_sum = sc_checksums_find(&c->checksums, path);
     bool is_current = sc_file_is_regular(entry) && (!*sum || sc_span_is(cached_sum, sum));
@@ -194,6 +208,7 @@ sc_error *sc_binary_cache_fill(const char *recording, const sc_libraries *librar
     }
     sc_buffer_deinit(&c.checksums);
     sc_keys_deinit(&c.visited);
+    sc_keys_deinit(&c.places);
     sc_wanted_deinit(&wanted);
     free(c.folder);
     return error;

@@ -12,10 +12,13 @@ bool sc_wanted_is_file(sc_span path)
     if (!sc_span_starts_with(path, "/") || sc_span_ends_with(path, "/") ||
         sc_span_starts_with(sc_span_base_name(path), "TemporaryFile"))
         return false;
-    while (path.size) {
-        sc_span part = sc_span_next_field(&path, '/');
+    for (size_t start = 0, end = 0; end <= path.size; end++) {
+        if (end < path.size && !strchr(SC_OS_SEPARATORS, path.data[end]))
+            continue;
+        sc_span part = {path.data + start, end - start};
         if (sc_span_is(part, "..") || sc_span_is(part, "."))
             return false;
+        start = end + 1;
     }
     return true;
 }

@@ -30,7 +30,7 @@ void sc_os_kill(sc_os_process process);
 // Leaves it to run.
 void sc_os_disown(sc_os_process process);
 
-// Has the desktop show a file, given by its absolute path, in the program for its kind.
+// Has the desktop show a page or an image, given by its absolute path.
 bool sc_os_show_file(const char *path);
 
 #endif

@@ -7,6 +7,7 @@
 #include "binary/jitdump.h"
 #include "binary/perf_map.h"
 #include "binary/range_table.h"
+#include "platform/paths.h"
 #include "recording/format.h"
 #include "symbols/host.h"
 #include "symbols/modules.h"
@@ -51,7 +52,7 @@ static char *find_file(sc_module *module, const char *path, const char *inner_pa
     if (modules->is_from_host && sc_file_is_regular(contained))
         return contained;
     free(contained);
-    return if_present(module, sc_format("%s", path));
+    return sc_os_is_remote(path) ? NULL : if_present(module, sc_format("%s", path));
 }
 
 // Takes the error.

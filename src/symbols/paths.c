@@ -34,8 +34,10 @@ bool sc_path_has_base_name(sc_span path, const char *prefix, const char *suffix)
 
 char *sc_path_beside(const char *path, const char *name)
 {
-    const char *slash = strrchr(path, '/');
-    return sc_format("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name);
+    size_t size = strlen(path);
+    while (size && !strchr(SC_OS_SEPARATORS, path[size - 1]))
+        size--;
+    return sc_format("%.*s%s", (int)size, path, name);
 }
 
 char *sc_path_below(const char *root, const char *path)

@@ -73,8 +73,30 @@ void sc_source_files_destroy(sc_source_files *files)
     free(files);
 }
 
-char *sc_source_plain_path(const char *path)
+// A drive or a server comes first.
+static bool is_of_windows(const char *path)
 {
+    return *path == '\\' || (isalpha((unsigned char)*path) && path[1] == ':');
+}
+
+static char with_slash(char c)
+{
+    return (char)(c == '\\' ? '/' : c);
+}
+
+// To be freed. Elsewhere than on Windows, a name may hold a backslash.
+static char *with_slashes(const char *path)
+{
+    char *copy = sc_format("%s", path);
+    if (is_of_windows(path) || strchr(SC_OS_SEPARATORS, '\\'))
+        for (char *c = copy; *c; c++)
+            *c = with_slash(*c);
+    return copy;
+}
+
+char *sc_source_plain_path(const char *given)
+{
+    char *path = with_slashes(given);
     sc_buffer plain = {0};
     sc_u64_list part_starts = {0}; // Of the parts that a ".." can take back.
     if (path[0] == '/')
@@ -92,6 +114,7 @@ char *sc_source_plain_path(const char *path)
             sc_buffer_add(&plain, part);
         }
     }
+    free(path);
     SC_ARRAY_DEINIT(&part_starts);
     sc_buffer_text(&plain);
     return plain.items;
@@ -99,9 +122,21 @@ char *sc_source_plain_path(const char *path)
 
 static sc_span without_final_slashes(sc_span folder)
 {
-    while (sc_span_ends_with(folder, "/"))
+    while (folder.size && with_slash(folder.data[folder.size - 1]) == '/')
         folder.size--;
     return folder;
+}
+
+// Compilers on Windows mix both separators, and their paths may be typed in any case.
+static bool starts_with_folder(const char *path, sc_span folder)
+{
+    for (size_t i = 0; i < folder.size; i++) {
+        unsigned char a = (unsigned char)with_slash(path[i]);
+        unsigned char b = (unsigned char)with_slash(folder.data[i]);
+        if (is_of_windows(path) ? tolower(a) != tolower(b) : a != b)
+            return false;
+    }
+    return true;
 }
 
 // By the rule with the longest folder that holds `path`. To be freed.
@@ -112,8 +147,7 @@ static char *rewrite(const sc_text_list *rewrites, const char *path)
     for (size_t i = 0; i < rewrites->count; i++) {
         sc_span new_folder = sc_span_of(rewrites->items[i]);
         sc_span old_folder = without_final_slashes(sc_span_next_field(&new_folder, '='));
-        if ((result && old_folder.size <= longest) ||
-            strncmp(path, old_folder.data, old_folder.size) != 0)
+        if ((result && old_folder.size <= longest) || !starts_with_folder(path, old_folder))
             continue;
         const char *rest = path + old_folder.size;
         bool is_whole_name = !*rest || *rest == '/' || *rest == '\\';
@@ -132,7 +166,8 @@ static char *rewrite(const sc_text_list *rewrites, const char *path)
 static size_t common_suffix_size(sc_span a, sc_span b)
 {
     size_t size = 0;
-    while (size < a.size && size < b.size && a.data[a.size - 1 - size] == b.data[b.size - 1 - size])
+    while (size < a.size && size < b.size &&
+           with_slash(a.data[a.size - 1 - size]) == with_slash(b.data[b.size - 1 - size]))
         size++;
     return size;
 }
@@ -206,10 +241,12 @@ static void split_lines(sc_source_file *file, sc_span text)
     }
 }
 
-static sc_source_file *read_file(sc_arena *arena, const char *path)
+static sc_source_file *read_file(sc_arena *arena, const char *path, bool is_barred)
 {
     sc_source_file *file = SC_ARENA_NEW(arena, sc_source_file);
     file->path = sc_arena_copy_span(arena, sc_span_of(path)).data;
+    if (is_barred)
+        return file;
     sc_buffer text = {0};
     sc_error *error = sc_file_read_regular(path, &text);
     sc_os_status status;
@@ -247,12 +284,13 @@ static uint32_t file_number(sc_source_files *files, const char *recorded_path, c
     char *archived = root && path == recorded_path ? find_archived(root, path) : NULL;
     path = archived ? archived : path;
     char *plain = sc_source_plain_path(path);
+    bool is_barred = path == recorded_path && sc_os_is_remote(path);
     // "build/../a.c" cannot be opened once the build folder is gone.
-    if (!sc_file_is_regular(path) && sc_file_is_regular(plain))
+    if (!is_barred && !sc_file_is_regular(path) && sc_file_is_regular(plain))
         path = plain;
     uint32_t number = sc_keys_number(&files->plain_paths, plain, strlen(plain));
     if (number == files->files.count)
-        SC_PUSH(&files->files, read_file(&files->arena, path));
+        SC_PUSH(&files->files, read_file(&files->arena, path, is_barred));
     free(plain);
     free(archived);
     free(rewritten);

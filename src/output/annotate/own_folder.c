@@ -18,10 +18,14 @@ static void add_confined(sc_buffer *out, const char *path)
     char *plain = sc_source_plain_path(path);
     for (sc_span rest = sc_span_of(plain); rest.size;) {
         sc_span part = sc_span_trim(sc_span_next_field(&rest, '/'));
+        if (!out->count && part.size == 2 && part.data[1] == ':' && sc_os_root_size(plain))
+            part.size = 1; // A drive.
         if (!part.size)
             continue;
         sc_buffer_repeat(out, '/', out->count > 0);
-        bool is_unsafe = sc_span_is(part, "..") || sc_span_is(part, MANIFEST);
+        char *key = sc_file_name_key(part);
+        bool is_unsafe = strcmp(key, "..") == 0 || strcmp(key, MANIFEST) == 0;
+        free(key);
         for (size_t i = 0; i < part.size; i++)
             sc_buffer_add_char(out, (char)(is_unsafe || part.data[i] == '\n' ? '_' : part.data[i]));
     }
@@ -38,7 +42,7 @@ sc_buffer *sc_own_folder_add(sc_own_folder *folder, const char *wanted_name)
 {
     sc_buffer name = {0};
     add_confined(&name, wanted_name);
-    while (has_name(&folder->names, sc_buffer_span(&name)))
+    while (!sc_file_take_place(&folder->places, sc_buffer_span(&name)))
         sc_buffer_add_char(&name, '~');
     uint32_t number = sc_keys_number(&folder->names, sc_buffer_text(&name), name.count);
     sc_buffer_deinit(&name);
@@ -52,6 +56,7 @@ void sc_own_folder_deinit(sc_own_folder *folder)
         sc_buffer_deinit(&folder->contents.items[i]);
     SC_ARRAY_DEINIT(&folder->contents);
     sc_keys_deinit(&folder->names);
+    sc_keys_deinit(&folder->places);
 }
 
 // To be freed.
@@ -160,13 +165,26 @@ static sc_error *remove_file(const sc_own_folder *folder, sc_span name)
     return error;
 }
 
+static sc_error *check_way_is_clear(const sc_own_folder *folder, const sc_keys *earlier)
+{
+    sc_keys ours = {0};
+    for (size_t i = 0; i < earlier->list.count; i++)
+        sc_file_take_place(&ours, earlier->list.items[i]);
+    sc_error *error = NULL;
+    for (size_t i = 0; i < folder->names.list.count && !error; i++) {
+        sc_span name = folder->names.list.items[i];
+        if (sc_file_take_place(&ours, name) && find_occupant(folder, name) != NOTHING)
+            error = refuse(folder, name);
+    }
+    sc_keys_deinit(&ours);
+    return error;
+}
+
 // In this order, the manifest lists every file of ours at whatever point the run is cut short.
 static sc_error *replace_files(const sc_own_folder *folder, const sc_keys *earlier)
 {
     const sc_span *names = folder->names.list.items;
-    for (size_t i = 0; i < folder->contents.count; i++)
-        if (!has_name(earlier, names[i]) && find_occupant(folder, names[i]) != NOTHING)
-            return refuse(folder, names[i]);
+    SC_TRY(check_way_is_clear(folder, earlier));
     for (size_t i = 0; i < earlier->list.count; i++)
         if (!has_name(&folder->names, earlier->list.items[i]))
             SC_TRY(remove_file(folder, earlier->list.items[i]));

@@ -1,0 +1,74 @@
+// Under Wine, a copy of this named adb.exe runs the adb of the Linux PATH, and passes on its output
+// and exit status. Microsoft's C library takes the command line apart, as it does for the real one.
+#include <fcntl.h>
+#include <io.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+enum { MOST_WORDS = 256, LEADING_WORDS = 4, PAUSE_MS = 3 };
+
+// Wine cannot hand its pipes to a Linux program, so files carry the output.
+static const char script[] = "exec \"$@\" </dev/null >>\"$0.1\" 2>>\"$0.2\"";
+
+// Drive Z is Linux's root.
+static char *for_linux(const wchar_t *word)
+{
+    int size = WideCharToMultiByte(CP_UTF8, 0, word, -1, NULL, 0, NULL, NULL);
+    char *text = malloc((size_t)size);
+    WideCharToMultiByte(CP_UTF8, 0, word, -1, text, size, NULL, NULL);
+    bool has_drive = strncmp(text, "Z:/", 3) == 0 || strncmp(text, "Z:\\", 3) == 0;
+    if (has_drive || strncmp(text, ".\\", 2) == 0 || strncmp(text, "binary_cache\\", 13) == 0)
+        for (char *c = text; (c = strchr(c, '\\'));)
+            *c = '/';
+    return text + (has_drive ? 2 : 0);
+}
+
+static DWORD WINAPI run(void *words)
+{
+    typedef LONG WINAPI spawn(char **words, int waits);
+    FARPROC found = GetProcAddress(GetModuleHandleA("ntdll"), "__wine_unix_spawnvp");
+    return (DWORD)((spawn *)(void (*)(void))found)(words, true);
+}
+
+static void pass_on(int from, int to)
+{
+    char bytes[1 << 16];
+    for (int size; (size = _read(from, bytes, sizeof bytes)) > 0;)
+        _write(to, bytes, (unsigned)size);
+}
+
+int wmain(int count, wchar_t **wide);
+int wmain(int count, wchar_t **wide)
+{
+    if (count + LEADING_WORDS >= MOST_WORDS)
+        return EXIT_FAILURE;
+    wchar_t own_path[MAX_PATH];
+    GetModuleFileNameW(NULL, own_path, MAX_PATH);
+    *wcsrchr(own_path, '.') = 0;
+    char stem[MAX_PATH];
+    snprintf(stem, sizeof stem, "%s/relay-%lu", RELAY_FOLDER, GetCurrentProcessId());
+    char *words[MOST_WORDS] = {"/bin/sh", "-c", (char *)script, stem,
+                               for_linux(wcsrchr(own_path, '\\') + 1)};
+    for (int i = 1; i < count; i++)
+        words[LEADING_WORDS + i] = for_linux(wide[i]);
+
+    int files[3];
+    for (int stream = 1; stream <= 2; stream++) {
+        char path[MAX_PATH + 8];
+        snprintf(path, sizeof path, "Z:%s.%d", stem, stream);
+        files[stream] = _open(path, _O_RDWR | _O_CREAT | _O_TRUNC | _O_BINARY | _O_TEMPORARY, 0600);
+        _setmode(stream, _O_BINARY);
+    }
+    HANDLE thread = CreateThread(NULL, 0, run, words, 0, NULL);
+    for (bool has_ended = false; !has_ended;) {
+        has_ended = WaitForSingleObject(thread, PAUSE_MS) != WAIT_TIMEOUT;
+        pass_on(files[1], 1);
+        pass_on(files[2], 2);
+    }
+    DWORD status;
+    GetExitCodeThread(thread, &status);
+    return (int)status;
+}
