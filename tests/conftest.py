@@ -7,6 +7,9 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import Scorch  # noqa: E402
+from support.environment import forget_the_rest  # noqa: E402
+
+forget_the_rest()
 
 
 @pytest.fixture(autouse=True)

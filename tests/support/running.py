@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Callable, Mapping
 
+from .environment import TO_RUN, allowed
+
 ROOT = Path(__file__).resolve().parents[2]
 DEMO = ROOT / "examples" / "demo" / "perf.data"
 PROGRAM = Path(os.environ.get("SCORCH", ROOT / "build" / "scorch")).resolve()
@@ -48,10 +50,7 @@ class Scorch:
 
     def __init__(self, home: Path) -> None:
         self.path = PROGRAM
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("XDG_", "ANDROID_"))}
-        for name in ("COLUMNS", "NO_COLOR", "BROWSER", "DISPLAY"):
-            inherited.pop(name, None)
-        self.env = SANITIZERS | inherited | {"HOME": str(home), "DEBUGINFOD_URLS": ""}
+        self.env = SANITIZERS | allowed(TO_RUN) | {"HOME": str(home), "DEBUGINFOD_URLS": ""}
 
     def __call__(
         self,
