@@ -2,7 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/map.h"
-#include "base/utf8.h"
+#include "binary/jit_lines.h"
 
 // The layout is that of tools/perf/Documentation/jitdump-specification.txt in Linux.
 enum {
@@ -15,11 +15,9 @@ enum {
     CODE_MOVE = 1,
     DEBUG_INFO = 2,
     UNWINDING_INFO = 4,
-    ELF_HEADER_SIZE = 0x40,
 };
 
 #define V8_PADDING 0xdeadbeef
-#define SAME_FILE "\xff"
 
 typedef struct {
     sc_jit_codes *codes;
@@ -79,6 +77,7 @@ static bool take_move(reader *dump, uint64_t time_ns, sc_cursor body)
     uint32_t load = *sc_map_get(&dump->loads, sc_cursor_u64(&body), 0);
     sc_jit_code code = load ? dump->codes->items[load - 1] : (sc_jit_code){0};
     code.time_ns = time_ns;
+    code.is_moved = true;
     if (body.overran || !place(&code, address, size))
         return false;
     if (load)
@@ -121,21 +120,6 @@ static bool take_record(reader *dump, sc_cursor *records)
     return type != CODE_LOAD || take_load(dump, time_ns, body);
 }
 
-// V8 and LLVM add the size of the ELF header that `perf inject` once wrote before the code. V8
-// signs its files; LLVM gives a line to the first instruction of every function.
-static void allow_for_elf_header(sc_jit_codes *codes, bool is_from_v8)
-{
-    for (size_t i = 0; i < codes->count; i++) {
-        sc_cursor first = sc_cursor_of(codes->items[i].lines);
-        bool has_entries = sc_cursor_u64(&first) > 0;
-        uint64_t offset = sc_cursor_u64(&first) - codes->items[i].line_origin;
-        if (has_entries && (is_from_v8 ? offset < ELF_HEADER_SIZE : offset != ELF_HEADER_SIZE))
-            return;
-    }
-    for (size_t i = 0; i < codes->count; i++)
-        codes->items[i].line_origin += ELF_HEADER_SIZE;
-}
-
 sc_error *sc_jitdump_parse(sc_span bytes, sc_jit_codes *out)
 {
     sc_cursor records = sc_cursor_of(bytes);
@@ -157,48 +141,9 @@ sc_error *sc_jitdump_parse(sc_span bytes, sc_jit_codes *out)
             error = sc_error_create(SC_ERROR_CORRUPT, "record at 0x%zx is damaged or cut short",
                                     offset);
     }
-    allow_for_elf_header(out, is_from_v8);
+    sc_jit_lines_settle(out, is_from_v8);
     sc_map_deinit(&dump.loads);
     sc_map_deinit(&dump.line_numbers);
     SC_ARRAY_DEINIT(&dump.line_records);
     return error;
-}
-
-static bool is_text(sc_span name)
-{
-    for (sc_span rest = name; rest.size;) {
-        size_t size = sc_utf8_character_size(rest);
-        if (!size || (unsigned char)rest.data[0] < ' ')
-            return false;
-        rest = sc_span_skip(rest, size);
-    }
-    return name.size > 0;
-}
-
-// Node.js 20 writes freed memory over the start of a path. A NUL in it puts all later entries out
-// of step, so a record counts only if every entry makes sense and they fill it.
-bool sc_jit_code_line(const sc_jit_code *code, uint64_t address, sc_span *out_file,
-                      uint32_t *out_line)
-{
-    sc_cursor entries = sc_cursor_of(code->lines);
-    sc_span file = {0};
-    uint64_t found_offset = 0;
-    *out_line = 0;
-    for (uint64_t left = sc_cursor_u64(&entries); left; left--) {
-        uint64_t offset = sc_cursor_u64(&entries) - code->line_origin;
-        uint32_t line = sc_cursor_u32(&entries);
-        sc_cursor_skip(&entries, 4); // The column.
-        sc_span name = sc_cursor_cstring(&entries);
-        if (sc_span_is(name, SAME_FILE))
-            name = file;
-        if (!name.size || offset > code->size || (!sc_span_equal(name, file) && !is_text(name)))
-            return false;
-        file = name;
-        if (found_offset <= offset && offset <= address - code->address) {
-            found_offset = offset;
-            *out_file = file;
-            *out_line = line <= INT32_MAX ? line : 0;
-        }
-    }
-    return entries.left < RECORD_ALIGNMENT;
 }

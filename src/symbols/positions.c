@@ -2,7 +2,7 @@
 
 #include "binary/dwarf/source_map.h"
 #include "binary/go_table.h"
-#include "binary/jitdump.h"
+#include "binary/jit_lines.h"
 #include "symbols/code_kind.h"
 #include "symbols/finder_state.h"
 #include "symbols/java_positions.h"
@@ -20,10 +20,14 @@ static sc_line_outcome find_in_jitdump(sc_names *names, const sc_jit_code *code,
                                        sc_positions *out)
 {
     sc_span file;
-    uint32_t line = 0;
-    if (code && !sc_jit_code_line(code, vaddr, &file, &line))
+    uint32_t line;
+    sc_jit_line_outcome outcome =
+        code ? sc_jit_code_line(code, vaddr, &file, &line) : SC_JIT_LINE_NONE;
+    if (outcome == SC_JIT_LINE_DAMAGED)
         return SC_LINE_DAMAGED_LOG;
-    if (!line)
+    if (outcome == SC_JIT_LINE_OF_ANY_FILE)
+        return SC_LINE_FILE_NOT_LOGGED;
+    if (outcome == SC_JIT_LINE_NONE)
         return SC_LINE_NOT_LOGGED;
     out->items[out->count++] = position_of(names, code->name, file, line);
     return SC_LINE_FOUND;
@@ -117,7 +121,9 @@ const char *sc_line_outcome_text(sc_line_outcome outcome)
         [SC_LINE_NOT_DESCRIBED] = "no line table covers it",
         [SC_LINE_NOT_LOGGED] =
             "the runtime logged none for it; a jitdump can hold lines, a perf map cannot",
-        [SC_LINE_DAMAGED_LOG] = "its record in the jitdump is damaged, as Node.js 20's often are",
+        [SC_LINE_DAMAGED_LOG] = "its record in the jitdump is damaged",
+        [SC_LINE_FILE_NOT_LOGGED] = "V8 may have inlined it from any file; run node with "
+                                    "--always-sparkplug --no-turbo-inlining",
         [SC_LINE_DAMAGED_DWARF] = "its debug information is damaged",
         [SC_LINE_COMPILED_JAVA] = "ART compiled it, and the recording has no lines for that",
         [SC_LINE_SWITCH_INTERPRETER] = "ART's switch interpreter shows only the start of a method",

@@ -56,6 +56,38 @@ def test_a_damaged_line_record_gives_no_line(scorch, stray):
     assert "its record in the jitdump is damaged" in scorch("annotate").out
 
 
+def v8_code(time, address, name, path, lines):
+    """An entry for every 16 bytes."""
+    table = jitdump.lines(address, [(0x40 + 16 * i, path, line) for i, line in enumerate(lines)])
+    return table + jitdump.load(time, address, name, NOPS, time)
+
+
+@pytest.mark.parametrize("path", [b"/my app/a.js", b"\xf1\xaf\2\0\0\0\0\0a.js"])
+@pytest.mark.parametrize(
+    "baseline, inlined, expected",
+    [
+        ([6, 8], 20, {"/my app/a.js:6": 1, NO_LINE: 10, "/my app/a.js:8": 100}),
+        ([6, 8], 7, {NO_LINE: 111}),
+        ([], 20, {NO_LINE: 111}),
+    ],
+    ids=["inlined from afar", "inlined among its own lines", "no baseline code"],
+)
+def test_optimised_v8_code_has_only_lines_of_its_own(scorch, path, baseline, inlined, expected):
+    name = "get f /my app/a.js:5:3"
+    records = v8_code(10, CODE + 0x1000, f"JS:^{name}", path, baseline) if baseline else b""
+    records += v8_code(11, CODE, f"JS:*{name}", path, [6, inlined, 8])
+    record(records, (20, 0), (21, 16), (22, 32), padding=jitdump.V8_PADDING)
+    assert {at: weight for (_, at), weight in lines_of(scorch).items()} == expected
+    assert "V8 may have inlined it" in scorch("annotate", "--symbol", "get f").out
+
+
+def test_a_v8_that_names_inlined_files_is_believed(scorch):
+    table = jitdump.lines(CODE, [(0x40, "/a.js", 6), (0x50, "/b.js", 7)])
+    records = table + jitdump.load(10, CODE, "JS:*f /a.js:5:3", NOPS)
+    record(records, (20, 0), (21, 16), padding=jitdump.V8_PADDING)
+    assert {at for _, at in lines_of(scorch)} == {"/a.js:6", "/b.js:7"}
+
+
 def test_annotate_shows_the_logged_instructions(scorch):
     multiply = b"\x90\x69\xc0\x37\x9e\x00\x00\xc3"
     records = jitdump.lines(CODE, [(1, "a.js", 1)]) + jitdump.unwinding(bytes(8), bytes(20))

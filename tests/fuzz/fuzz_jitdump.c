@@ -1,5 +1,5 @@
 // The jit-PID.dump files of runtimes.
-#include "binary/jitdump.h"
+#include "binary/jit_lines.h"
 #include "fuzz.h"
 
 FUZZ_TARGET(input)
@@ -13,7 +13,8 @@ FUZZ_TARGET(input)
         touch(code->eh_frame);
         sc_span file;
         uint32_t line;
-        if (sc_jit_code_line(code, code->address + code->size / 2, &file, &line) && line) {
+        if (sc_jit_code_line(code, code->address + code->size / 2, &file, &line) ==
+            SC_JIT_LINE_FOUND) {
             require(file.size, "a line has a file");
             touch(file);
         }
