@@ -29,8 +29,9 @@ static sc_span label_of(const sc_function *function, size_t width)
     sc_span name = function ? sc_name_span(function->short_name) : sc_span_of("All");
     if (width >= SMALL_BOX || sc_text_width(name) <= width)
         return name;
+    char separator = function && function->kind > SC_CODE_KERNEL ? '.' : ':';
     size_t start = name.size - 1;
-    while (start && !strchr(".:", name.data[start - 1]))
+    while (start && name.data[start - 1] != separator)
         start--;
     return sc_text_head(sc_span_skip(name, start), width);
 }

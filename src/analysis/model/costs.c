@@ -114,13 +114,34 @@ sc_neighborhoods sc_neighborhoods_of(const sc_functions *functions, const sc_sta
     return found;
 }
 
+static sc_stack_list stacks_through(const sc_functions *functions, const sc_stack_list *stacks,
+                                    uint32_t number)
+{
+    sc_stack_list through = {0};
+    for (size_t i = 0; i < stacks->count; i++) {
+        const sc_stack *later = stacks->items[SC_MIN(i + SC_STACKS_AHEAD, stacks->count - 1)];
+        sc_frames_prefetch(later->frames, later->depth);
+        const sc_stack *stack = stacks->items[i];
+        uint32_t level = 0;
+        while (level < stack->depth &&
+               sc_function_number(functions, stack->frames[level]) != number)
+            level++;
+        if (level < stack->depth)
+            SC_PUSH(&through, stack);
+    }
+    return through;
+}
+
 sc_neighborhood sc_neighborhood_of(const sc_functions *functions, const sc_stack_list *stacks,
                                    const sc_function *function)
 {
     sc_neighborhood found = {{function}};
     sc_neighborhood **homes = sc_alloc_zeroed(functions->list.count, sizeof *homes);
-    homes[function - functions->list.items] = &found;
-    add_calls(functions, stacks, homes);
+    uint32_t number = (uint32_t)(function - functions->list.items);
+    homes[number] = &found;
+    sc_stack_list through = stacks_through(functions, stacks, number);
+    add_calls(functions, &through, homes);
+    SC_ARRAY_DEINIT(&through);
     free((void *)homes);
     rank_neighbors(&found);
     return found;
