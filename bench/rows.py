@@ -10,6 +10,7 @@ from .growth import GROWTH_CASES
 from .large_cpp import DEBUG_FILE
 from .measure import Bench, Command, Failed
 from .tables import Cells, Figure, Row, Table, duration
+from .terminal import time_first_screen, time_keys
 from .workloads import FLEET_SIZE
 
 ANDROID_SAMPLES = "simpleperf report-sample --show-callchain"
@@ -148,6 +149,22 @@ def page_row(workload: str, kilobytes: float) -> Row:
     return Row(workload, [workload], measure)
 
 
+def browse_row(workload: str) -> Row:
+    def measure(bench: Bench) -> Cells:
+        summary_seconds = bench.seconds(scorch("summary", workload))
+        arguments = bench.arguments(scorch("browse", workload))
+        seconds, keys = time_first_screen(arguments), time_keys(arguments)
+        return [
+            duration(seconds),
+            Figure(seconds / summary_seconds, "x", at_most=1.3),
+            Figure(1000 * max(key.answer for key in keys), " ms", at_most=50),
+            f"{sum(key.whole > 0.05 for key in keys)} of {len(keys)}",
+            duration(max(key.whole for key in keys)),
+        ]
+
+    return Row(workload, [workload], measure)
+
+
 def fleet_row(arguments: str) -> Row:
     def measure(bench: Bench) -> Cells:
         together = scorch(arguments, "fleet")
@@ -266,6 +283,13 @@ TABLES = [
         "The flame graph page",
         ["workload", "size", "first paint", "slowest zoom", "slowest key in search"],
         [page_row("android-525", 250), page_row("android-400k", 8000), page_row("linux-fp", 8000)],
+    ),
+    Table(
+        "browse",
+        "The terminal browser",
+        ["workload", "first screen", "beside `summary`", "slowest answer"]
+        + ["keys that work on past 50 ms", "longest work"],
+        [browse_row("android-400k"), browse_row("linux-fp")],
     ),
     Table(
         "gate",
