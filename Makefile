@@ -8,7 +8,7 @@ PYTHON ?= /usr/bin/python3
 RUN_PYTEST = $(if $(filter Darwin,$(shell uname -s)),pytest,$(PYTHON) -m pytest --numprocesses auto)
 PYTEST = SCORCH=$(BUILD)/scorch $(RUN_PYTEST)
 
-.PHONY: all configure install package demo screenshot test test-clients test-all test-spark lint format fuzz bench clean
+.PHONY: all configure install package demo screenshot browse-screenshot test test-clients test-all test-spark lint format fuzz bench clean
 .PHONY: standalone arm64 test-arm64 windows release
 .NOTPARALLEL:
 
@@ -27,6 +27,10 @@ screenshot: demo
 	@packages/install clients
 	@web/install
 	node web/tools/screenshot.js $(BUILD)/demo.html docs/images/flamegraph.png together=true
+
+browse-screenshot: all
+	@packages/install test clients
+	$(PYTHON) docs/images/browse.py $(BUILD) docs/images/browse.png
 
 # PREFIX chooses where, as in `make install PREFIX=~/.local`.
 install: configure
