@@ -10,6 +10,8 @@
 #include "binary/short_name.h"
 #include "output/annotate/screen.h"
 
+enum { MESSAGE_WIDTH = 79 };
+
 typedef struct {
     sc_annotator *annotator;
     sc_annotation *annotation;
@@ -30,9 +32,21 @@ static void add_remark(sheet *out, const char *text)
     add_row(out, (sc_annotated_row){SC_ROW_REMARK});
 }
 
+// In as many rows as it takes on the smallest screen.
+static void add_message(sheet *out, const char *text)
+{
+    sc_buffer lines = {0};
+    sc_screen_add_paragraph(&lines, sc_span_of(text), MESSAGE_WIDTH);
+    for (sc_span rest = sc_buffer_span(&lines); rest.size;) {
+        sc_buffer_add(&out->text, sc_span_next_field(&rest, '\n'));
+        add_row(out, (sc_annotated_row){SC_ROW_REMARK});
+    }
+    sc_buffer_deinit(&lines);
+}
+
 static void add_warning(void *out, sc_log_level level SC_UNUSED, const char *text)
 {
-    add_remark(out, text);
+    add_message(out, text);
 }
 
 static void add_passage(sheet *out, const sc_passage *passage)
@@ -153,7 +167,7 @@ static void add_listing(sheet *out, const sc_listing *listing)
     }
     sc_error *error = add_instructions(out, listing);
     if (error) {
-        add_remark(out, error->message);
+        add_message(out, error->message);
         add_source(out, listing);
     }
     sc_error_destroy(error);
@@ -261,7 +275,7 @@ void sc_annotator_fill(sc_annotator *annotator, sc_annotation *annotation)
                           : sc_error_create(SC_ERROR_UNSUPPORTED,
                                             "This code has no name; 'scorch symbols' says why.");
     if (error)
-        add_remark(&out, error->message);
+        add_message(&out, error->message);
     sc_error_destroy(error);
     sc_buffer_deinit(&out.text);
 

@@ -155,6 +155,12 @@ void sc_browse_show_name(sc_browser *browser, int unused SC_UNUSED)
     sc_sheet_add_folded(sheet, sc_name_span(function->name), browser->layout.columns);
     sc_buffer_add_char(&sheet->text, '\n');
     sc_sheet_add_folded(sheet, sc_name_span(function->path), browser->layout.columns);
+    const sc_annotation *annotation = browser->sight.annotation;
+    if (annotation) { // The screen may have cut the line.
+        sc_buffer_add_char(&sheet->text, '\n');
+        size_t row = browser->place.scrolls[SC_VIEW_SOURCE].cursor;
+        sc_sheet_add_folded(sheet, annotation->rows.items[row].text, browser->layout.columns);
+    }
 }
 
 void sc_browse_copy_name(sc_browser *browser, int unused SC_UNUSED)
