@@ -21,7 +21,7 @@ void sc_sheet_add_waits(sc_sheet *sheet, const sc_study *study, size_t width)
 {
     const sc_summary *summary = study->summary;
     const char *remark = "No waits are among these samples. To see why threads wait, record with "
-                         "'scorch record --trace-offcpu'.";
+                         "'scorch record --off-cpu'.";
     if (!summary)
         remark = "Waits are not compared one by one. If both sides have them, o narrows the other "
                  "views to the time off the CPU.";
