@@ -115,7 +115,8 @@ TEST(failures_have_a_status_and_a_message)
     scorch_options options = {.size = sizeof options,
                               .aggregate_threads = (const char *[]){"(", NULL}};
     assert_int_equal(scorch_options_check(&options, NULL), SCORCH_BAD_OPTION);
-    assert_int_equal(read_text("a 1\nb\nc 2\n", 0).error.status, SCORCH_CORRUPT);
+    assert_int_equal(read_text("a 1\nb\nc 2\n", 0).damage_reports, 1);
+    assert_int_equal(read_text("a 1\nb\nc 2\n", SCORCH_STRICT).error.status, SCORCH_CORRUPT);
 }
 
 TEST(a_long_message_is_cut_to_fit)
