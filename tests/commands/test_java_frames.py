@@ -14,7 +14,8 @@ def write_stack(*stack):
     recording = Simpleperf()
     recording.comm(100, "app")
     recording.library("/lib/libc.so", ["start", "memcpy"])
-    recording.library("/apex/lib64/libart.so", ["Execute", "Bridge", "Gc", "art_jni_trampoline"])
+    runtime = ["Execute", "ExecuteSwitchImplAsm", "Bridge", "Gc", "art_jni_trampoline"]
+    recording.library("/apex/lib64/libart.so", runtime)
     recording.library("/data/app/base.vdex", ["App.run", "App.draw", "x.a"])
     recording.mmap(JIT_CACHE, 0x5000, 0x200, prot=PROT_JIT | 5)
     methods = [Symbol(0x5000, 0x100, "void App.draw(int)"), Symbol(0x5100, 0x100, "App.hot")]
@@ -42,6 +43,12 @@ def test_the_runtime_is_hidden_only_where_it_touches_java(scorch, recorded, expe
     write_stack(*recorded.split())
     assert shown(scorch) == expected.split()
     assert shown(scorch, "--show-art-frames") == recorded.split()
+
+
+def test_art_frames_that_are_asked_for_stay_when_other_glue_is_hidden(scorch):
+    stack = ["App.run", "ExecuteSwitchImplAsm", "App.draw"]
+    write_stack(*stack)
+    assert shown(scorch, "--show-art-frames", "--no-show-runtime-frames") == stack
 
 
 def test_report_shows_the_runtime_unless_told_not_to(scorch):

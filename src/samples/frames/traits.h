@@ -23,10 +23,10 @@ enum {
     SC_TRAIT_KERNEL = 1 << 14,
     SC_TRAIT_HAS_ROLE = 1 << 15, // Those have been worked out.
     SC_TRAITS_OF_ROLE = 0xffff & -SC_TRAIT_GLUE,
-    SC_TRAIT_SWITCH_INTERPRETER = 1 << 9,
-    SC_TRAIT_OUTLINE = 1 << 10,
+    SC_TRAIT_SWITCH_INTERPRETER = 1 << 16,
+    SC_TRAIT_OUTLINE = 1 << 17,
 };
 
-typedef uint16_t sc_traits;
+typedef uint32_t sc_traits;
 
 #endif
