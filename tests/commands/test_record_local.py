@@ -201,6 +201,18 @@ def test_each_event_is_kept_with_its_rate(scorch, spinner, flags, clock, faults)
     assert (rates()["cpu-clock"], rates()["page-faults"]) == (clock, faults)
 
 
+def test_the_cpu_of_each_sample_is_recorded(scorch, spinner):
+    cpu = str(max(os.sched_getaffinity(0)))
+    scorch("record", "--", "taskset", "-c", cpu, spinner, "0")
+    rows = scorch("report", "--sort", "cpu", "--focus", "^spin$").rows
+    assert [int(row[1]) for row in rows] == [int(cpu)]
+
+
+def test_off_cpu_keeps_a_cpu_event_beside_the_users_own_options(scorch, spinner):
+    scorch("record", "--off-cpu", "-r", "--switch-events -g", "--", spinner, "0")
+    assert {"cpu-clock", "cycles"} & set(rates())
+
+
 def test_off_cpu_records_what_the_user_may(scorch, spinner, as_user):
     told = scorch("record", "--off-cpu", "-e", "cpu-clock", "--", spinner, "0").err
     assert rates()["cpu-clock"] == "999"
@@ -214,7 +226,8 @@ def test_off_cpu_records_what_the_user_may(scorch, spinner, as_user):
 
 @pytest.mark.parametrize("has_tracepoints", [True, False])
 def test_off_cpu_records_wakers_where_tracepoints_are_permitted(scorch, spinner, has_tracepoints):
-    """This perf stands in for one that may do anything, and records only a clock."""
+    """This perf stands in for one that may do anything, and records only a clock. It alone is
+    asked, as it can mount a tracefs that is not there yet."""
     write_script(
         "perf",
         f"""case "$*" in
@@ -226,7 +239,7 @@ def test_off_cpu_records_wakers_where_tracepoints_are_permitted(scorch, spinner,
         exec {PERF} record -N --no-bpf-event -e cpu-clock:u "$@"
         """,
     )
-    env = {"PATH": os.getcwd(), "TRACEFS_PATH": "."}
+    env = {"PATH": os.getcwd()}
     told = scorch("record", "--off-cpu", "-e", "cycles:ppp", "--", spinner, "0", env=env).err
     waits = "sched:sched_switch,sched:sched_waking"
     waits = waits if has_tracepoints else "context-switches/period=1/"

@@ -36,15 +36,6 @@ static bool can_sample_kernel(void)
     return sc_linux_can_sample_kernel() || perf_can(SC_ARGV("-e", "cpu-clock:k"));
 }
 
-// Asked for a tracepoint where there is no tracefs, perf would mount one and leave it there.
-static bool sees_tracefs(void)
-{
-    const char *chosen = sc_os_variable("TRACEFS_PATH"); // perf's own variable.
-    return (chosen && sc_file_is_folder(chosen)) ||
-           sc_file_is_folder("/sys/kernel/tracing/events") ||
-           sc_file_is_folder("/sys/kernel/debug/tracing/events");
-}
-
 // The events that give each wait its stack, or NULL.
 static const char *choose_wait_events(bool has_kernel, const sc_log *log)
 {
@@ -55,14 +46,13 @@ static const char *choose_wait_events(bool has_kernel, const sc_log *log)
                        "'sudo sysctl kernel.perf_event_paranoid=1'");
         return NULL;
     }
-    if (sees_tracefs() && perf_can(SC_ARGV("-e", TRACEPOINTS)))
+    if (perf_can(SC_ARGV("-e", TRACEPOINTS))) // It mounts tracefs itself, if it must and may.
         return TRACEPOINTS;
     sc_log_message(log, SC_LOG_NOTE,
                    "what ends each wait is not recorded, as that needs the scheduler's "
                    "tracepoints; %s",
-                   !sc_linux_is_root() ? "record as root"
-                   : sees_tracefs()    ? "this kernel does not offer them"
-                                       : "run 'mount -t tracefs nodev /sys/kernel/tracing'");
+                   sc_linux_is_root() ? "perf finds none, and cannot mount /sys/kernel/tracing"
+                                      : "record as root");
     return "context-switches/period=1/";
 }
 
@@ -128,6 +118,15 @@ static void add_rated_events(sc_words *line, sc_typed_event typed, const sc_samp
     free(rate);
 }
 
+static bool names_event(const char *options)
+{
+    sc_span rest = sc_span_of(options);
+    for (sc_span word; (word = sc_span_next_word(&rest)).size;)
+        if (sc_span_starts_with(word, "-e") || sc_span_starts_with(word, "--event"))
+            return true;
+    return false;
+}
+
 // perf's -F and -c apply to every event, and would thin out the switches.
 static void add_events(sc_words *line, sc_sampling sampling, const char *wait_events)
 {
@@ -135,7 +134,7 @@ static void add_events(sc_words *line, sc_sampling sampling, const char *wait_ev
     if (!fallback && wait_events)
         fallback = "cycles";
     // With -r the events are left to the user, but perf has no default beside the switches.
-    bool is_left = sampling.options && (!wait_events || strstr(sampling.options, "-e"));
+    bool is_left = sampling.options && (!wait_events || names_event(sampling.options));
     if (!sampling.events.count && fallback && !is_left)
         sampling.events = (sc_text_list){&fallback, 1};
     if (!wait_events && !sc_sampling_mixes_rates(&sampling)) {
@@ -160,6 +159,7 @@ static void add_defaults(sc_words *line, const sc_collect_request *request, bool
 {
     // JIT dumps and filter files use the monotonic clock.
     sc_words_add(line, SC_ARGV("-k", "monotonic"));
+    sc_words_add(line, SC_ARGV("--sample-cpu")); // For --cpu and --sort cpu.
     // By itself perf notes the build ids of sampled files only, not those of their callers, and
     // spends a second on BPF programs.
     if (!request->target.system_wide)
