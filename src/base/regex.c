@@ -133,3 +133,18 @@ sc_error *sc_regex_list_check(const sc_regex_list *list)
                                    list->items[i]->pattern, MOST_STEPS);
     return NULL;
 }
+
+void sc_regex_add_literal(sc_buffer *out, sc_span text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        sc_buffer_repeat(out, '\\', strchr("\\^$.|?*+()[]{}", text.data[i]) != NULL);
+        sc_buffer_add_char(out, text.data[i]);
+    }
+}
+
+void sc_regex_add_whole(sc_buffer *out, sc_span text)
+{
+    sc_buffer_add_char(out, '^');
+    sc_regex_add_literal(out, text);
+    sc_buffer_add_char(out, '$');
+}

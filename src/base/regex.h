@@ -29,4 +29,8 @@ void sc_regex_destroy(sc_regex *regex);
 // Appends all of `text` if the expression runs past the limit on effort.
 void sc_regex_add_without_matches(const sc_regex *regex, sc_span text, sc_buffer *out);
 
+// These append an expression for `text` as it is: as a part of a name, and as the whole.
+void sc_regex_add_literal(sc_buffer *out, sc_span text);
+void sc_regex_add_whole(sc_buffer *out, sc_span text);
+
 #endif

@@ -1,6 +1,6 @@
 #include "samples/steps.h"
 
-#include "base/buffer.h"
+#include "base/regex.h"
 #include "samples/frames/patterns.h"
 
 const char *sc_step_option(sc_step_kind kind)
@@ -26,12 +26,7 @@ static const char *word_for_name(const char *name, sc_arena *arena)
         (sc_span_contains(text, "[+") && sc_span_ends_with(text, "]")))
         return name;
     sc_buffer word = {0};
-    sc_buffer_add_char(&word, '^');
-    for (; *name; name++) {
-        sc_buffer_repeat(&word, '\\', strchr("\\^$.|?*+()[]{}", *name) != NULL);
-        sc_buffer_add_char(&word, *name);
-    }
-    sc_buffer_add_char(&word, '$');
+    sc_regex_add_whole(&word, text);
     const char *kept = sc_arena_copy_span(arena, sc_buffer_span(&word)).data;
     sc_buffer_deinit(&word);
     return kept;

@@ -16,10 +16,10 @@ static bool compile(sc_search *search, bool is_literal)
 {
     sc_buffer pattern = {0};
     sc_buffer_add_text(&pattern, has_capital(search->text) ? "" : "(?i)");
-    for (const char *at = search->text; *at; at++) {
-        sc_buffer_repeat(&pattern, '\\', is_literal && strchr("\\^$.|?*+()[]{}", *at));
-        sc_buffer_add_char(&pattern, *at);
-    }
+    if (is_literal)
+        sc_regex_add_literal(&pattern, sc_span_of(search->text));
+    else
+        sc_buffer_add_text(&pattern, search->text);
     const char *text = sc_buffer_text(&pattern);
     sc_error *error =
         sc_regex_list_add(&search->expression, &(sc_text_list){&text, 1, 1}, SC_MATCH_ANYWHERE);
