@@ -1,5 +1,6 @@
 #include "collect/android.h"
 
+#include "base/regex.h"
 #include "collect/android_run.h"
 #include "collect/app.h"
 #include "collect/simpleperf.h"
@@ -121,6 +122,31 @@ static sc_error *add_package(plan *p)
     return sc_app_prepare(p->device);
 }
 
+// Only a recorder that watches all CPUs can be ready before its target exists. Waits rule that out:
+// it would write down every switch on the device.
+static bool can_start_first(const plan *p)
+{
+    const sc_collect_request *request = p->device->request;
+    return request->target.process_name && !p->pids.list.count && !request->sampling.off_cpu &&
+           p->simpleperf.release >= SC_ANDROID_12 && sc_adb_has_root(&p->device->adb);
+}
+
+// simpleperf knows a process by its program's name, or once it has gone by the kernel's cut one.
+static void add_followed(plan *p)
+{
+    enum { KERNEL_NAME_SIZE = 15 };
+    p->run.followed = p->device->request->target.process_name;
+    sc_span name = sc_span_base_name(sc_span_of(p->run.followed));
+    sc_buffer pattern = {0};
+    sc_regex_add_whole(&pattern, name);
+    if (name.size > KERNEL_NAME_SIZE) {
+        sc_buffer_add_char(&pattern, '|');
+        sc_regex_add_whole(&pattern, sc_span_head(name, KERNEL_NAME_SIZE));
+    }
+    sc_words_add(&p->run.line, SC_ARGV("-a", "--include-process-name", sc_buffer_text(&pattern)));
+    sc_buffer_deinit(&pattern);
+}
+
 static sc_error *add_target(plan *p)
 {
     const sc_collect_request *request = p->device->request;
@@ -130,7 +156,9 @@ static sc_error *add_target(plan *p)
         return add_package(p);
     if (target->command)
         return sc_words_add_line(line, target->command);
-    if (target->process_name && !p->pids.list.count) {
+    if (can_start_first(p)) {
+        add_followed(p);
+    } else if (target->process_name && !p->pids.list.count) {
         p->run.awaited = target->process_name;
         p->run.holds_awaited = true;
     }
@@ -152,9 +180,12 @@ static sc_error *prepare(plan *p, const sc_libraries *libraries)
     SC_TRY(find_target(p));
     SC_TRY(choose_user(p));
     sc_words_add(&p->run.line, SC_ARGV(p->simpleperf.program, "record", "-o", p->run.recording));
-    SC_TRY(sc_simpleperf_add_sampling(&p->run.line, p->simpleperf, request));
-    if (p->simpleperf.release < SC_ANDROID_8)
+    sc_collect_request passed_on = *request;
+    if (p->simpleperf.release < SC_ANDROID_8 || can_start_first(p)) {
         p->run.limit_s = request->sampling.duration_s;
+        passed_on.sampling.duration_s = 0;
+    }
+    SC_TRY(sc_simpleperf_add_sampling(&p->run.line, p->simpleperf, &passed_on));
     SC_TRY(add_symbols(p, libraries));
     SC_TRY(add_target(p));
     return sc_device_check_interruption(device);
@@ -162,8 +193,11 @@ static sc_error *prepare(plan *p, const sc_libraries *libraries)
 
 static sc_error *pull(sc_device *device, const char *recording, const char *path)
 {
-    if (sc_adb_hand_over(&device->adb, recording) &&
-        sc_adb_run(&device->adb, SC_ARGV("pull", recording, path)))
+    char *operand = sc_subprocess_operand(path);
+    bool is_pulled = sc_adb_hand_over(&device->adb, recording) &&
+                     sc_adb_run(&device->adb, SC_ARGV("pull", recording, operand));
+    free(operand);
+    if (is_pulled)
         return NULL;
     device->keeps_folder = true;
     return sc_adb_error(&device->adb, "cannot pull the recording, which stays in %s on the device",

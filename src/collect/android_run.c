@@ -79,6 +79,33 @@ static bool is_pid(const char *word)
     return word && sc_span_parse_u64(sc_span_of(word), &pid) && pid > 1;
 }
 
+// Whether the recorder is still to run, a moment from now.
+static bool goes_on(const sc_device *device, sc_subprocess *recorder)
+{
+    return !*device->request->interrupted && !sc_subprocess_poll(recorder, POLL_MS);
+}
+
+static bool await_success(sc_device *device, sc_subprocess *recorder, const char *const *argv)
+{
+    while (!sc_adb_shell(&device->adb, argv))
+        if (!goes_on(device, recorder))
+            return false;
+    return true;
+}
+
+// These looks come from here, and seldom: the recorder would write down every process that a loop
+// on the device started.
+static bool await_followed(sc_device *device, const sc_android_run *run, sc_subprocess *recorder)
+{
+    if (!await_success(device, recorder, SC_ARGV("test", "-e", run->recording)))
+        return false;
+    sc_log_message(device->request->log, SC_LOG_NOTE,
+                   "waiting for %s to start; if it is too brief to be noticed, Ctrl-C ends the "
+                   "recording and keeps it",
+                   run->followed);
+    return await_success(device, recorder, SC_ARGV("pidof", run->followed));
+}
+
 // Returns when the recorder has ended, or should.
 static sc_error *watch(sc_device *device, const sc_android_run *run, sc_subprocess *recorder)
 {
@@ -91,10 +118,13 @@ static sc_error *watch(sc_device *device, const sc_android_run *run, sc_subproce
     if (!sign)
         return NULL;
     free(sign);
+    if (run->followed && !await_followed(device, run, recorder))
+        return NULL;
     sc_log_message(request->log, SC_LOG_NOTE, "recording on %s; Ctrl-C stops", device->adb.serial);
     uint64_t start_ms = sc_clock_ms();
-    while (!*request->interrupted && !sc_subprocess_poll(recorder, POLL_MS))
-        if (run->limit_s > 0 && (double)(sc_clock_ms() - start_ms) >= 1000 * run->limit_s)
+    while (goes_on(device, recorder))
+        if ((run->limit_s > 0 && (double)(sc_clock_ms() - start_ms) >= 1000 * run->limit_s) ||
+            (run->followed && !sc_adb_shell(&device->adb, SC_ARGV("pidof", run->followed))))
             break;
     return NULL;
 }

@@ -10,7 +10,9 @@ typedef struct {
     // If set, the recorder starts once there are processes of this name, and is given their ids.
     const char *awaited;
     bool holds_awaited; // They are yet to start, and are kept stopped until the recorder is ready.
-    double limit_s;     // For a recorder that cannot end by itself; or 0.
+    // Or else: the recorder starts first, and is ended with the processes of this name.
+    const char *followed;
+    double limit_s; // For a recorder that cannot end by itself; or 0.
 } sc_android_run;
 
 // Returns once the recorder has ended. Only that one is ever signalled.

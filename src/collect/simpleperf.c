@@ -140,7 +140,7 @@ sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_simpleperf simpleperf,
     else if (sampling->compress)
         sc_log_message(request->log, SC_LOG_WARNING,
                        "-z is left out: simpleperf compresses only from Android 16 on");
-    if (sampling->duration_s > 0 && simpleperf.release >= SC_ANDROID_8) {
+    if (sampling->duration_s > 0) {
         sc_words_printf(line, "--duration");
         sc_words_printf(line, "%.9g", sampling->duration_s);
     }

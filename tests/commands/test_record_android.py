@@ -1,6 +1,7 @@
 """`scorch record` and `scorch flamegraph TARGET`, against a stand-in adb."""
 
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -223,7 +224,40 @@ def test_ctrl_c_while_waiting_for_a_process(scorch, device):
     assert process.returncode == 1 and os.listdir() == [] and device.state() == before
 
 
-def test_a_program_that_starts_is_held_until_the_recorder_is_ready(scorch, device):
+@pytest.mark.parametrize("ending", ["exit", "time", "unseen"])
+def test_the_recorder_is_ready_before_a_program_starts(scorch, device, ending):
+    device.put("su", "magisk")
+    before = device.state()
+    name = "android.hardware.foo@1.0"
+    command = [
+        scorch.path,
+        "record",
+        "-nb",
+        "-np",
+        name,
+        "-t",
+        "0.2" if ending == "time" else "600",
+    ]
+    with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
+        assert b"waiting for android" in process.stderr.readline()
+        assert device.get("signals") == "ready"
+        if ending == "unseen":
+            process.send_signal(signal.SIGINT)
+        else:
+            started = device.put(f"processes/{name}", "70\n")
+            assert b"recording on" in process.stderr.readline()
+        if ending == "exit":
+            started.unlink()
+        process.stderr.read()
+    assert process.returncode == 0 and os.listdir() == ["perf.data"] and device.state() == before
+    *options, pattern = device.recorder_line()[4:]
+    assert options[-2:] == ["-a", "--include-process-name"] and "--duration" not in options
+    others = ["android", name + "x", name.replace(".", "_")]
+    assert [n for n in [name, name[:15], *others] if re.search(pattern, n)] == [name, name[:15]]
+
+
+def test_an_older_device_holds_a_program_until_the_recorder_is_ready(scorch, device):
+    device.put("properties/ro.build.version.release", "11\n")
     device.put("su", "magisk")
     command = [scorch.path, "record", "-nb", "-np", "later"]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
