@@ -2,8 +2,8 @@
 
 #include "base/lines.h"
 
-// Weights are whole numbers, so counts with decimals are read in a smaller unit. It is the same for
-// all ordinary files, so that they can be summed and compared, and it names their event.
+// Weights are whole numbers, so counts with decimals are read in a smaller unit. The unit names
+// their event; analysis/unfold.h brings several to one.
 typedef struct {
     const char *event;
     unsigned decimals;
@@ -17,6 +17,14 @@ static const count_unit decimal_units[] = {
     {"billionths", 9, 0, 1e9},
     {"thousandths", 3, 0, 1e15},
 };
+
+int sc_folded_event_decimals(const char *event)
+{
+    for (size_t i = 0; i < SC_COUNT(decimal_units); i++)
+        if (strcmp(event, decimal_units[i].event) == 0)
+            return (int)decimal_units[i].decimals;
+    return strcmp(event, whole_unit.event) == 0 ? 0 : -1;
+}
 
 typedef struct {
     sc_lines lines;

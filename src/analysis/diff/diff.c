@@ -6,6 +6,7 @@
 #include "analysis/diff/moves.h"
 #include "analysis/events.h"
 #include "analysis/model/slice.h"
+#include "analysis/unfold.h"
 #include "base/map.h"
 
 // Each is indexed by side: before, then after.
@@ -30,6 +31,7 @@ static const char *path_of_run(const sc_profile *profile, size_t run)
 
 static sc_error *match_events(sc_profile *before, sc_profile *after, sc_diff *diff)
 {
+    sc_profiles_share_unit(before, after);
     diff->before = (sc_diff_side){before, sc_events_choose(before)};
     const sc_name *name = before->events.items[diff->before.event].name;
     sc_events_merge_hybrid(after);
