@@ -64,17 +64,18 @@ typedef enum {
 
 /* Flags for scorch_options, each with the command-line option that it stands for. */
 enum {
-    SCORCH_STRICT = 1 << 0,              /* --strict: damage is an error. */
-    SCORCH_NO_DEMANGLE = 1 << 1,         /* --no-demangle */
-    SCORCH_SHOW_ART_FRAMES = 1 << 2,     /* --show-art-frames */
-    SCORCH_NO_MERGE_JIT = 1 << 3,        /* --no-merge-jit */
-    SCORCH_CUT_UNMAPPED = 1 << 4,        /* --cut-unmapped */
-    SCORCH_INLINE_FRAMES = 1 << 5,       /* --inline */
-    SCORCH_NAME_ADDRESSES = 1 << 6,      /* --addrs: "libc.so[+1a2b]" in place of "unknown". */
-    SCORCH_SOURCE_LINES = 1 << 7,        /* Fill in each frame's source position. */
-    SCORCH_SHORT_NAMES = 1 << 8,         /* --short-names */
-    SCORCH_SHOW_RUNTIME_FRAMES = 1 << 9, /* --show-runtime-frames */
-    SCORCH_HIDE_RUNTIME_FRAMES = 1 << 10 /* --no-show-runtime-frames: stacks as the summary's. */
+    SCORCH_STRICT = 1 << 0,               /* --strict: damage is an error. */
+    SCORCH_NO_DEMANGLE = 1 << 1,          /* --no-demangle */
+    SCORCH_SHOW_ART_FRAMES = 1 << 2,      /* --show-art-frames */
+    SCORCH_NO_MERGE_JIT = 1 << 3,         /* --no-merge-jit */
+    SCORCH_CUT_UNMAPPED = 1 << 4,         /* --cut-unmapped */
+    SCORCH_INLINE_FRAMES = 1 << 5,        /* --inline */
+    SCORCH_NAME_ADDRESSES = 1 << 6,       /* --addrs: "libc.so[+1a2b]" in place of "unknown". */
+    SCORCH_SOURCE_LINES = 1 << 7,         /* Fill in each frame's source position. */
+    SCORCH_SHORT_NAMES = 1 << 8,          /* --short-names */
+    SCORCH_SHOW_RUNTIME_FRAMES = 1 << 9,  /* --show-runtime-frames */
+    SCORCH_HIDE_RUNTIME_FRAMES = 1 << 10, /* --no-show-runtime-frames: stacks as the summary's. */
+    SCORCH_HIDE_ART_FRAMES = 1 << 11      /* --no-show-art-frames: also in a trace that has them. */
 };
 
 /* Texts that end with a NULL. NULL itself is the empty list. */
@@ -163,7 +164,7 @@ typedef struct {
     size_t event_count;
     const scorch_build_id *build_ids;
     size_t build_id_count;
-    bool traces_off_cpu;
+    bool traces_off_cpu; /* It has waits, so the option `trace_offcpu` may be set. */
 } scorch_info;
 
 enum {

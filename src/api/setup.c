@@ -2,7 +2,7 @@
 
 #include "api/guard.h"
 
-enum { KNOWN_FLAGS = 2 * SCORCH_HIDE_RUNTIME_FRAMES - 1 };
+enum { KNOWN_FLAGS = 2 * SCORCH_HIDE_ART_FRAMES - 1 };
 // The size of the first released version. A caller's struct is never smaller.
 static const size_t FIRST_SIZE = offsetof(scorch_options, context) + sizeof(void *);
 
@@ -53,6 +53,13 @@ static sc_filter_options copy_filter(sc_setup *setup, const scorch_options *give
     };
 }
 
+static sc_switch switch_of(const scorch_options *given, uint64_t on, uint64_t off)
+{
+    return given->flags & on    ? SC_SWITCH_ON
+           : given->flags & off ? SC_SWITCH_OFF
+                                : SC_SWITCH_DEFAULT;
+}
+
 // One job and no mapping of the recording: a library owns neither threads nor signals, and the
 // guard could not jump back from another thread.
 static sc_options copy_options(sc_setup *setup, const scorch_options *given)
@@ -69,9 +76,9 @@ static sc_options copy_options(sc_setup *setup, const scorch_options *given)
         .aggregate_threads = copy_list(setup, given->aggregate_threads),
         .focus = copy_list(setup, given->focus),
         .ignore = copy_list(setup, given->ignore),
-        .show_runtime_frames = given->flags & SCORCH_SHOW_RUNTIME_FRAMES   ? SC_SWITCH_ON
-                               : given->flags & SCORCH_HIDE_RUNTIME_FRAMES ? SC_SWITCH_OFF
-                                                                           : SC_SWITCH_DEFAULT,
+        .show_runtime_frames =
+            switch_of(given, SCORCH_SHOW_RUNTIME_FRAMES, SCORCH_HIDE_RUNTIME_FRAMES),
+        .show_art_frames = switch_of(given, SCORCH_SHOW_ART_FRAMES, SCORCH_HIDE_ART_FRAMES),
         .short_names = given->flags & SCORCH_SHORT_NAMES,
         .strict = given->flags & SCORCH_STRICT,
         .jobs = 1,
@@ -103,7 +110,6 @@ static sc_rules rules_of(uint64_t flags)
     sc_rules rules = sc_rules_of_scripts();
     rules.frames.detail = SC_DETAIL_PROCESS;
     rules.samples.counters = true;
-    rules.chains.show_art_frames = flags & SCORCH_SHOW_ART_FRAMES;
     rules.frames.merge_jit = !(flags & SCORCH_NO_MERGE_JIT);
     rules.chains.cut_unmapped = flags & SCORCH_CUT_UNMAPPED;
     rules.frames.inlined = flags & SCORCH_INLINE_FRAMES;

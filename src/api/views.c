@@ -73,7 +73,7 @@ void sc_view_info(sc_views *views, const sc_stream *stream)
         .os_release = info->os_release,
         .command_line = words,
         .meta = meta,
-        .traces_off_cpu = info->traces_off_cpu,
+        .traces_off_cpu = info->traces_off_cpu || sc_stream_wait_plan(stream)->has_modes,
     };
     view_events(views, stream);
     view_build_ids(views, info);

@@ -10,6 +10,7 @@ from support import SCHED_SWITCH, Event, Field, LinuxPerf, ReadFormat, Simpleper
 from support import random_recording, small_app
 from support.encoding import u64
 from support.events import FILLER, tracepoint_format
+from support.scheduling import MS, Schedule
 
 NO_END = 2**64 - 1
 
@@ -216,6 +217,25 @@ def test_off_cpu_modes(lib):
     assert lib.SetTraceOffCpuMode(b"sideways") == 0
     assert lib.SetTraceOffCpuMode(b"off-cpu") == 1
     assert lib.folded() == {"app;idle": 7000}
+
+
+@pytest.mark.parametrize("mode", ["mixed-on-off-cpu", "on-off-cpu", "on-cpu", "off-cpu"])
+def test_off_cpu_modes_of_a_linux_recording(lib, mode):
+    recording = Schedule()
+    recording.run("main;work", 0, 3)
+    recording.wait("main;idle", 3, 10)
+    recording.write()
+    assert mode in lib.GetSupportedTraceOffCpuModes().decode().split(",")
+    assert lib.SetTraceOffCpuMode(mode.encode()) == 1
+    expected = {} if mode == "off-cpu" else {"app;main;work": 3 * MS}
+    assert lib.folded() == expected | ({} if mode == "on-cpu" else {"app;main;idle": 7 * MS})
+
+
+def test_switches_of_unknown_length_have_no_modes(lib):
+    recording = Schedule("context-switches", records=False)
+    recording.leave("main;idle", 3)
+    recording.write()
+    assert lib.GetSupportedTraceOffCpuModes() == b""
 
 
 def test_tracing_data_comes_only_whole(lib):

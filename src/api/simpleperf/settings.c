@@ -162,7 +162,9 @@ static sc_error *set_off_cpu_mode(sc_report_lib *lib, const void *mode)
 {
     if (!scorch_reader_info(lib->reader)->traces_off_cpu)
         return sc_error_create(SC_ERROR_UNSUPPORTED,
-                               "%s has no off-CPU samples; record with --trace-offcpu", lib->path);
+                               "%s has no off-CPU samples; record with simpleperf's "
+                               "--trace-offcpu, or `scorch record --off-cpu`",
+                               lib->path);
     return set_option(lib, &(assignment){TEXT(trace_offcpu), mode});
 }
 

@@ -217,6 +217,7 @@ static sc_error *plan_by_roles(planner *self, sc_off_cpu_mode mode)
     uint32_t source = plan->follows_records ? switches : measured;
     uint32_t cpu = find_cpu_event(self);
     bool has_waits = source != NO_EVENT || (plan->follows_records && cpu != NO_EVENT);
+    plan->has_modes = has_waits;
     if (!has_waits && is_asked_for(self))
         return refuse_mode(self, switches != NO_EVENT);
     bool is_wanted = self->info->traces_off_cpu || self->session->rules.samples.times_switches;
@@ -242,6 +243,7 @@ sc_error *sc_wait_plan_init(sc_wait_plan *plan, const sc_session *session,
     *plan = (sc_wait_plan){
         .mode = SC_OFF_CPU_RECORDED,
         .events = sc_alloc(self.count, sizeof *plan->events),
+        .has_modes = info->traces_off_cpu,
         .is_plain = true,
         .sharing_events = 1,
     };

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     sc_off_cpu_mode mode; // SC_OFF_CPU_RECORDED if waits are not timed.
     sc_event_plan *events;
+    bool has_modes;       // The recording has waits, so an off-CPU mode may be asked for.
     bool is_plain;        // Every sample is just what was recorded.
     bool hides_work;      // Even under an event that is shown for its waits.
     bool weighs_gaps;     // Switch records play no part.
