@@ -226,9 +226,16 @@ sc_error *sc_source_decode_utf16(sc_source *source)
     return replace(source, decoded_piece, source);
 }
 
+static void close_source(void *source)
+{
+    sc_source_close(source);
+}
+
 void sc_source_peek_file(const char *path, size_t size, sc_buffer *out)
 {
     sc_source source = {.fd = -1};
+    sc_undo undo;
+    sc_undo_begin(&undo, close_source, &source);
     sc_error *error = sc_file_open(path, &source.fd, &source.size);
     uint64_t file_size = source.size;
     sc_span head = {0};
@@ -246,6 +253,7 @@ void sc_source_peek_file(const char *path, size_t size, sc_buffer *out)
         error = sc_error_first(error, sc_unpacker_read(unpacker, size, out));
         sc_unpacker_destroy(unpacker);
     }
+    sc_undo_end(&undo);
     sc_error_destroy(error);
     sc_source_close(&source);
 }

@@ -1,12 +1,14 @@
 """libscorch as its users get it: installed, and found by pkg-config or by CMake."""
 
+import gzip
 import re
 import resource
 import subprocess
 from pathlib import Path
 
 import pytest
-from support import DEMO, ROOT, Simpleperf, parse_folded
+from support import DEMO, ROOT, LinuxPerf, Simpleperf, parse_folded, small_app
+from support.encoding import u64
 
 EXAMPLE = ROOT / "examples" / "library"
 
@@ -117,7 +119,28 @@ def test_the_library_refuses_a_step_that_makes_no_sense(fold, fold_inputs, step)
     assert done.returncode == 1 and step[0] in done.stderr
 
 
-def test_no_file_stays_open_wherever_memory_runs_out(scorch, fold, fold_inputs):
+def write_threads_folder():
+    recording = small_app(LinuxPerf())
+    recording.features[24] = u64(1)  # The records are in a folder.
+    for function in "abc":
+        recording.sample(function)
+    parts = [recording.records.pop() for _ in range(3)]
+    recording.write("threads/data")
+    for number, part in enumerate(parts):
+        Path(f"threads/data.{number}").write_bytes(part)
+    return "threads"
+
+
+def write_packed_folder():
+    Path("packed").mkdir()
+    Path("packed/perf.data.gz").write_bytes(gzip.compress(Path("perf.data").read_bytes()))
+    return "packed"
+
+
+@pytest.mark.parametrize("write", [lambda: "perf.data", write_threads_folder, write_packed_folder])
+def test_no_file_stays_open_wherever_memory_runs_out(scorch, fold, fold_inputs, write):
+    fold_inputs[0] = write()
+
     def fail(number):
         env = {"LD_PRELOAD": scorch.helper("libfailing_malloc.so"), "FAIL_ALLOCATION": str(number)}
         command = [fold, *fold_inputs, "walk", "write", "--only", "read"]
