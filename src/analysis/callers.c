@@ -41,7 +41,7 @@ sc_error *sc_callers_init(sc_callers *callers, const sc_profile *profile, uint32
     sc_error *error = sc_patterns_check(&patterns);
     if (callers->matches.count)
         sc_patterns_warn(&patterns, session->log, "--callers", "function");
-    else if (!error)
+    else if (!error && !(error = sc_patterns_blame(&patterns, "--callers")))
         error = sc_error_create(SC_ERROR_UNSUPPORTED,
                                 "%s: no sampled stack has a function that matches; 'scorch report "
                                 "--children' lists their names",

@@ -153,7 +153,7 @@ static sc_error *print_listings(const job *work)
     sc_error *error = sc_patterns_check(&work->symbols);
     if (listings.list.count)
         sc_patterns_warn(&work->symbols, &work->call->log, "--symbol", "function");
-    if (!error && !listings.list.count)
+    if (!error && !listings.list.count && !(error = sc_patterns_blame(&work->symbols, "--symbol")))
         error =
             sc_error_create(SC_ERROR_UNSUPPORTED,
                             "no sampled function matches; 'scorch report --children' lists them");

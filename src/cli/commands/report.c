@@ -29,7 +29,7 @@ typedef struct {
 } settings;
 
 static const sc_option view_options[] = {
-    {"--callers", "REGEX", SC_REPEATED(settings, callers),
+    {"--callers", "PATTERN", SC_REPEATED(settings, callers),
      "Instead of the table, show the callers and callees of the matching functions on one screen."},
     {"--longest", "PATTERN", SC_REPEATED(settings, longest),
      "Instead of the table, list the longest stretches in which a thread stayed inside a matching "

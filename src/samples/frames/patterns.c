@@ -202,6 +202,15 @@ sc_error *sc_patterns_check(const sc_patterns *patterns)
     return NULL;
 }
 
+sc_error *sc_patterns_blame(const sc_patterns *patterns, const char *option)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        if (patterns->items[i]->invalid)
+            return sc_error_create(SC_ERROR_USAGE, "%s: no function has that name, and %s", option,
+                                   patterns->items[i]->invalid->message);
+    return NULL;
+}
+
 void sc_patterns_warn(const sc_patterns *patterns, const sc_log *log, const char *option,
                       const char *subject)
 {

@@ -35,6 +35,8 @@ bool sc_patterns_match_library(const sc_patterns *patterns, const sc_frame *fram
 
 // Fails if an expression gave up. Call after matching and before trusting the answers.
 SC_MUST_USE sc_error *sc_patterns_check(const sc_patterns *patterns);
+// For a command that has found nothing: a usage error if one was no valid expression either.
+SC_MUST_USE sc_error *sc_patterns_blame(const sc_patterns *patterns, const char *option);
 // Warns of each pattern that has matched nothing so far. `option` is as "--focus", and `subject` as
 // "function".
 void sc_patterns_warn(const sc_patterns *patterns, const sc_log *log, const char *option,
