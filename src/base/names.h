@@ -29,4 +29,7 @@ static inline int sc_name_compare(const sc_name *a, const sc_name *b)
     return a == b ? 0 : sc_span_compare(sc_name_span(a), sc_name_span(b));
 }
 
+// With its control characters spelled out.
+const sc_name *sc_name_printable(sc_names *names, const sc_name *name);
+
 #endif

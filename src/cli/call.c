@@ -1,10 +1,10 @@
 #include "cli/call.h"
 
-#include <unistd.h>
-
 #include "analysis/load.h"
 #include "cli/paths.h"
 #include "output/summary/wording.h"
+#include "platform/files.h"
+#include "platform/terminal.h"
 
 bool sc_call_given(const sc_call *call, const char *name)
 {
@@ -26,7 +26,7 @@ sc_error *sc_call_session(sc_call *call, sc_rules rules, sc_session **out)
 {
     if (!call->session) {
         SC_TRY(sc_call_check_output(call, call->output)); // Before the time is spent.
-        call->options.printable_names = sc_call_terminal(call).is_tty;
+        call->options.symbols.printable_names = sc_call_terminal(call).is_tty;
         SC_TRY(sc_session_create(&call->options, rules, &call->log, &call->session));
     }
     *out = call->session;
@@ -103,7 +103,7 @@ sc_error *sc_call_open_output(sc_call *call, const char *path, sc_writer **out)
     SC_TRY(check_not_an_input(call, path));
     SC_TRY(sc_writer_open(&call->writer, path));
     call->is_writing = true;
-    call->writer.spells_controls = isatty(call->writer.fd);
+    call->writer.spells_controls = sc_os_is_terminal(call->writer.fd);
     if (call->writer.spells_controls)
         sc_console_end_progress(&call->console);
     *out = &call->writer;
@@ -117,12 +117,12 @@ sc_error *sc_call_close_output(sc_call *call, sc_error *outcome)
     if (!call->is_writing)
         return outcome;
     call->is_writing = false;
-    if (call->writer.fd == STDOUT_FILENO) // A pager may be about to show it.
+    if (call->writer.fd == SC_STANDARD_OUTPUT) // A pager may be about to show it.
         sc_console_end_progress(&call->console);
     return sc_writer_close(&call->writer, outcome);
 }
 
 sc_terminal sc_call_terminal(const sc_call *call)
 {
-    return is_standard_output(call->output) ? sc_terminal_of(STDOUT_FILENO) : (sc_terminal){0};
+    return is_standard_output(call->output) ? sc_terminal_of(SC_STANDARD_OUTPUT) : (sc_terminal){0};
 }

@@ -91,11 +91,6 @@ static sc_error *read_each(sc_session *session, const sc_text_list *paths,
     if (!inputs.kept)
         return sc_error_create(SC_ERROR_CORRUPT,
                                "none of the %zu inputs could be read; see why above", paths->count);
-    if (sc_filter_has_empty_file(session->filter))
-        sc_log_message(session->log, SC_LOG_WARNING,
-                       "%s: the filter file has no time range, so it keeps all of %s; write lines "
-                       "such as GLOBAL_BEGIN TIME_IN_NS",
-                       session->options->filter.filter_file, inputs.subject);
     sc_stream_totals_advise(session, inputs.subject, &inputs.sum);
     return NULL;
 }

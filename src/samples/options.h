@@ -41,10 +41,9 @@ typedef struct {
     sc_switch merge_jit;
     sc_switch inline_frames;
     bool short_names;
-    bool printable_names; // Spell out the control characters in functions' and threads' names.
-    bool strict;          // Damage is an error.
-    unsigned jobs;        // 0 for the default.
-    bool no_mmap; // Read recordings with read(), so that no signal can come of one that shrinks.
+    bool strict;   // Damage is an error.
+    unsigned jobs; // 0 for the default.
+    bool no_mmap;  // Read recordings with read(), so that no signal can come of one that shrinks.
 } sc_options;
 
 // Frees the lists, not their texts.

@@ -1,6 +1,5 @@
 #include "samples/session.h"
 
-#include "base/utf8.h"
 #include "base/workers.h"
 #include "binary/proguard.h"
 #include "platform/environment.h"
@@ -141,13 +140,32 @@ void sc_session_destroy(sc_session *session)
 
 const sc_name *sc_session_shown_name(const sc_session *session, const sc_name *name)
 {
-    if (!session->options->printable_names)
-        return name;
-    sc_buffer text = {0};
-    sc_utf8_add_printable(&text, sc_name_span(name));
-    name = sc_name_of(session->names, sc_buffer_span(&text));
-    sc_buffer_deinit(&text);
-    return name;
+    return session->options->symbols.printable_names ? sc_name_printable(session->names, name)
+                                                     : name;
+}
+
+static void spell(const sc_session *session, const char **text)
+{
+    *text = sc_session_shown_name(session, sc_name_of_text(session->names, *text))->text;
+}
+
+void sc_session_spell_info(const sc_session *session, sc_recording_info *info)
+{
+    if (!session->options->symbols.printable_names)
+        return;
+    for (size_t i = 0; i < info->command_line.count; i++)
+        spell(session, &info->command_line.items[i]);
+    for (size_t i = 0; i < info->attrs.count; i++)
+        spell(session, &info->attrs.items[i].name);
+    for (size_t i = 0; i < info->meta.count; i++) {
+        spell(session, &info->meta.items[i].key);
+        if (strcmp(info->meta.items[i].key, "event_type_info") != 0) // It is a list of lines.
+            spell(session, &info->meta.items[i].value);
+    }
+    spell(session, &info->machine);
+    spell(session, &info->os_release);
+    spell(session, &info->host_name);
+    spell(session, &info->cpu_description);
 }
 
 sc_error *sc_session_check(const sc_session *session)
@@ -160,4 +178,9 @@ sc_error *sc_session_check(const sc_session *session)
 void sc_session_warn(const sc_session *session)
 {
     sc_reshaper_warn(&session->reshaper, session->log);
+    if (sc_filter_has_empty_file(session->filter))
+        sc_log_message(session->log, SC_LOG_WARNING,
+                       "%s: the filter file has no time range, so it keeps every sample; write "
+                       "lines such as GLOBAL_BEGIN TIME_IN_NS",
+                       session->options->filter.filter_file);
 }

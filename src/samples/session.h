@@ -40,6 +40,8 @@ void sc_session_destroy(sc_session *session);
 
 // The name of a function or a thread, as the options want it shown.
 const sc_name *sc_session_shown_name(const sc_session *session, const sc_name *name);
+// The same, in place, for what a recording says about itself. Its events must have their names.
+void sc_session_spell_info(const sc_session *session, sc_recording_info *info);
 
 // What is read from now on is of another build: `symfs`, if given, stands for that of the options,
 // and `mappings` are added to theirs. Nothing may be being read.
@@ -48,7 +50,7 @@ SC_MUST_USE sc_error *sc_session_use_build(sc_session *session, const char *symf
 
 // Fails if a regular expression gave up, so that what was read cannot be trusted.
 SC_MUST_USE sc_error *sc_session_check(const sc_session *session);
-// Call when all is read: warns of each pattern that matched nothing.
+// Call when all is read: warns of each pattern or filter file that had no effect.
 void sc_session_warn(const sc_session *session);
 
 #endif

@@ -112,14 +112,20 @@ static const sc_name *shown_name(sc_names *names, const sc_binary_identity *iden
     return identity->path;
 }
 
+static const sc_name *printable(const sc_finder *finder, const sc_name *name)
+{
+    return finder->options->printable_names ? sc_name_printable(finder->names, name) : name;
+}
+
 const sc_binary *sc_finder_binary(sc_finder *finder, const sc_binary_identity *identity)
 {
     sc_lock_acquire(&finder->lock);
     uint32_t number = sc_keys_number(&finder->identities, identity, sizeof *identity);
     if (number == finder->binaries.count) {
         sc_binary_search *added = SC_ARENA_NEW(&finder->arena, sc_binary_search);
-        added->binary = (sc_binary){identity->path, shown_name(finder->names, identity),
-                                    identity->build_id, (sc_binary_kind)identity->kind, added};
+        added->binary =
+            (sc_binary){identity->path, printable(finder, shown_name(finder->names, identity)),
+                        identity->build_id, (sc_binary_kind)identity->kind, added};
         added->finder = finder;
         added->identity = (const void *)finder->identities.list.items[number].data;
         SC_PUSH(&finder->binaries, added);

@@ -10,6 +10,7 @@ typedef struct {
     const char *vmlinux;
     const char *kallsyms;
     bool no_demangle;
+    bool printable_names; // Spell out the control characters in all that is shown by name.
 } sc_symbol_options;
 
 #endif

@@ -28,8 +28,25 @@ def test_decimal_counts_keep_their_shares_also_across_files(scorch):
     put("a.folded", "a;b 0.25\na;c 1.5")
     put("b.folded", "a;b 2.125\n")
     assert scorch.folded("a.folded", "b.folded") == {"a;b": 2375000, "a;c": 1500000}
-    put("whole.folded", "a;b 3\n")
-    assert "leaving out" in scorch("stackcollapse", "a.folded", "whole.folded").err
+
+
+@pytest.mark.parametrize(
+    "files", [["part.folded", "whole.folded"], ["whole.folded", "part.folded"]]
+)
+def test_decimal_and_whole_counts_are_summed_and_compared(scorch, files):
+    put("part.folded", "a;b 0.5\na;c 1.5\n")
+    put("whole.folded", "a;b 3\na;d 1\n")
+    assert scorch.folded(*files) == {"a;b": 3500000, "a;c": 1500000, "a;d": 1000000}
+    assert scorch("report", "--sort", "symbol", *files).rows[0] == ["58.33%", "b"]
+    put("whole.folded", "a;b 1000\na;c 1000\n")
+    for count, status in [("1010.5", 0), ("1500.5", 3), ("500.5", 3)]:
+        put("part.folded", f"a;b {count}\na;c {2000 - float(count)}\n")
+        scorch("diff", "--fail-above", "0.1", *files, status=status)
+
+
+def test_counts_too_large_for_one_unit_stay_apart(scorch):
+    files = put("part.folded", "a;b 0.5\n"), put("whole.folded", f"a;b {2**63}\n")
+    assert "leaving out" in scorch("stackcollapse", *files).err
 
 
 def test_an_empty_stack_counts(scorch):
@@ -229,3 +246,10 @@ def test_the_kinds_of_core_are_one_event_also_when_their_names_are_lost(scorch):
     recording.sample("a", period=2, event=1)
     recording.write()
     assert scorch.folded() == {"app;a": 7}
+
+
+@pytest.mark.parametrize("command", ["script", "report", "export --format android-studio"])
+def test_an_empty_filter_file_gets_one_warning(scorch, command):
+    random_recording(1).write()
+    told = scorch(*command.split(), "--filter-file", put("ranges.txt", "# None yet.\n")).err
+    assert told.count("ranges.txt: the filter file has no time range") == 1

@@ -69,7 +69,7 @@ def test_control_characters_do_not_reach_a_terminal(scorch, command):
 
 @pytest.mark.parametrize("command", TEXT_COMMANDS)
 def test_a_name_cannot_start_a_line_on_a_terminal(scorch, command):
-    write_stack("main", "one\nforged", thread="t\nforged")
+    write_stack("main", "one\nforged", thread="t\nforged", library="/l\nforged.so")
     shown = on_terminal(scorch, command)
     assert b"forged" in shown and b"\nforged" not in shown
 
