@@ -9,7 +9,7 @@ import pytest
 from support import ROOT, Simpleperf
 
 COMMANDS = (
-    "summary report flamegraph diff annotate stackcollapse script export symbols"
+    "summary browse report flamegraph diff annotate stackcollapse script export symbols"
     " record archive help"
 ).split()
 
@@ -135,9 +135,11 @@ def test_help_opens_with_examples_that_use_real_flags(scorch, command):
 def test_version_names_the_optional_parts(scorch):
     lines = scorch("--version", env={"PATH": "."}).lines
     assert re.fullmatch(r"scorch \d+\.\d+\.\d+.*", lines[0])
-    assert [line.split()[0] for line in lines[2:]] == ["debuginfod", "llvm-objdump", "adb", "perf"]
-    assert lines[-1].endswith("not found")
-    assert scorch("report", "--version").lines[-1].endswith("/perf")
+    parts = {line.split()[0]: line for line in lines[2:]}
+    assert parts.keys() == {"debuginfod", "llvm-objdump", "adb", "perf", "ncursesw"}
+    assert parts["perf"].endswith("not found")
+    assert parts["ncursesw"].endswith(("built in", "left out"))
+    assert any(line.endswith("/perf") for line in scorch("report", "--version").lines)
 
 
 def test_the_docs_name_every_shared_option(scorch):
