@@ -37,7 +37,7 @@ include(cmake/dependencies.cmake)
 
 # Every layer below the two front ends, src/api and src/cli.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/")
+list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli|platform/screen)/")
 scorch_keep_own_system(core_sources)
 add_library(scorch_core STATIC ${core_sources})
 target_include_directories(scorch_core PUBLIC src)

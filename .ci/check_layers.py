@@ -13,8 +13,9 @@ ORDER = """
 """.split()
 # Allowed by the order, but kept apart so that each can be understood and fuzzed alone.
 STRANGERS = {("binary", "recording")}
+# The screen is for cli/ alone.
 # The drop-in library has no way to return a message, so it logs as upstream's does.
-MAY_PRINT = ("cli/", "api/simpleperf/")
+MAY_PRINT = ("cli/", "platform/screen/", "api/simpleperf/")
 INCLUDE = re.compile(r'\s*#\s*include "([^"/]+)/')
 INCLUDED_UNIT = re.compile(r'^\s*#\s*include "([^"]+)\.h"', re.MULTILINE)
 PRINTS_OR_EXITS = re.compile(r"(?<![\w.>])(printf|puts|perror|exit)\(|\b(stdout|stderr)\b")

@@ -1,17 +1,17 @@
 # The terminal of `scorch browse`, an optional part of the program.
-pkg_check_modules(ncurses QUIET IMPORTED_TARGET ncursesw)
+if(NOT WIN32)
+  pkg_check_modules(ncurses QUIET IMPORTED_TARGET ncursesw)
+endif()
 option(SCORCH_BROWSER "Build `scorch browse`; needs ncursesw" ${ncurses_FOUND})
 
 if(WIN32 OR NOT SCORCH_BROWSER)
-  set_source_files_properties(src/cli/browse/posix/terminal.c src/cli/browse/posix/inks.c
-                              PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(scorch PRIVATE src/platform/screen/none.c)
   return()
 endif()
 if(NOT ncurses_FOUND)
   message(FATAL_ERROR "ncursesw was not found; install it, or give -DSCORCH_BROWSER=OFF")
 endif()
-set_source_files_properties(src/cli/browse/no_terminal.c PROPERTIES HEADER_FILE_ONLY ON)
-target_compile_definitions(scorch PRIVATE SC_HAS_BROWSER)
+target_sources(scorch PRIVATE src/platform/screen/ncurses.c)
 target_include_directories(scorch PRIVATE ${ncurses_INCLUDE_DIRS})
 
 # Loading two more shared libraries would slow the start of every command.

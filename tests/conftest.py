@@ -8,8 +8,15 @@ pytest.register_assert_rewrite("support")
 
 from support import Scorch  # noqa: E402
 from support.environment import forget_the_rest  # noqa: E402
+from support.systems import reason_to_skip  # noqa: E402
 
 forget_the_rest()
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    for item in items:
+        if reason := reason_to_skip(item.path.stem, item.name):
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,7 @@ static uLong read_mapping(SC_UNUSED void *context, void *stream, void *out, uLon
     if (bytes.size)
         memcpy(out, bytes.data, bytes.size);
     apk->position += bytes.size;
-    return bytes.size;
+    return (uLong)bytes.size;
 }
 
 static ZPOS64_T tell_mapping(SC_UNUSED void *context, void *stream)

@@ -5,6 +5,7 @@
 
 #include "browse/sight.h"
 #include "browse/workshop.h"
+#include "platform/screen.h"
 
 typedef enum {
     SC_MODE_BROWSING,
@@ -20,12 +21,6 @@ typedef struct {
     sc_scroll scroll;
     SC_ARRAY(sc_slice_request) choices; // By line.
 } sc_popup;
-
-typedef struct {
-    int code; // A byte, or one of those in keys.h.
-    size_t row;
-    size_t column;
-} sc_key;
 
 typedef struct {
     const sc_subject *subject;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include <float.h>
 
 static sc_buffer *begin_value(sc_json *json)
 {
@@ -71,7 +72,7 @@ void sc_json_signed(sc_json *json, int64_t value)
 void sc_json_double(sc_json *json, double value)
 {
     char text[32] = "null";
-    for (int digits = 15; isfinite(value) && digits <= 17; digits++) {
+    for (int digits = 15; fabs(value) <= DBL_MAX && digits <= 17; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
         if (strtod(text, NULL) == value)
             break;

@@ -32,7 +32,8 @@ static void offer_in_systems(search *state, const char *path)
 {
     if (state->root)
         offer(state, "%s%s%s", state->root->path, *path == '/' ? "" : "/", path);
-    offer(state, "%s", path);
+    if (!sc_os_is_remote(path))
+        offer(state, "%s", path);
 }
 
 static void offer_beside(search *state, const char *neighbour, const char *path)
@@ -47,7 +48,7 @@ static void offer_near_owner(search *state, const char *path)
     const char *name = sc_span_base_name(sc_span_of(path)).data;
     sc_host_file *files[] = {state->owner->debug, state->owner->code};
     for (size_t i = 0; i < SC_COUNT(files) && files[i]; i++) {
-        if (*path != '/')
+        if (!sc_os_root_size(path))
             offer_beside(state, sc_host_file_path(files[i]), path);
         offer_beside(state, sc_host_file_path(files[i]), name);
     }
@@ -92,7 +93,7 @@ static void offer_beside_target(search *state, const char *path)
 
 static void search_shared(search *state, const sc_companion *wanted)
 {
-    if (*wanted->path == '/')
+    if (sc_os_root_size(wanted->path))
         offer_in_systems(state, wanted->path);
     else
         offer_beside_target(state, wanted->path);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "binary/elf/layout.h"
 #include "platform/environment.h"
+#include "platform/paths.h"
 #include "symbols/host.h"
 #include "symbols/paths.h"
 
@@ -219,7 +220,9 @@ static void try_debug_link(search *state, const char *system)
     sc_span name = sc_cursor_cstring(&cursor);
     sc_cursor_skip(&cursor, 3 - name.size % 4);
     state->link_checksum = sc_cursor_u32(&cursor);
-    if (cursor.overran)
+    // A name with a root could join a folder of "/" to make a remote path.
+    if (cursor.overran ||
+        (!*system && (sc_os_is_remote(state->path) || sc_os_root_size(name.data))))
         return;
     char *folder = sc_path_beside(state->path, "");
     const char *slash = *system ? state->slash : "";
@@ -235,7 +238,7 @@ static char *try_host_path(search *state)
 {
     uint32_t pid = state->identity->pid;
     bool has_id = sc_build_id_is_set(&state->found.build_id);
-    if (state->found.code && !has_id)
+    if ((state->found.code && !has_id) || sc_os_is_remote(state->path))
         return NULL;
     if (try_path(state, SAME_FILE, "%s", state->path) == SC_TRIED_MATCHES || !pid ||
         *state->path != '/')

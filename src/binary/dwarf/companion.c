@@ -2,10 +2,11 @@
 
 #include "base/cursor.h"
 #include "base/memory.h"
+#include "platform/paths.h"
 
 char *sc_companion_path(const sc_companion *companion)
 {
-    bool is_relative = companion->folder && *companion->path != '/';
+    bool is_relative = companion->folder && !sc_os_root_size(companion->path);
     return is_relative ? sc_format("%s/%s", companion->folder, companion->path)
                        : sc_format("%s", companion->path);
 }

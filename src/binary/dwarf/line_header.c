@@ -87,7 +87,7 @@ void sc_line_header_deinit(sc_line_header *header)
 
 static bool is_absolute(const char *path)
 {
-    return path[0] == '/' || (path[0] && path[1] == ':');
+    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
 static void join(sc_buffer *path, const char *part)

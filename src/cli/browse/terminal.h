@@ -1,13 +1,9 @@
-// Runs the browser on the terminal, through ncurses. The build may leave this out.
+// Runs the browser on the terminal.
 #ifndef SC_CLI_BROWSE_TERMINAL_H
 #define SC_CLI_BROWSE_TERMINAL_H
 
 #include "browse/state.h"
-
-typedef struct {
-    size_t width;
-    size_t height;
-} sc_screen_size;
+#include "platform/screen.h"
 
 // Fails unless there is a terminal that can show it.
 SC_MUST_USE sc_error *sc_browse_check_terminal(sc_screen_size *out);
