@@ -70,7 +70,7 @@ bool sc_dwarf_is_class(uint16_t tag)
 
 bool sc_dwarf_groups_functions(uint16_t tag)
 {
-    return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_compile_unit;
+    return tag == DW_TAG_module || tag == DW_TAG_compile_unit;
 }
 
 static uint8_t field_of(uint16_t tag, uint64_t attribute)
