@@ -13,7 +13,7 @@ struct sc_source_map {
     const sc_elf *shared_elf;
     sc_companion_finder finder;
     sc_function_names names;
-    atomic_uint sections_begun;
+    atomic_uint tasks_begun;
     sc_once shared_once;
     sc_dwarf_file shared;
     sc_once index_once;
@@ -59,16 +59,20 @@ static const sc_dwarf_file *shared_file(sc_source_map *map)
     return elf ? &map->shared : NULL;
 }
 
-// Unpacking is most of the time that a large file takes. Threads that would only wait for the first
-// take the next section instead.
+// Unpacking is most of the time that a large file takes, and .debug_info is most of that. Threads
+// that would only wait for it take the next task instead.
 static void help_to_unpack(sc_source_map *map)
 {
-    while (map->sections_begun <= SC_DEBUG_SECTION_COUNT) {
-        unsigned next = map->sections_begun++;
-        if (next < SC_DEBUG_SECTION_COUNT)
-            (void)sc_elf_contents(map->elf, sc_debug_section_of(map->elf, next, false));
-        else
+    enum { UNPACK_INFO, PREPARE_INFO, READ_SHARED = SC_DEBUG_SECTION_COUNT + 1 };
+    while (map->tasks_begun <= READ_SHARED) {
+        unsigned task = map->tasks_begun++;
+        sc_debug_section kind = task > PREPARE_INFO ? task - PREPARE_INFO : SC_DEBUG_INFO;
+        if (task >= READ_SHARED)
             (void)shared_file(map);
+        else if (task == PREPARE_INFO)
+            sc_elf_prepare_contents(map->elf, sc_debug_section_of(map->elf, kind, false));
+        else
+            (void)sc_elf_contents(map->elf, sc_debug_section_of(map->elf, kind, false));
     }
 }
 

@@ -33,11 +33,32 @@ static packing gnu_packing(sc_cursor cursor)
     return packed;
 }
 
+static bool find_packing(const sc_elf_headers *elf, const sc_elf_section *section, packing *out)
+{
+    sc_cursor stored = sc_cursor_of(section->bytes);
+    if (section->flags & SHF_COMPRESSED)
+        *out = standard_packing(stored, elf->word_size);
+    else if (sc_span_starts_with(sc_span_of(section->name), ".zdebug_") &&
+             sc_span_starts_with(section->bytes, "ZLIB"))
+        *out = gnu_packing(stored);
+    else
+        return false;
+    return true;
+}
+
+size_t sc_elf_unpacked_size(const sc_elf_headers *elf, const sc_elf_section *section)
+{
+    packing packed;
+    return find_packing(elf, section, &packed) &&
+                   packed.size / BEST_COMPRESSION <= packed.bytes.size
+               ? (size_t)packed.size
+               : 0;
+}
+
 static bool unpack(packing packed, sc_buffer *out)
 {
-    if (!packed.size || packed.size / BEST_COMPRESSION > packed.bytes.size)
+    if (!packed.size || packed.size > out->capacity)
         return !packed.size && packed.bytes.size;
-    SC_RESERVE(out, packed.size);
     out->count = packed.size;
     if (packed.method == ELFCOMPRESS_ZLIB)
         return sc_unpack_zlib(packed.bytes, out->items, packed.size);
@@ -49,19 +70,14 @@ sc_section_state sc_elf_convert_section(const sc_elf_headers *elf, const sc_elf_
                                         sc_buffer *out)
 {
     const sc_elf_section *relocations = sc_elf_relocations_for(elf, section);
-    sc_cursor stored = sc_cursor_of(section->bytes);
-    bool is_sound = true;
-    if (section->flags & SHF_COMPRESSED)
-        is_sound = unpack(standard_packing(stored, elf->word_size), out);
-    else if (sc_span_starts_with(sc_span_of(section->name), ".zdebug_") &&
-             sc_span_starts_with(section->bytes, "ZLIB"))
-        is_sound = unpack(gnu_packing(stored), out);
-    else if (relocations)
-        sc_buffer_add(out, section->bytes);
-    else
+    packing packed;
+    bool is_packed = find_packing(elf, section, &packed);
+    if (!is_packed && !relocations)
         return SC_SECTION_AS_STORED;
-    if (!is_sound) {
-        sc_buffer_deinit(out);
+    if (!is_packed) {
+        sc_buffer_add(out, section->bytes);
+    } else if (!unpack(packed, out)) {
+        out->count = 0;
         return SC_SECTION_DAMAGED;
     }
     if (relocations)

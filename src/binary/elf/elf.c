@@ -7,10 +7,12 @@
 #include "binary/elf/contents.h"
 #include "binary/elf/format.h"
 #include "binary/elf/relocatable.h"
+#include "platform/pages.h"
 
 enum { LARGEST_MINI_DEBUG_INFO = 256 << 20, LARGEST_MODULE = 1 << 30, LARGE_FILE = 64 << 20 };
 
 typedef struct {
+    sc_once room_once;
     sc_once once;
     sc_section_state state;
     sc_buffer converted;
@@ -232,9 +234,29 @@ const sc_elf_section *sc_elf_debug_section(const sc_elf *elf, const char *kind,
     return NULL;
 }
 
-static const section_contents *contents_of(const sc_elf *elf, const sc_elf_section *section)
+static section_contents *with_room(const sc_elf *elf, const sc_elf_section *section)
 {
     section_contents *contents = &elf->contents[section - elf->headers.sections.items];
+    if (sc_once_begin(&contents->room_once)) {
+        SC_RESERVE(&contents->converted, sc_elf_unpacked_size(&elf->headers, section));
+        sc_once_end(&contents->room_once);
+    }
+    return contents;
+}
+
+// In steps, so that a damaged section, which soon fails, does not get all that it claims.
+void sc_elf_prepare_contents(const sc_elf *elf, const sc_elf_section *section)
+{
+    enum { STEP = 4 << 20 };
+    section_contents *contents = with_room(elf, section);
+    size_t size = sc_elf_unpacked_size(&elf->headers, section);
+    for (size_t at = STEP; at < size && contents->once.state != SC_ONCE_DONE; at += STEP)
+        sc_os_pages_prepare(contents->converted.items + at, SC_MIN(size - at, (size_t)STEP));
+}
+
+static const section_contents *contents_of(const sc_elf *elf, const sc_elf_section *section)
+{
+    section_contents *contents = with_room(elf, section);
     if (sc_once_begin(&contents->once)) {
         contents->state = sc_elf_convert_section(&elf->headers, section, &contents->converted);
         if (contents->state != SC_SECTION_AS_STORED)

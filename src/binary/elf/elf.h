@@ -56,6 +56,8 @@ const sc_elf_section *sc_elf_debug_section(const sc_elf *elf, const char *kind,
 // A section's bytes, unpacked and relocated on first use. Empty if it is NULL or damaged.
 sc_span sc_elf_contents(const sc_elf *elf, const sc_elf_section *section);
 
+// While another thread unpacks a section, takes the page faults ahead of it.
+void sc_elf_prepare_contents(const sc_elf *elf, const sc_elf_section *section);
 // Whether the section, which may be NULL, cannot be unpacked.
 bool sc_elf_is_damaged(const sc_elf *elf, const sc_elf_section *section);
 // These two keep a large file from becoming resident. They do nothing for a small one, or for bytes

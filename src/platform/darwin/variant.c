@@ -64,6 +64,13 @@ unsigned sc_os_processor_count(void)
     return count > 0 ? (unsigned)count : 1;
 }
 
+// No call does that alone.
+void sc_os_pages_prepare(void *bytes, size_t size)
+{
+    (void)bytes;
+    (void)size;
+}
+
 void sc_os_pages_load(const void *bytes, size_t size)
 {
     sc_posix_advise(bytes, size, MADV_WILLNEED);

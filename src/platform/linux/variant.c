@@ -17,6 +17,7 @@
 
 #ifndef MADV_POPULATE_READ
 #define MADV_POPULATE_READ 22 // Linux 5.14; older kernels refuse it, which does no harm.
+#define MADV_POPULATE_WRITE 23
 #endif
 
 enum { LONGEST_LINE = 4400, FIELDS_BEFORE_PATH = 5 };
@@ -98,6 +99,11 @@ unsigned sc_os_processor_count(void)
 void sc_os_pages_load(const void *bytes, size_t size)
 {
     sc_posix_advise(bytes, size, MADV_POPULATE_READ);
+}
+
+void sc_os_pages_prepare(void *bytes, size_t size)
+{
+    sc_posix_advise(bytes, size, MADV_POPULATE_WRITE);
 }
 
 void sc_os_pages_release(const void *bytes, size_t size)

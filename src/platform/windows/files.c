@@ -169,6 +169,13 @@ void sc_os_unmap(const void *bytes, size_t size)
     UnmapViewOfFile(bytes);
 }
 
+// No call does that alone.
+void sc_os_pages_prepare(void *bytes, size_t size)
+{
+    (void)bytes;
+    (void)size;
+}
+
 void sc_os_pages_load(const void *bytes, size_t size)
 {
     if (size)
