@@ -12,39 +12,41 @@ enum {
     USUAL_NAME_SIZE = 1024,
 };
 
-static bool add_text(const sc_dwarf_unit *unit, sc_dwarf_value value, sc_buffer *out)
+void sc_dwarf_name_read(sc_dwarf_name name, sc_buffer *out)
 {
-    if (value.kind == SC_VALUE_TEXT) {
-        sc_buffer_add_text(out, value.text);
-        return true;
-    }
-    const sc_dwarf_file *file = value.kind == SC_VALUE_SHARED_TEXT_OFFSET && unit->file->shared
-                                    ? unit->file->shared
-                                    : unit->file;
-    sc_elf_window window =
-        sc_elf_window_on(file->elf, sc_dwarf_text_onwards(unit, value), USUAL_NAME_SIZE);
-    bool is_read = false;
-    while (!is_read && sc_elf_window_widen(&window)) {
+    sc_elf_window window = sc_elf_window_on(name.elf, name.onwards, USUAL_NAME_SIZE);
+    for (bool is_read = !name.onwards.size; !is_read && sc_elf_window_widen(&window);) {
         sc_cursor cursor = sc_cursor_of(window.bytes);
         sc_buffer_add(out, sc_cursor_cstring(&cursor));
         is_read = !cursor.overran;
     }
     sc_elf_window_deinit(&window);
-    return is_read;
 }
 
-// The entry's texts may lie in the window, which the caller must end.
-static bool read_entry(sc_dwarf_place place, sc_elf_window *window, sc_dwarf_entry *out)
+// `value` is of the entry that `window` shows.
+static sc_dwarf_name name_in(const sc_dwarf_unit *unit, const sc_elf_window *window,
+                             sc_dwarf_value value)
+{
+    const sc_dwarf_file *file = unit->file;
+    if (value.kind == SC_VALUE_TEXT)
+        return (sc_dwarf_name){
+            file->elf, sc_span_skip(window->whole, (size_t)(value.text - window->bytes.data))};
+    if (value.kind == SC_VALUE_SHARED_TEXT_OFFSET && file->shared)
+        file = file->shared;
+    return (sc_dwarf_name){file->elf, sc_dwarf_text_onwards(unit, value)};
+}
+
+// The entry's texts may lie in the window, which the caller must end. A damaged entry is zeroed.
+static void read_entry(sc_dwarf_place place, sc_elf_window *window, sc_dwarf_entry *out)
 {
     *window = sc_elf_window_on(place.unit->file->elf, sc_span_skip(place.unit->bytes, place.offset),
                                USUAL_ENTRY_SIZE);
     while (sc_elf_window_widen(window)) {
         sc_cursor cursor = sc_cursor_of(window->bytes);
         if (sc_dwarf_entry_read(&cursor, sc_dwarf_unit_layouts(place.unit), out))
-            return true;
+            return;
     }
     *out = (sc_dwarf_entry){0};
-    return false;
 }
 
 static sc_dwarf_place next_with_names(const sc_dwarf_unit *unit, const sc_dwarf_entry *entry)
@@ -54,26 +56,23 @@ static sc_dwarf_place next_with_names(const sc_dwarf_unit *unit, const sc_dwarf_
     return sc_dwarf_reference(unit, sc_dwarf_entry_get(entry, field));
 }
 
-sc_dwarf_place sc_dwarf_entry_name(sc_dwarf_place place, sc_buffer *out)
+sc_dwarf_name sc_dwarf_entry_name(sc_dwarf_place place)
 {
-    sc_dwarf_place named = {0};
-    sc_buffer plain = {0};
-    bool is_linkage = false;
-    for (unsigned i = 0; place.unit && !is_linkage && i < MOST_REFERENCES; i++) {
+    sc_dwarf_name linkage = {0};
+    sc_dwarf_name plain = {0};
+    for (unsigned i = 0; place.unit && !linkage.onwards.size && i < MOST_REFERENCES; i++) {
         sc_elf_window window;
         sc_dwarf_entry entry;
-        (void)read_entry(place, &window, &entry);
-        is_linkage = add_text(place.unit, sc_dwarf_entry_get(&entry, SC_FIELD_LINKAGE_NAME), out);
-        if (!is_linkage && !named.unit &&
-            add_text(place.unit, sc_dwarf_entry_get(&entry, SC_FIELD_NAME), &plain))
-            named = place;
+        read_entry(place, &window, &entry);
+        linkage = name_in(place.unit, &window, sc_dwarf_entry_get(&entry, SC_FIELD_LINKAGE_NAME));
+        if (!plain.onwards.size) {
+            plain = name_in(place.unit, &window, sc_dwarf_entry_get(&entry, SC_FIELD_NAME));
+            plain.plain = place;
+        }
         place = next_with_names(place.unit, &entry);
         sc_elf_window_deinit(&window);
     }
-    if (!is_linkage)
-        sc_buffer_add(out, sc_buffer_span(&plain));
-    sc_buffer_deinit(&plain);
-    return is_linkage ? (sc_dwarf_place){0} : named;
+    return linkage.onwards.size ? linkage : plain;
 }
 
 // The outermost first. Returns how many; 0 if the entry is not found.
@@ -105,13 +104,15 @@ static void add_qualifier(sc_dwarf_place parent, size_t start, sc_buffer *out)
 {
     sc_elf_window window;
     sc_dwarf_entry entry;
-    (void)read_entry(parent, &window, &entry);
+    read_entry(parent, &window, &entry);
     sc_elf_window_deinit(&window);
     bool is_class = sc_dwarf_is_class(entry.tag);
     if (!is_class && entry.tag != DW_TAG_namespace && entry.tag != DW_TAG_subprogram)
         return;
     sc_buffer name = {0};
-    if (!sc_dwarf_entry_name(parent, &name).unit && name.count)
+    sc_dwarf_name found = sc_dwarf_entry_name(parent);
+    sc_dwarf_name_read(found, &name);
+    if (!found.plain.unit && name.count)
         out->count = start;
     sc_dwarf_value line = sc_dwarf_entry_get(&entry, SC_FIELD_DECLARED_LINE);
     if (!name.count && is_class)

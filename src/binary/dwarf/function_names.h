@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     sc_names *names;
     sc_lock lock;   // Guards all below.
-    sc_map numbers; // By the address of an entry, or of a raw name.
+    sc_map numbers; // By the address of an entry, of a text in the file, or of a raw name.
     SC_ARRAY(sc_function_name *) list;
     sc_arena arena;
 } sc_function_names;

@@ -1,7 +1,8 @@
 // From an address to the function of a unit that holds it. Thread-safe. A zeroed index is empty,
 // and fills itself as it is searched.
 //
-// Most of a unit describes types and the insides of functions, and a first walk jumps over both.
+// Most of a unit describes types, namespaces and the insides of functions, and a first walk jumps
+// over them where it can.
 // Functions can be nested there too, so an address that it misses leads to a walk of everything.
 #ifndef SC_BINARY_DWARF_FUNCTIONS_H
 #define SC_BINARY_DWARF_FUNCTIONS_H
