@@ -9,6 +9,7 @@ enum {
                   SC_SAMPLE_UNTIMED | SC_SAMPLE_IN_INTERRUPT | SC_SAMPLE_UNMAPPED_CALLER |
                   SC_SAMPLE_CUT_SHORT | SC_SAMPLE_GLUE_HIDDEN | SC_SAMPLE_IN_GLUE,
     PREFETCH_DISTANCE = 8,
+    CACHED_STACKS = 4096, // So few stay in the processor's cache.
 };
 
 void sc_profile_builder_init(sc_profile_builder *builder, const sc_session *session,
@@ -43,32 +44,46 @@ static inline uint64_t hash_of(sc_digest digest)
     return digest.low ^ digest.high;
 }
 
+// The index of the stack with this digest. A new one is left for the caller to fill in.
+static inline uint32_t number_stack(sc_profile_builder *builder, sc_digest digest, bool *out_is_new)
+{
+    sc_profile *profile = builder->profile;
+    sc_index_probe probe = sc_index_start(&builder->index, hash_of(digest));
+    *out_is_new = false;
+    for (uint32_t at; sc_index_next(&builder->index, &probe, &at);) {
+        sc_digest known = builder->digests.items[at];
+        if (known.low == digest.low && known.high == digest.high)
+            return at;
+    }
+    *out_is_new = true;
+    uint32_t at = (uint32_t)profile->stacks.count;
+    SC_RESERVE(&profile->stacks, 1);
+    SC_PUSH(&builder->digests, digest);
+    profile->stacks.count++;
+    SC_EXTEND(&profile->counters, profile->stacks.count * profile->counter_count);
+    sc_index_add(&builder->index, probe, at);
+    return at;
+}
+
 // Returns the index of the stack that `addition` was added to.
-static inline uint32_t add_stack(sc_profile_builder *builder, const sc_stack *addition,
-                                 sc_digest digest)
+static uint32_t add_stack(sc_profile_builder *builder, const sc_stack *addition, sc_digest digest)
 {
     sc_profile *profile = builder->profile;
     sc_event *event = &profile->events.items[addition->event];
     event->samples += addition->samples;
     event->weight += addition->weight;
-    sc_index_probe probe = sc_index_start(&builder->index, hash_of(digest));
-    for (uint32_t at; sc_index_next(&builder->index, &probe, &at);) {
-        sc_digest known = builder->digests.items[at];
-        if (known.low == digest.low && known.high == digest.high) {
-            sc_stack *stack = &profile->stacks.items[at];
-            stack->weight += addition->weight;
-            stack->samples += addition->samples;
-            stack->squared_weights += addition->squared_weights;
-            return at;
-        }
+    bool is_new;
+    uint32_t at = number_stack(builder, digest, &is_new);
+    sc_stack *stack = &profile->stacks.items[at];
+    if (is_new) {
+        *stack = *addition;
+        stack->frames =
+            sc_arena_copy(&profile->arena, stack->frames, stack->depth * sizeof *stack->frames);
+    } else {
+        stack->weight += addition->weight;
+        stack->samples += addition->samples;
+        stack->squared_weights += addition->squared_weights;
     }
-    uint32_t at = (uint32_t)profile->stacks.count;
-    sc_stack stack = *addition;
-    stack.frames = sc_arena_copy(&profile->arena, stack.frames, stack.depth * sizeof *stack.frames);
-    SC_PUSH(&profile->stacks, stack);
-    SC_PUSH(&builder->digests, digest);
-    SC_EXTEND(&profile->counters, profile->stacks.count * profile->counter_count);
-    sc_index_add(&builder->index, probe, at);
     return at;
 }
 
@@ -101,37 +116,88 @@ static inline sc_stack stack_of(const sc_sample *sample, sc_profile_request requ
     };
 }
 
+// All that summing reads of a sample whose stack is known.
+typedef struct {
+    sc_digest digest;
+    uint64_t weight;
+    uint32_t sample;
+    bool is_waker;
+} digested;
+
+// A new stack has room for its frames, and a worker copies them there.
+typedef struct {
+    sc_frame_id *frames;
+    uint32_t sample;
+} due_copy;
+
+typedef struct {
+    SC_ARRAY(digested) samples;
+    SC_ARRAY(due_copy) copies;
+    char rest_of_cache_line[80];
+} batch_notes;
+
 typedef struct {
     sc_profile_builder *builder;
-    sc_digest_list *digests; // By slot.
+    batch_notes *notes; // By slot.
 } reading;
 
 static void digest_batch(void *context, const sc_sample_batch *batch, unsigned thread SC_UNUSED)
 {
-    sc_digest_list digests = ((reading *)context)->digests[batch->slot];
+    batch_notes *notes = &((reading *)context)->notes[batch->slot];
     sc_profile_request request = ((reading *)context)->builder->request;
-    digests.count = 0;
-    SC_RESERVE(&digests, batch->count);
-    for (size_t i = 0; i < batch->count; i++) {
-        sc_stack stack = stack_of(&batch->samples[i], request);
-        digests.items[i] = digest_of(&stack);
+    notes->samples.count = notes->copies.count = 0;
+    SC_RESERVE(&notes->samples, batch->count);
+    digested *next = notes->samples.items;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const sc_sample *sample = &batch->samples[i];
+        sc_stack stack = stack_of(sample, request);
+        if (sample->depth)
+            *next++ = (digested){digest_of(&stack), sample->weight, i,
+                                 (sample->flags & SC_SAMPLE_WAKER) != 0};
     }
-    ((reading *)context)->digests[batch->slot] = digests;
+    notes->samples.count = batch->count ? (size_t)(next - notes->samples.items) : 0;
 }
 
 // Fetches the slot well ahead, and then the stack that the slot most likely leads to.
-static inline void prefetch(const sc_profile_builder *builder, const sc_digest *digests,
-                            size_t left)
+static inline void prefetch(const sc_profile_builder *builder, const sc_sample_batch *batch,
+                            const digested *next, size_t left)
 {
-    if (left <= 2 * (size_t)PREFETCH_DISTANCE)
+    if (left <= 2 * (size_t)PREFETCH_DISTANCE || builder->digests.count < CACHED_STACKS)
         return;
-    sc_index_prefetch(&builder->index, hash_of(digests[2 * (size_t)PREFETCH_DISTANCE]));
-    sc_index_probe probe = sc_index_search(hash_of(digests[PREFETCH_DISTANCE]));
+    sc_index_prefetch(&builder->index, hash_of(next[2 * (size_t)PREFETCH_DISTANCE].digest));
+    sc_index_probe probe = sc_index_search(hash_of(next[PREFETCH_DISTANCE].digest));
     uint32_t at;
     if (sc_index_next(&builder->index, &probe, &at)) {
         SC_PREFETCH(&builder->digests.items[at]);
         SC_PREFETCH(&builder->profile->stacks.items[at].samples);
+    } else {
+        SC_PREFETCH(&batch->samples[next[PREFETCH_DISTANCE].sample].depth);
     }
+}
+
+static inline uint32_t add_sample(sc_profile_builder *builder, const sc_sample *sample,
+                                  const digested *next, batch_notes *notes)
+{
+    sc_profile *profile = builder->profile;
+    bool is_new;
+    uint32_t at = number_stack(builder, next->digest, &is_new);
+    sc_stack *stack = &profile->stacks.items[at];
+    if (is_new) {
+        sc_frame_id *frames = sc_arena_alloc(&profile->arena, sample->depth, sizeof *frames);
+        SC_PUSH(&notes->copies, (due_copy){frames, next->sample});
+        *stack = stack_of(sample, builder->request);
+        stack->frames = frames;
+    } else {
+        stack->weight += next->weight;
+        stack->samples++;
+        stack->squared_weights += (double)next->weight * (double)next->weight;
+    }
+    if (builder->request.timeline)
+        SC_PUSH(&profile->timeline, (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
+    for (uint32_t j = 0; profile->counter_count && j < sample->counter_count; j++)
+        profile->counters.items[at * profile->counter_count + sample->counters[j].event] +=
+            sample->counters[j].increase;
+    return at;
 }
 
 // The filters may have dropped the wait that a waker followed.
@@ -143,29 +209,32 @@ static bool follows_its_wait(const sc_sample *waker, size_t index)
 static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
 {
     sc_profile_builder *builder = ((reading *)context)->builder;
-    const sc_digest *digests = ((reading *)context)->digests[batch->slot].items;
-    sc_profile *profile = builder->profile;
+    batch_notes *notes = &((reading *)context)->notes[batch->slot];
+    for (size_t i = 0; i < batch->event_count; i++) {
+        builder->profile->events.items[i].samples += batch->sums[i].samples;
+        builder->profile->events.items[i].weight += batch->sums[i].weight;
+    }
     uint32_t at = 0;
-    for (size_t i = 0; i < batch->count; i++) {
-        const sc_sample *sample = &batch->samples[i];
-        if (!sample->depth)
-            continue;
-        prefetch(builder, digests + i, batch->count - i);
-        sc_stack stack = stack_of(sample, builder->request);
-        if (SC_UNLIKELY(sample->flags & SC_SAMPLE_WAKER)) {
-            if (follows_its_wait(sample, i))
-                add_waking(builder, (sc_waking){at, stack}, digests[i]);
-            continue;
-        }
-        at = add_stack(builder, &stack, digests[i]);
-        if (builder->request.timeline)
-            SC_PUSH(&profile->timeline,
-                    (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
-        for (uint32_t j = 0; profile->counter_count && j < sample->counter_count; j++)
-            profile->counters.items[at * profile->counter_count + sample->counters[j].event] +=
-                sample->counters[j].increase;
+    for (size_t i = 0; i < notes->samples.count; i++) {
+        const digested *next = &notes->samples.items[i];
+        const sc_sample *sample = &batch->samples[next->sample];
+        prefetch(builder, batch, next, notes->samples.count - i);
+        if (SC_LIKELY(!next->is_waker))
+            at = add_sample(builder, sample, next, notes);
+        else if (follows_its_wait(sample, next->sample))
+            add_waking(builder, (sc_waking){at, stack_of(sample, builder->request)}, next->digest);
     }
     return NULL;
+}
+
+static void copy_frames(void *context, const sc_sample_batch *batch)
+{
+    const batch_notes *notes = &((reading *)context)->notes[batch->slot];
+    for (size_t i = 0; i < notes->copies.count; i++) {
+        const sc_sample *sample = &batch->samples[notes->copies.items[i].sample];
+        memcpy(notes->copies.items[i].frames, sample->frames,
+               sample->depth * sizeof *sample->frames);
+    }
 }
 
 static void describe_events(sc_profile *profile, const sc_stream *stream)
@@ -226,16 +295,18 @@ sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream
         SC_TRY(sc_stream_check_field(stream, SC_FIELD_CPU));
     describe_events(builder->profile, stream);
     unsigned slots = sc_pipeline_slots(jobs);
-    reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.digests)};
-    sc_error *error =
-        sc_stream_run(stream, jobs, &(sc_sample_consumer){digest_batch, sum_batch, &state});
+    reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.notes)};
+    sc_error *error = sc_stream_run(
+        stream, jobs, &(sc_sample_consumer){digest_batch, sum_batch, &state, copy_frames});
     sc_recording_info info = *sc_stream_info(stream);
     info.traces_off_cpu |= sc_stream_wait_plan(stream)->mode != SC_OFF_CPU_RECORDED;
     if (!error)
         add_input(builder->profile, &info, sc_stream_totals_of(stream));
-    for (unsigned i = 0; i < slots; i++)
-        SC_ARRAY_DEINIT(&state.digests[i]);
-    free(state.digests);
+    for (unsigned i = 0; i < slots; i++) {
+        SC_ARRAY_DEINIT(&state.notes[i].samples);
+        SC_ARRAY_DEINIT(&state.notes[i].copies);
+    }
+    free(state.notes);
     return error;
 }
 

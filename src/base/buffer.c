@@ -11,18 +11,47 @@ void sc_buffer_repeat(sc_buffer *buffer, char c, size_t count)
     buffer->count += count;
 }
 
+// Without a loop, whose end could not be predicted.
+static size_t count_digits(uint64_t value)
+{
+    static const uint64_t least[] = {0,
+                                     10,
+                                     100,
+                                     1000,
+                                     10000,
+                                     100000,
+                                     1000000,
+                                     10000000,
+                                     100000000,
+                                     1000000000,
+                                     10000000000,
+                                     100000000000,
+                                     1000000000000,
+                                     10000000000000,
+                                     100000000000000,
+                                     1000000000000000,
+                                     10000000000000000,
+                                     100000000000000000,
+                                     1000000000000000000,
+                                     10000000000000000000U};
+    size_t about = sc_bit_width(value) * 1233 / 4096; // The ratio is that of log 2 to log 10.
+    return about + (value >= least[about]);
+}
+
 void sc_buffer_add_padded(sc_buffer *buffer, uint64_t value, size_t width)
 {
-    char digits[20];
-    size_t start = sizeof digits;
-    do {
-        digits[--start] = (char)('0' + value % 10);
-        value /= 10;
-    } while (value);
-    size_t size = sizeof digits - start;
-    if (size < width)
-        sc_buffer_repeat(buffer, '0', width - size);
-    sc_buffer_add_bytes(buffer, digits + start, size);
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    size_t size = SC_MAX(count_digits(value), width);
+    SC_RESERVE(buffer, size);
+    char *digits = buffer->items + buffer->count;
+    buffer->count += size;
+    for (; size >= 2; size -= 2, value /= 100)
+        memcpy(digits + size - 2, pairs + 2 * (value % 100), 2);
+    if (size)
+        *digits = (char)('0' + value);
 }
 
 void sc_buffer_add_decimal(sc_buffer *buffer, uint64_t value)

@@ -12,8 +12,10 @@ static struct {
 bool sc_once_claim_or_wait(sc_once *once)
 {
     unsigned state = SC_ONCE_UNTOUCHED;
-    if (atomic_compare_exchange_strong(&once->state, &state, SC_ONCE_BEGUN))
+    if (atomic_compare_exchange_strong(&once->state, &state, SC_ONCE_BEGUN)) {
+        once->interrupted = sc_stage_enter(SC_STAGE_LOAD);
         return true;
+    }
     sc_lock_acquire(&waiting.lock);
     state = SC_ONCE_BEGUN;
     atomic_compare_exchange_strong(&once->state, &state, SC_ONCE_AWAITED);
@@ -25,6 +27,7 @@ bool sc_once_claim_or_wait(sc_once *once)
 
 void sc_once_end(sc_once *once)
 {
+    sc_stage_enter(once->interrupted);
     if (atomic_exchange(&once->state, SC_ONCE_DONE) != SC_ONCE_AWAITED)
         return;
     sc_lock_acquire(&waiting.lock);

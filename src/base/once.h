@@ -9,12 +9,13 @@
 
 #include <stdatomic.h>
 
-#include "base/compiler.h"
+#include "base/stage_meter.h"
 
 enum { SC_ONCE_UNTOUCHED, SC_ONCE_BEGUN, SC_ONCE_AWAITED, SC_ONCE_DONE };
 
 typedef struct {
     atomic_uint state;
+    sc_stage interrupted; // For the thread that does the work.
 } sc_once;
 
 // For `sc_once_begin` alone.

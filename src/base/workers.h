@@ -9,8 +9,12 @@ enum { SC_MOST_JOBS = 256 };
 // The processors that this process may use, up to a count past which more rarely pay.
 unsigned sc_default_jobs(void);
 
-// Items of work pass through three steps. Each item lives in a slot, numbered below
-// `sc_pipeline_slots`, that is reused after its commit; threads are numbered below `jobs`.
+// How many threads work on the same thing as the caller; 1 outside the functions below. Work that
+// keeps them all waiting, as under an sc_once, may take that many jobs.
+unsigned sc_team_size(void);
+
+// Items of work pass through three or four steps. Each item lives in a slot, numbered below
+// `sc_pipeline_slots`, that is reused after its last step; threads are numbered below `jobs`.
 typedef struct {
     // Fills a slot, or sets `*done` and leaves it unused. One call at a time.
     sc_error *(*produce)(void *context, unsigned slot, bool *done);
@@ -19,6 +23,8 @@ typedef struct {
     // One call at a time, in the order of production; it may overlap `produce`. Optional.
     sc_error *(*commit)(void *context, unsigned slot);
     void *context;
+    // After a commit that succeeded; any number of calls at a time. Optional.
+    void (*finish)(void *context, unsigned slot);
 } sc_pipeline;
 
 unsigned sc_pipeline_slots(unsigned jobs);

@@ -1,5 +1,8 @@
 // Picks the command, runs it, and turns its outcome into a message and an exit status.
 
+#include <inttypes.h>
+
+#include "base/stage_meter.h"
 #include "cli/command_list.h"
 #include "cli/guard.h"
 #include "cli/help/help.h"
@@ -95,6 +98,17 @@ static void release(sc_call *call)
     sc_parse_release(call);
 }
 
+// The benchmarks read this line.
+static void log_stages(const sc_log *log, const sc_stage_meter *meter)
+{
+    sc_log_message(log, SC_LOG_NOTE,
+                   "processor time in ns: produce %" PRIu64 ", commit %" PRIu64 ", load %" PRIu64
+                   ", shared %" PRIu64 ", uneven %" PRIu64,
+                   meter->spent_ns[SC_STAGE_PRODUCE], meter->spent_ns[SC_STAGE_COMMIT],
+                   meter->spent_ns[SC_STAGE_LOAD], meter->spent_ns[SC_STAGE_SHARED],
+                   meter->uneven_ns);
+}
+
 int main(int argc, char **argv)
 {
     argv = sc_os_start_program(argv);
@@ -110,8 +124,14 @@ int main(int argc, char **argv)
     sc_console_init(&call.console, call.verbosity);
     call.log = sc_console_log(&call.console);
     sc_guard_watch(&call.writer);
+    sc_stage_meter meter = {0};
+    if (sc_os_variable("SCORCH_TIME_STAGES"))
+        sc_stage_meter_use(&meter);
     int status = report(&call, sc_call_close_output(&call, run(&call, error)));
     sc_guard_watch(NULL);
+    if (sc_stage_meter_in_use())
+        log_stages(&call.log, &meter);
+    sc_stage_meter_use(NULL);
     release(&call);
     return status;
 }

@@ -2,8 +2,6 @@
 // each worker then sorts and formats a bucket that fits its cache.
 #include "output/folded.h"
 
-#include <endian.h>
-
 #include "base/buckets.h"
 #include "base/parallel_sort.h"
 #include "base/workers.h"
@@ -46,15 +44,15 @@ static line spell(const folding *work, size_t index, sc_arena *arena)
     uint32_t *ranks = sc_arena_alloc(arena, stack->depth + 1, sizeof *ranks);
     uint32_t length = 0;
     if (word)
-        ranks[length++] = htobe32(word->inner);
+        ranks[length++] = __builtin_bswap32(word->inner);
     // A line needs one word, even if that is the leaf.
     size_t end = work->style.omits_leaf && (word || stack->depth > 1);
     for (size_t level = stack->depth; level-- > end;) {
         word = &work->words.of_frame[stack->frames[level].index];
-        ranks[length++] = htobe32(word->inner);
+        ranks[length++] = __builtin_bswap32(word->inner);
     }
     if (word)
-        ranks[length - 1] = htobe32(word->last);
+        ranks[length - 1] = __builtin_bswap32(word->last);
     return (line){ranks, length, 0, stack->weight};
 }
 
@@ -114,13 +112,13 @@ static void add_line(const folding *work, const line *next, const line *previous
     size_t shared = 0;
     size_t shared_size = 0;
     while (previous && next->ranks[shared] == previous->ranks[shared])
-        shared_size += texts[be32toh(next->ranks[shared++])].size;
+        shared_size += texts[__builtin_bswap32(next->ranks[shared++])].size;
     if (shared_size) {
         SC_RESERVE(out, shared_size);
         sc_buffer_add_bytes(out, out->items + previous_start, shared_size);
     }
     for (size_t i = shared; i < next->length; i++)
-        sc_buffer_add(out, texts[be32toh(next->ranks[i])]);
+        sc_buffer_add(out, texts[__builtin_bswap32(next->ranks[i])]);
     sc_buffer_add_char(out, ' ');
     sc_buffer_add_decimal(out, next->weight);
     sc_buffer_add_char(out, '\n');

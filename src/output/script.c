@@ -7,6 +7,9 @@
 
 enum { ADDRESS_WIDTH = 16, MOST_KEPT_BYTES = 16 << 20, PREFETCH_DISTANCE = 4 };
 
+// A line is copied in blocks, past its end: the loop then mostly runs once, which is predictable.
+enum { BLOCK_SIZE = 128 };
+
 // One worker's lines for the callers that it has met, each formatted once.
 typedef struct {
     SC_ARRAY(sc_span) by_frame;
@@ -48,8 +51,18 @@ static SC_NO_INLINE void add_and_keep_line(const script *work, frame_lines *line
     }
     lines->size += out->count - start;
     SC_EXTEND(&lines->by_frame, id.index + 1);
-    lines->by_frame.items[id.index] =
-        sc_arena_copy_span(&lines->arena, sc_span_skip(sc_buffer_span(out), start));
+    size_t size = out->count - start;
+    char *kept = sc_arena_alloc_padded(&lines->arena, size, BLOCK_SIZE);
+    lines->by_frame.items[id.index] = (sc_span){memcpy(kept, out->items + start, size), size};
+}
+
+static inline void add_kept_line(sc_span line, sc_buffer *out)
+{
+    SC_RESERVE(out, line.size + BLOCK_SIZE);
+    char *to = out->items + out->count;
+    out->count += line.size;
+    for (size_t at = 0; at < line.size; at += BLOCK_SIZE)
+        memcpy(to + at, line.data + at, BLOCK_SIZE);
 }
 
 // Linux perf shows the -1 of a thread that is going away; simpleperf's scripts have no sign.
@@ -88,10 +101,22 @@ static void add_frames(const script *work, frame_lines *lines, const sc_sample *
     for (uint32_t level = 1; level < sample->depth; level++) {
         sc_frame_id id = sample->frames[level];
         if (SC_LIKELY(id.index < lines->by_frame.count && lines->by_frame.items[id.index].size))
-            sc_buffer_add(out, lines->by_frame.items[id.index]);
+            add_kept_line(lines->by_frame.items[id.index], out);
         else
             add_and_keep_line(work, lines, id, out);
     }
+}
+
+// The sampled frame is seldom in the processor's cache, and nor is the name that it leads to.
+static inline void prefetch(const script *work, const sc_sample *next, size_t left)
+{
+    if (left <= 2 * (size_t)PREFETCH_DISTANCE)
+        return;
+    const sc_frame *frame =
+        sc_frame_at(work->frames, next[2 * (size_t)PREFETCH_DISTANCE].frames[0]);
+    SC_PREFETCH(frame);
+    SC_PREFETCH(&frame->ip);
+    SC_PREFETCH(sc_frame_at(work->frames, next[PREFETCH_DISTANCE].frames[0])->name);
 }
 
 static void format_batch(void *context, const sc_sample_batch *batch, unsigned thread)
@@ -103,8 +128,7 @@ static void format_batch(void *context, const sc_sample_batch *batch, unsigned t
     text.count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         const sc_sample *sample = &batch->samples[i];
-        if (i + PREFETCH_DISTANCE < batch->count)
-            SC_PREFETCH(sc_frame_at(work->frames, sample[PREFETCH_DISTANCE].frames[0]));
+        prefetch(work, sample, batch->count - i);
         if (SC_UNLIKELY(work->style.perfs_form)) {
             sc_perf_printer_add(&work->perfs, sample, &text);
         } else {

@@ -10,25 +10,30 @@
 #ifndef SC_RECORDING_ORDER_H
 #define SC_RECORDING_ORDER_H
 
-#include "base/array.h"
-#include "recording/record.h"
+#include "recording/attrs.h"
+#include "recording/noted_record.h"
+#include "recording/sample_fields.h"
+#include "recording/side_band.h"
 
-typedef struct {
-    uint64_t time_ns;
-    const char *body;
-    uint64_t offset;
-    uint16_t size;
-    uint16_t misc;
-    uint8_t type;
-    bool is_mapped; // Otherwise `body` is a copy that the queue owns.
-} sc_queued_record;
-
-typedef SC_ARRAY(sc_queued_record) sc_record_queue;
+// 0 for a record that applies at once, as those do that perf makes up when it starts.
+static inline uint64_t sc_ordering_time(const sc_catalog *catalog, const sc_record *record)
+{
+    if (record->type >= SC_RECORD_FIRST_OF_TOOLS)
+        return 0;
+    const sc_attr *attr = &catalog->info.attrs.items[sc_attrs_owner(catalog, record)];
+    // Without times on the other records, samples would move away from their mappings.
+    if (!(attr->flags & SC_ATTR_SAMPLE_ID_ALL))
+        return 0;
+    uint64_t time_ns = record->type == SC_RECORD_SAMPLE ? sc_sample_time(attr, record->body)
+                                                        : sc_sample_id_decode(attr, record).time_ns;
+    return time_ns == UINT64_MAX ? 0 : time_ns;
+}
 
 // A zeroed one is empty.
 typedef struct {
-    sc_record_queue queue; // Delivered, then released, then waiting.
-    sc_record_queue scratch;
+    // Delivered, then released, then waiting. It owns a copy of each body that is not mapped.
+    sc_noted_list queue;
+    sc_noted_list scratch;
     size_t delivered;
     size_t released;
     size_t copied_bytes;
@@ -42,6 +47,8 @@ typedef struct {
 void sc_order_deinit(sc_order *order);
 
 void sc_order_add(sc_order *order, const sc_record *record, uint64_t time_ns);
+// Adds at least one mapped record, in order of time. Only when all that is released has been taken.
+void sc_order_add_run(sc_order *order, sc_noted_run run);
 void sc_order_end_round(sc_order *order);
 void sc_order_end(sc_order *order);
 

@@ -10,8 +10,7 @@
 #include "recording/guests.h"
 #include "recording/order.h"
 #include "recording/preamble.h"
-#include "recording/sample_fields.h"
-#include "recording/side_band.h"
+#include "recording/scouts.h"
 
 enum {
     MOST_PARTS = 4096,
@@ -37,6 +36,8 @@ struct sc_recording {
     SC_ARRAY(part *) parts;
     part *current; // NULL when all have ended.
     sc_order order;
+    sc_scouts *scouts;    // May be NULL.
+    sc_noted_run scanned; // What is left of the last run, where records apply as stored.
     bool is_catalog_final;
     bool has_guest;
     bool has_sought_guest;
@@ -134,9 +135,9 @@ static sc_error *at_record(const sc_record *record, sc_error *fault)
 
 // Keeps the resident size small when no paging is being taken. A page that is needed again comes
 // back from the page cache.
-static void count_touched(sc_recording *recording, const sc_record *record)
+static void count_touched(sc_recording *recording, uint64_t size)
 {
-    recording->touched_bytes += record->body.size;
+    recording->touched_bytes += size;
     if (SC_LIKELY(recording->touched_bytes < BYTES_BETWEEN_RELEASES))
         return;
     recording->touched_bytes = 0;
@@ -147,8 +148,11 @@ static void count_touched(sc_recording *recording, const sc_record *record)
 static sc_error *learn_from(sc_recording *recording, const sc_record *record)
 {
     sc_catalog *catalog = &recording->catalog;
-    if (record->type == SC_RECORD_EVENT_ID)
+    if (record->type == SC_RECORD_EVENT_ID) {
+        if (recording->scouts)
+            sc_scouts_recall(recording->scouts);
         return sc_attrs_add_ids(catalog, record->body);
+    }
     if (recording->is_catalog_final)
         return record->type != SC_RECORD_ATTR
                    ? NULL
@@ -173,7 +177,7 @@ static inline sc_error *read_stored(sc_recording *recording, sc_record *out)
             error = at_record(out, error);
     }
     if (SC_LIKELY(!error && out->type)) {
-        count_touched(recording, out);
+        count_touched(recording, out->body.size);
         return NULL;
     }
     if (error && error->code != SC_ERROR_CORRUPT)
@@ -186,19 +190,28 @@ static inline sc_error *read_stored(sc_recording *recording, sc_record *out)
     return NULL;
 }
 
-// 0 for a record that applies at once, as those do that perf makes up when it starts.
-static inline uint64_t ordering_time(const sc_recording *recording, const sc_record *record)
+// The run of records that has been framed already, if one starts where the reading is.
+static sc_noted_run take_scanned(sc_recording *recording)
 {
-    const sc_catalog *catalog = &recording->catalog;
-    if (record->type >= SC_RECORD_FIRST_OF_TOOLS)
-        return 0;
-    const sc_attr *attr = &catalog->info.attrs.items[sc_attrs_owner(catalog, record)];
-    // Without times on the other records, samples would move away from their mappings.
-    if (!(attr->flags & SC_ATTR_SAMPLE_ID_ALL))
-        return 0;
-    uint64_t time_ns = record->type == SC_RECORD_SAMPLE ? sc_sample_time(attr, record->body)
-                                                        : sc_sample_id_decode(attr, record).time_ns;
-    return time_ns == UINT64_MAX ? 0 : time_ns;
+    sc_framer *framer = &recording->current->framer;
+    if (!recording->scouts || framer->decompressor.stream)
+        return (sc_noted_run){0};
+    uint64_t start = framer->offset;
+    sc_noted_run run = sc_scouts_take(recording->scouts, &framer->offset);
+    count_touched(recording, framer->offset - start);
+    return run;
+}
+
+// simpleperf's records apply as they are stored.
+static inline sc_error *next_as_stored(sc_recording *recording, sc_record *out)
+{
+    if (!recording->scanned.count)
+        recording->scanned = take_scanned(recording);
+    if (!recording->scanned.count)
+        return read_stored(recording, out);
+    *out = sc_noted_record_open(recording->scanned.items++);
+    recording->scanned.count--;
+    return NULL;
 }
 
 static void enqueue(sc_recording *recording, const sc_record *record, uint64_t time_ns)
@@ -225,13 +238,22 @@ static SC_NO_INLINE void settle_owner(sc_recording *recording, sc_record *record
         record->misc = (uint16_t)((record->misc & ~SC_MISC_MODE_MASK) | SC_MODE_USER);
 }
 
-// Queues the next stored record, or leaves it in `ahead` if it is one that has no place in time.
+// Queues the next stored records, or leaves one in `ahead` if it has no place in time.
 static inline sc_error *read_ahead(sc_recording *recording)
 {
+    if (recording->scouts && !recording->current->framer.decompressor.stream &&
+        sc_order_has_released(&recording->order))
+        return NULL;
+    sc_noted_run run = take_scanned(recording);
+    if (run.count) {
+        sc_order_add_run(&recording->order, run);
+        return NULL;
+    }
     SC_TRY(read_stored(recording, &recording->ahead));
     if (SC_UNLIKELY(recording->ahead.type && sc_record_is_of_guest(&recording->ahead)))
         settle_owner(recording, &recording->ahead);
-    uint64_t time_ns = recording->ahead.type ? ordering_time(recording, &recording->ahead) : 0;
+    uint64_t time_ns =
+        recording->ahead.type ? sc_ordering_time(&recording->catalog, &recording->ahead) : 0;
     if (time_ns) {
         enqueue(recording, &recording->ahead, time_ns);
         recording->ahead.type = 0;
@@ -239,8 +261,8 @@ static inline sc_error *read_ahead(sc_recording *recording)
     return NULL;
 }
 
-// A record is read for each one delivered. Reading a whole round at once would leave the workers
-// idle meanwhile.
+// Without scouts, a record is read for each one delivered: reading a whole round at once would
+// leave the workers idle meanwhile.
 sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
 {
     if (SC_UNLIKELY(recording->has_peeked)) {
@@ -248,15 +270,14 @@ sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
         *out = recording->peeked;
         return NULL;
     }
-    // simpleperf's records apply as they are stored.
     if (!recording->catalog.info.recorder->records.are_unordered && recording->current)
-        return read_stored(recording, out);
+        return next_as_stored(recording, out);
     for (;;) {
         if (!recording->ahead.type && recording->current)
             SC_TRY(read_ahead(recording));
         if (sc_order_has_released(&recording->order)) {
             *out = sc_order_take(&recording->order);
-            count_touched(recording, out);
+            count_touched(recording, out->body.size);
         } else if (recording->ahead.type) {
             *out = recording->ahead;
             recording->ahead.type = 0;
@@ -272,6 +293,43 @@ sc_error *sc_recording_next(sc_recording *recording, sc_record *out)
         } else if (SC_LIKELY(out->offset <= recording->damage_offset)) {
             return NULL;
         }
+    }
+}
+
+void sc_recording_scan_ahead(sc_recording *recording, unsigned jobs)
+{
+    const sc_framer *framer = &recording->parts.items[0]->framer;
+    sc_span data = sc_span_head(framer->source->mapping, framer->end);
+    if (!recording->scouts && recording->parts.count == 1 && framer->offset < data.size &&
+        !framer->decompressor.stream && recording->is_catalog_final &&
+        recording->catalog.info.attrs.count)
+        recording->scouts = sc_scouts_create(&recording->catalog, data, framer->offset, jobs);
+}
+
+void sc_recording_help(sc_recording *recording)
+{
+    if (recording->scouts)
+        sc_scouts_help(recording->scouts);
+}
+
+sc_noted_run sc_recording_upcoming(const sc_recording *recording)
+{
+    const sc_order *order = &recording->order;
+    if (recording->damage_offset != UINT64_MAX || recording->has_peeked)
+        return (sc_noted_run){0};
+    if (sc_order_has_released(order))
+        return (sc_noted_run){order->queue.items + order->delivered,
+                              order->released - order->delivered};
+    return recording->scanned;
+}
+
+void sc_recording_skip(sc_recording *recording, size_t count)
+{
+    if (sc_order_has_released(&recording->order)) {
+        recording->order.delivered += count;
+    } else if (count) {
+        recording->scanned.items += count;
+        recording->scanned.count -= count;
     }
 }
 
@@ -347,6 +405,7 @@ void sc_recording_close(sc_recording *recording)
     }
     SC_ARRAY_DEINIT(&recording->parts);
     sc_order_deinit(&recording->order);
+    sc_scouts_destroy(recording->scouts);
     sc_catalog_deinit(&recording->catalog);
     sc_error_destroy(recording->damage);
     free(recording);
@@ -367,11 +426,11 @@ sc_paging sc_recording_take_paging(sc_recording *recording)
     recording->touched_bytes = 0;
     sc_span file = framer->source->mapping;
     uint64_t in_use =
-        recording->catalog.info.recorder->records.are_unordered ? WAITING_BYTES : PAGING_STEP;
+        recording->catalog.info.recorder->records.are_unordered ? WAITING_BYTES : 2 * PAGING_STEP;
+    size_t ahead = recording->scouts ? 0 : PAGING_STEP + PAGING_STEP / 4; // Scouts fault them in.
     return (sc_paging){
         .behind = sc_span_head(file, offset - SC_MIN(offset, in_use)),
-        .ahead =
-            sc_span_head(sc_span_skip(file, offset + PAGING_STEP), PAGING_STEP + PAGING_STEP / 4),
+        .ahead = sc_span_head(sc_span_skip(file, offset + PAGING_STEP), ahead),
         .beyond = sc_span_skip(file, framer->end),
     };
 }

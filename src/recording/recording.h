@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "recording/catalog.h"
-#include "recording/record.h"
+#include "recording/noted_record.h"
 #include "recording/source.h"
 
 typedef struct sc_recording sc_recording;
@@ -21,6 +21,16 @@ sc_catalog *sc_recording_catalog(sc_recording *recording);
 void sc_recording_finish_catalog(sc_recording *recording);
 
 SC_MUST_USE sc_error *sc_recording_next(sc_recording *recording, sc_record *out);
+
+// From now on a mapped file is framed ahead of the reading, by the `jobs` threads that help.
+void sc_recording_scan_ahead(sc_recording *recording, unsigned jobs);
+// Any thread may call this, while another reads.
+void sc_recording_help(sc_recording *recording);
+
+// Those of the next records that are at hand, maybe none. They last until `sc_recording_next`.
+sc_noted_run sc_recording_upcoming(const sc_recording *recording);
+// Passes over upcoming records that are plain samples.
+void sc_recording_skip(sc_recording *recording, size_t count);
 
 // Says that a record does not decode, so that none stored after it is trusted. Takes `fault`.
 void sc_recording_reject(sc_recording *recording, const sc_record *record, sc_error *fault);

@@ -60,4 +60,11 @@ typedef struct {
     const sc_unwind_failure *unwind_failure; // May be NULL.
 } sc_sample;
 
+// What some samples of one event add up to. Switches and wakers are no samples.
+typedef struct {
+    uint64_t samples;
+    uint64_t weight;
+    uint64_t unnamed_weight; // Of those whose first frame has no name.
+} sc_event_sum;
+
 #endif

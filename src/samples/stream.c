@@ -11,11 +11,6 @@
 #include "samples/replay/no_match.h"
 #include "samples/replay/replay.h"
 
-typedef struct {
-    uint64_t all;
-    uint64_t unnamed;
-} event_weight;
-
 struct sc_stream {
     sc_session *session;
     char *path;
@@ -30,7 +25,7 @@ struct sc_stream {
     bool is_at_fault;
     SC_ARRAY(sc_batch) batches;                  // By slot.
     SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
-    SC_ARRAY(event_weight) weights;
+    SC_ARRAY(sc_event_sum) weights;
     uint64_t delivered_samples;
     const sc_sample_consumer *consumer;
     size_t next_sample; // Of the first batch, for sc_stream_next.
@@ -288,12 +283,15 @@ static sc_error *produce(void *context, unsigned slot, bool *done)
 static sc_sample_batch view_of(const sc_stream *stream, unsigned slot)
 {
     const sc_batch *batch = &stream->batches.items[slot];
-    return (sc_sample_batch){batch->samples.items, batch->samples.count, slot};
+    return (sc_sample_batch){batch->samples.items, batch->samples.count, batch->sums.items,
+                             batch->sums.count, slot};
 }
 
 static void process(void *context, unsigned slot, unsigned thread)
 {
     sc_stream *stream = context;
+    if (stream->replay.recording)
+        sc_recording_help(stream->replay.recording);
     sc_paging_run(&stream->batches.items[slot].paging);
     sc_stack_builder **builder = &stream->stack_builders.items[thread];
     if (!*builder)
@@ -307,20 +305,16 @@ static void process(void *context, unsigned slot, unsigned thread)
 
 static sc_error *add_weights(sc_stream *stream, const sc_batch *batch)
 {
-    bool overflows = false;
-    size_t delivered = 0;
-    for (size_t i = 0; i < batch->samples.count; i++) {
-        const sc_sample *sample = &batch->samples.items[i];
-        uint64_t *all = &stream->weights.items[sample->event].all;
-        *all += sample->weight;
-        overflows |= *all < sample->weight;
-        delivered += sample->depth > 0;
+    bool overflows = batch->has_overflowed;
+    stream->delivered_samples += batch->waker_count;
+    for (size_t i = 0; i < batch->sums.count; i++) {
+        sc_event_sum addition = batch->sums.items[i];
+        sc_event_sum *sum = &stream->weights.items[i];
+        sum->weight += addition.weight;
+        overflows |= sum->weight < addition.weight;
+        sum->unnamed_weight += addition.unnamed_weight;
+        stream->delivered_samples += addition.samples;
     }
-    for (size_t i = 0; i < batch->unnamed.count; i++) {
-        const sc_sample *sample = &batch->samples.items[batch->unnamed.items[i]];
-        stream->weights.items[sample->event].unnamed += sample->weight;
-    }
-    stream->delivered_samples += delivered;
     return overflows ? with_path(stream, sc_weight_overflow()) : NULL;
 }
 
@@ -336,6 +330,13 @@ static sc_error *commit(void *context, unsigned slot)
     return error;
 }
 
+static void finish(void *context, unsigned slot)
+{
+    const sc_stream *stream = context;
+    sc_sample_batch view = view_of(stream, slot);
+    stream->consumer->finish(stream->consumer->context, &view);
+}
+
 static sc_error *conclude(sc_stream *stream)
 {
     if (stream->has_concluded)
@@ -344,10 +345,10 @@ static sc_error *conclude(sc_stream *stream)
     sc_stream_totals *totals = &stream->selection.totals;
     totals->delivered_samples = stream->delivered_samples;
     for (size_t i = 0; i < stream->weights.count; i++) {
-        event_weight weight = stream->weights.items[i];
-        if (weight.all)
+        sc_event_sum sum = stream->weights.items[i];
+        if (sum.weight)
             totals->unnamed_share =
-                SC_MAX(totals->unnamed_share, (double)weight.unnamed / (double)weight.all);
+                SC_MAX(totals->unnamed_share, (double)sum.unnamed_weight / (double)sum.weight);
     }
     if (stream->replay.recording)
         SC_TRY(
@@ -367,9 +368,13 @@ static sc_error *conclude(sc_stream *stream)
 sc_error *sc_stream_run(sc_stream *stream, unsigned jobs, const sc_sample_consumer *consumer)
 {
     stream->consumer = consumer;
+    if (stream->replay.recording)
+        sc_recording_scan_ahead(stream->replay.recording, jobs);
     SC_EXTEND(&stream->batches, sc_pipeline_slots(jobs));
     SC_EXTEND(&stream->stack_builders, jobs);
-    sc_error *error = sc_pipeline_run(&(sc_pipeline){produce, process, commit, stream}, jobs);
+    sc_pipeline steps = {produce, process, commit, stream,
+                         consumer && consumer->finish ? finish : NULL};
+    sc_error *error = sc_pipeline_run(&steps, jobs);
     if (!error)
         error = conclude(stream);
     stream->is_at_fault = error && !stream->has_consumer_failed;

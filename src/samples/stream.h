@@ -44,6 +44,8 @@ SC_MUST_USE sc_error *sc_stream_next(sc_stream *stream, const sc_sample **out);
 typedef struct {
     const sc_sample *samples;
     size_t count;
+    const sc_event_sum *sums; // By event. They do not overflow in a batch that is committed.
+    size_t event_count;       // The later events have no sample here.
     unsigned slot; // Below sc_pipeline_slots(jobs): for state that goes from `prepare` to `commit`.
 } sc_sample_batch;
 
@@ -53,6 +55,8 @@ typedef struct {
     // Runs on one batch at a time, in order.
     sc_error *(*commit)(void *context, const sc_sample_batch *batch);
     void *context;
+    // Runs after a batch's commit, on any number of batches at a time. Optional.
+    void (*finish)(void *context, const sc_sample_batch *batch);
 } sc_sample_consumer;
 
 // Delivers all the samples, on `jobs` threads. The batches are the same for any number.

@@ -2,6 +2,7 @@
 #ifndef SC_SAMPLES_FRAMES_ADDRESS_CACHE_H
 #define SC_SAMPLES_FRAMES_ADDRESS_CACHE_H
 
+#include "base/cursor.h"
 #include "base/hash.h"
 #include "base/index.h"
 #include "samples/frames/frame_maker.h"
@@ -59,7 +60,7 @@ sc_location sc_address_cache_miss(sc_address_cache *cache, const sc_space *space
 static inline size_t sc_address_cache_slot(const sc_address_cache *cache, const sc_maps *maps,
                                            uint64_t ip)
 {
-    return (size_t)(((ip + maps->epoch * UINT64_C(0x10001000)) ^ cache->salt) *
+    return (size_t)((ip + (maps->epoch * UINT64_C(0x10001000) ^ cache->salt)) *
                         0x9e3779b97f4a7c15 >>
                     40);
 }
@@ -82,6 +83,31 @@ static inline sc_location sc_address_cache_find(sc_address_cache *cache, const s
         if (slot->ip == ip || !slot->tag)
             return sc_address_cache_miss(cache, space, ip);
     }
+}
+
+// Adds the frames of the 64-bit addresses from `at` on, while each is cached as a single frame, and
+// returns where it stopped. This is the hottest loop there is, so it calls nothing.
+static inline const char *sc_address_cache_add_known(const sc_address_cache *cache,
+                                                     const sc_maps *maps, const char *at,
+                                                     const char *end, sc_frame_id **next)
+{
+    const sc_maps own = *maps;
+    sc_frame_id *out = *next;
+    for (; at < end; at += 8) {
+        uint64_t ip = sc_load_u64(at);
+        size_t place = sc_address_cache_slot(cache, &own, ip);
+        const sc_recent_address *slot = &cache->recent[place & cache->recent_mask];
+        while (SC_UNLIKELY(slot->ip != ip) && slot->tag)
+            slot = &cache->recent[++place & cache->recent_mask];
+        // As arithmetic: which of the two tags it has could not be predicted.
+        uint64_t staleness = (uint64_t)(slot->tag ^ own.epoch) * (slot->tag ^ own.version);
+        if (SC_UNLIKELY(staleness || !slot->tag || (slot->location & SC_LOCATION_LIST) ||
+                        ip >= SC_FIRST_MARKER))
+            break;
+        *out++ = (sc_frame_id){slot->location};
+    }
+    *next = out;
+    return at;
 }
 
 // Makes a location of the frames that the maker has added to `lists` from `start` on, where

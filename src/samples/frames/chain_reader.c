@@ -56,8 +56,7 @@ static bool repeats_sampled_ip(const chain_walk *walk, uint64_t ip)
            (walk->recorder->chains.have_skid && walk->mode == walk->pending->mode);
 }
 
-// Adds addresses up to the next marker, and returns what is left. This is the hottest loop there
-// is.
+// Adds addresses up to the next marker, and returns what is left.
 static inline sc_span add_run(chain_walk *walk, sc_span addresses)
 {
     sc_address_cache *cache = walk->cache;
@@ -67,14 +66,14 @@ static inline sc_span add_run(chain_walk *walk, sc_span addresses)
     const char *end = at + addresses.size;
     SC_RESERVE(out, addresses.size / 8);
     sc_frame_id *next = out->items + out->count;
-    for (uint64_t ip; at < end && (ip = sc_load_u64(at)) < SC_FIRST_MARKER; at += 8) {
-        sc_location location = sc_address_cache_find(cache, &space, ip);
-        if (SC_LIKELY(!(location & SC_LOCATION_LIST))) {
-            *next++ = (sc_frame_id){location};
-            continue;
-        }
+    while (at < end) {
+        at = sc_address_cache_add_known(cache, &space.maps, at, end, &next);
+        uint64_t ip = at < end ? sc_load_u64(at) : SC_FIRST_MARKER;
+        if (ip >= SC_FIRST_MARKER)
+            break;
+        at += 8;
         out->count = (size_t)(next - out->items);
-        sc_address_cache_expand(cache, location, out);
+        sc_address_cache_expand(cache, sc_address_cache_find(cache, &space, ip), out);
         SC_RESERVE(out, (size_t)(end - at) / 8);
         next = out->items + out->count;
     }

@@ -1,5 +1,6 @@
 #include "samples/frames/stack_builder.h"
 
+#include "samples/frames/chain_cache.h"
 #include "samples/frames/chain_reader.h"
 #include "samples/frames/chain_rules.h"
 #include "samples/frames/named_frames.h"
@@ -9,6 +10,7 @@ struct sc_stack_builder {
     const sc_recording_info *info;
     bool needs_callers;
     sc_chain_reader chains;
+    sc_chain_cache known_chains;
     sc_named_frames named;
 };
 
@@ -21,6 +23,7 @@ sc_stack_builder *sc_stack_builder_create(sc_session *session, const sc_recordin
     builder->needs_callers =
         !session->rules.chains.leaf_only || sc_chain_rules_need_callers(session);
     builder->chains.info = info;
+    builder->known_chains = (sc_chain_cache)SC_CHAIN_CACHE_INITIALIZER;
     sc_address_cache_init(&builder->chains.cache, session, modules);
     if (session->reshaper.makes_other) // No maker makes that frame, and it has no traits.
         SC_EXTEND(&builder->chains.cache.maker.traits, session->reshaper.other.index + 1);
@@ -32,6 +35,7 @@ void sc_stack_builder_destroy(sc_stack_builder *builder)
     if (!builder)
         return;
     sc_chain_reader_deinit(&builder->chains);
+    sc_chain_cache_deinit(&builder->known_chains);
     sc_named_frames_deinit(&builder->named);
     free(builder);
 }
@@ -42,14 +46,13 @@ static const sc_traits *traits_of(const sc_stack_builder *builder)
 }
 
 // The sample's frames are the batch's from `start` on. They get their address once all are in.
-static inline void keep(const sc_stack_builder *builder, sc_batch *batch, const sc_sample *sample,
-                        size_t start, size_t depth)
+static inline void keep(sc_batch *batch, const sc_sample *sample, size_t start, size_t depth)
 {
     batch->frames.count = start + depth;
-    if (depth && (traits_of(builder)[batch->frames.items[start].index] & SC_TRAIT_UNNAMED))
-        SC_PUSH(&batch->unnamed, (uint32_t)batch->samples.count);
-    SC_PUSH(&batch->samples, *sample);
-    batch->samples.items[batch->samples.count - 1].depth = (uint32_t)depth;
+    SC_RESERVE(&batch->samples, 1);
+    sc_sample *kept = &batch->samples.items[batch->samples.count++];
+    *kept = *sample;
+    kept->depth = (uint32_t)depth;
 }
 
 static inline void apply_rules(sc_stack_builder *builder, sc_batch *batch, sc_sample *sample,
@@ -66,7 +69,7 @@ static inline void apply_rules(sc_stack_builder *builder, sc_batch *batch, sc_sa
     }
     batch->frames.count = start;
     if (depth)
-        keep(builder, batch, sample, start, depth);
+        keep(batch, sample, start, depth);
 }
 
 static void resolve_branches(sc_stack_builder *builder, sc_batch *batch, const sc_pending *pending,
@@ -84,8 +87,46 @@ static void resolve_branches(sc_stack_builder *builder, sc_batch *batch, const s
         batch->frames.count = start;
         if (sc_chain_rules_apply_to_branch(&builder->chains.cache.maker,
                                            batch->frames.items + start))
-            keep(builder, batch, &pending->sample, start, 2);
+            keep(batch, &pending->sample, start, 2);
     }
+}
+
+static void resolve_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending,
+                          const sc_sample_fields *fields)
+{
+    size_t start = batch->frames.count;
+    sc_chain_add_sampled(&builder->chains, pending, &batch->frames);
+    sc_chain_add_callers(&builder->chains, pending, fields, &batch->frames);
+    if (SC_UNLIKELY(pending->sample.flags & SC_SAMPLE_WAKER)) // The filters are about its wait.
+        keep(batch, &pending->sample, start, batch->frames.count - start);
+    else
+        apply_rules(builder, batch, &pending->sample, start);
+}
+
+static inline bool depends_only_on_chain(const sc_pending *pending, const sc_sample_fields *fields)
+{
+    return !fields->stack.size && !fields->branches.size && !pending->deferred_chain.size &&
+           !pending->sample.unwind_failure && !(pending->sample.flags & SC_SAMPLE_WAKER);
+}
+
+static void recall_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending,
+                         const sc_sample_fields *fields)
+{
+    sc_chain_cache *cache = &builder->known_chains;
+    sc_sample *sample = &pending->sample;
+    size_t start = batch->frames.count;
+    sc_cached_chain *entry;
+    if (sc_chain_cache_find(cache, pending, fields->chain, &entry)) {
+        sc_chain_cache_expand(cache, entry, &batch->frames);
+        sample->flags |= entry->flags;
+        if (entry->depth)
+            keep(batch, sample, start, entry->depth);
+        return;
+    }
+    uint32_t recorded_flags = sample->flags;
+    resolve_chain(builder, batch, pending, fields);
+    sc_chain_cache_fill(cache, entry, batch->frames.items + start, batch->frames.count - start,
+                        sample->flags & ~recorded_flags);
 }
 
 static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending)
@@ -94,7 +135,7 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
     size_t start = batch->frames.count;
     sc_sample_fields fields;
     if (SC_UNLIKELY(sample->flags & (SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT))) {
-        keep(builder, batch, sample, start, 0);
+        keep(batch, sample, start, 0);
     } else if (SC_UNLIKELY(builder->info->recorder->names_frames ||
                            (sample->flags & SC_SAMPLE_STACKLESS))) {
         sc_named_frames_add(&builder->named, &builder->chains.cache, pending->body, &batch->frames);
@@ -105,42 +146,94 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
     } else if (sc_sample_fields_decode(&builder->info->attrs.items[pending->attr], pending->body,
                                        &fields)) {
         sample->raw = fields.raw;
-        if (builder->session->rules.samples.branches) {
+        if (builder->session->rules.samples.branches)
             resolve_branches(builder, batch, pending, fields.branches);
-            return;
-        }
-        sc_chain_add_sampled(&builder->chains, pending, &batch->frames);
-        sc_chain_add_callers(&builder->chains, pending, &fields, &batch->frames);
-        if (SC_UNLIKELY(sample->flags & SC_SAMPLE_WAKER)) // The filters are about its wait.
-            keep(builder, batch, sample, start, batch->frames.count - start);
+        else if (depends_only_on_chain(pending, &fields) &&
+                 sc_chain_cache_is_awake(&builder->known_chains))
+            recall_chain(builder, batch, pending, &fields);
         else
-            apply_rules(builder, batch, sample, start);
+            resolve_chain(builder, batch, pending, &fields);
     }
 }
 
-// Sampled addresses are the most varied, so theirs are the lookups that miss the processor's cache.
-static inline void prefetch(const sc_stack_builder *builder, const sc_pending *soon)
+static inline sc_record record_of(const sc_turn *turn)
 {
-    enum { CACHE_LINE = 64, MOST_BYTES = 512 };
-    const sc_maps *maps = soon->mode == SC_MODE_KERNEL ? &soon->kernel_maps : &soon->user_maps;
-    sc_address_cache_prefetch(&builder->chains.cache, maps, soon->ip);
-    for (size_t at = 0; builder->needs_callers && at < SC_MIN(soon->body.size, MOST_BYTES);
-         at += CACHE_LINE)
-        SC_PREFETCH(soon->body.data + at);
+    return (sc_record){{turn->body, turn->size}, .misc = turn->misc};
+}
+
+static inline sc_pending *take_turn(const sc_stack_builder *builder, sc_batch *batch,
+                                    const sc_turn *turn)
+{
+    sc_pending *pending = &batch->pending.items[turn->pending];
+    if (turn->body) {
+        sc_record record = record_of(turn);
+        sc_sample_fields fields;
+        sc_sample_head_decode(&builder->info->attrs.items[pending->attr], record.body, &fields);
+        sc_pending_set_head(pending, &record, &fields);
+    }
+    return pending;
+}
+
+static inline void prefetch_record(const sc_stack_builder *builder, const sc_batch *batch,
+                                   const sc_turn *turn)
+{
+    enum { CACHE_LINE = 64, MOST_BYTES = 1024 };
+    sc_span body = turn->body ? record_of(turn).body : batch->pending.items[turn->pending].body;
+    size_t size = SC_MIN(body.size, builder->needs_callers ? MOST_BYTES : CACHE_LINE + 1);
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        SC_PREFETCH(body.data + at);
+}
+
+// Sampled addresses are the most varied, so theirs are the lookups that miss the processor's cache.
+static inline void prefetch_address(const sc_stack_builder *builder, const sc_batch *batch,
+                                    const sc_turn *turn)
+{
+    const sc_pending *pending = &batch->pending.items[turn->pending];
+    uint64_t ip = pending->ip;
+    unsigned mode = pending->mode;
+    if (turn->body) {
+        sc_record record = record_of(turn);
+        ip = sc_sample_ip(&builder->info->attrs.items[pending->attr], record.body);
+        mode = sc_record_mode(&record);
+    }
+    sc_address_cache_prefetch(&builder->chains.cache,
+                              mode == SC_MODE_KERNEL ? &pending->kernel_maps : &pending->user_maps,
+                              ip);
+}
+
+// Gives the samples their frames, which no longer move, and sums them.
+static void complete_samples(const sc_stack_builder *builder, sc_batch *batch)
+{
+    const sc_frame_id *frames = batch->frames.items;
+    const sc_traits *traits = traits_of(builder);
+    for (size_t i = 0; i < batch->samples.count; i++) {
+        sc_sample *sample = &batch->samples.items[i];
+        sample->frames = frames;
+        if (!sample->depth)
+            continue;
+        SC_EXTEND(&batch->sums, sample->event + 1);
+        sc_event_sum *sum = &batch->sums.items[sample->event];
+        bool is_waker = sample->flags & SC_SAMPLE_WAKER;
+        batch->waker_count += is_waker;
+        sum->samples += !is_waker;
+        sum->weight += sample->weight;
+        batch->has_overflowed |= sum->weight < sample->weight;
+        sum->unnamed_weight += traits[frames->index] & SC_TRAIT_UNNAMED ? sample->weight : 0;
+        frames += sample->depth;
+    }
 }
 
 void sc_stack_builder_run(sc_stack_builder *builder, sc_batch *batch)
 {
     SC_RESERVE(&batch->frames, 1);
-    size_t distance = builder->needs_callers ? 3 : 12;
-    for (size_t i = 0; i < batch->pending.count; i++) {
-        if (i + distance < batch->pending.count)
-            prefetch(builder, &batch->pending.items[i + distance]);
-        resolve(builder, batch, &batch->pending.items[i]);
+    size_t distance = builder->needs_callers ? 2 : 10;
+    const sc_turn *turns = batch->turns.items;
+    for (size_t i = 0; i < batch->turns.count; i++) {
+        if (i + 2 * distance < batch->turns.count) {
+            prefetch_record(builder, batch, &turns[i + 2 * distance]);
+            prefetch_address(builder, batch, &turns[i + distance]);
+        }
+        resolve(builder, batch, take_turn(builder, batch, &turns[i]));
     }
-    const sc_frame_id *frames = batch->frames.items;
-    for (size_t i = 0; i < batch->samples.count; i++) {
-        batch->samples.items[i].frames = frames;
-        frames += batch->samples.items[i].depth;
-    }
+    complete_samples(builder, batch);
 }

@@ -3,7 +3,6 @@
 #ifndef SC_SAMPLES_REPLAY_AWAITING_H
 #define SC_SAMPLES_REPLAY_AWAITING_H
 
-#include "base/cursor.h"
 #include "process/tasks.h"
 #include "samples/replay/held.h"
 
@@ -19,13 +18,6 @@ typedef struct {
 } sc_awaiting;
 
 void sc_awaiting_deinit(sc_awaiting *awaiting);
-
-// Such a chain ends with a marker and a cookie.
-static inline bool sc_chain_is_deferred(const sc_recorder *recorder, sc_span chain)
-{
-    return recorder->records.defers_chains && chain.size >= 16 &&
-           sc_load_u64(chain.data + chain.size - 16) == SC_MARKER_USER_DEFERRED;
-}
 
 static inline bool sc_awaiting_has_any(const sc_awaiting *awaiting, const sc_task *task)
 {

@@ -80,29 +80,30 @@ static inline sc_error *apply_sample(sc_replay *replay, const sc_record *record)
     replay->has_sampled = true;
     // Field by field: clearing a struct of this size first took a tenth of the serial pass.
     sc_pending *pending = &replay->pending;
-    pending->sample.time_ns = fields.time_ns;
-    pending->sample.weight = fields.period;
+    sc_pending_set_head(pending, record, &fields);
     pending->sample.event = index;
-    pending->sample.cpu = fields.cpu;
-    pending->sample.flags = sc_record_in_kernel(record) ? SC_SAMPLE_IN_KERNEL : 0;
-    pending->sample.data_address = fields.data_address;
     pending->sample.unwind_failure = replay->has_unwind_failure ? &replay->unwind_failure : NULL;
     pending->sample.counter_count = 0;
-    pending->ip = fields.ip;
-    pending->body = record->body;
     pending->attr = index;
     pending->pid = fields.pid;
-    pending->mode = (uint8_t)sc_record_mode(record);
     pending->is_mapped = record->is_mapped;
     replay->has_unwind_failure = false;
     if (SC_UNLIKELY(!replay->selection->plan.is_plain))
         sc_scheduler_replay_prepare(&replay->scheduler, &fields, pending);
-    sc_task *task = sc_tasks_get(&replay->tasks, fields.pid, fields.tid);
+    sc_task *task = sc_tasks_find(&replay->tasks, fields.tid);
+    if (SC_UNLIKELY(!task || task->pid != fields.pid)) {
+        task = sc_tasks_introduce(&replay->tasks, fields.pid, fields.tid);
+        sc_precedents_forget(&replay->precedents);
+    }
     map_generated_code(replay, task, fields.time_ns);
-    if (SC_UNLIKELY(sc_chain_is_deferred(recorder_of(replay), fields.chain)))
+    if (SC_UNLIKELY(sc_chain_is_deferred(recorder_of(replay), fields.chain))) {
         sc_awaiting_add(&replay->awaiting, task, *pending);
-    else
-        offer(replay, task, pending);
+        return NULL;
+    }
+    size_t pending_count = replay->selection->batch->pending.count;
+    offer(replay, task, pending);
+    if (replay->selection->batch->pending.count > pending_count && !pending->sample.unwind_failure)
+        sc_precedents_set(&replay->precedents, task, pending, (uint32_t)pending_count);
     return NULL;
 }
 
@@ -269,6 +270,7 @@ static inline sc_error *apply(sc_replay *replay, const sc_record *record)
 {
     if (SC_LIKELY(record->type == SC_RECORD_SAMPLE))
         return apply_sample(replay, record);
+    sc_precedents_forget(&replay->precedents);
     switch (record->type) {
     case SC_RECORD_MMAP:
     case SC_RECORD_MMAP2:
@@ -314,6 +316,12 @@ static sc_error *past_limit(const char *what, int limit)
                            limit, what);
 }
 
+// A sample of a process with a jitdump may be the first to see new code.
+static bool follows_precedents(const sc_replay *replay)
+{
+    return sc_selection_treats_alike(replay->selection) && !replay->modules->logged.count;
+}
+
 static inline sc_error *step(sc_replay *replay)
 {
     if (SC_UNLIKELY(replay->tasks.tasks.count > MOST_THREADS))
@@ -323,6 +331,10 @@ static inline sc_error *step(sc_replay *replay)
     sc_error *fault = apply(replay, &replay->next);
     if (SC_UNLIKELY(fault))
         sc_recording_reject(replay->recording, &replay->next, fault);
+    else if (replay->next.type == SC_RECORD_SAMPLE && follows_precedents(replay))
+        sc_recording_skip(replay->recording,
+                          sc_precedents_follow(&replay->precedents, replay->selection,
+                                               sc_recording_upcoming(replay->recording)));
     return sc_recording_next(replay->recording, &replay->next);
 }
 
@@ -368,6 +380,7 @@ sc_error *sc_replay_start(sc_replay *replay, sc_session *session, sc_recording *
 
 sc_error *sc_replay_advance(sc_replay *replay, bool *out_ended)
 {
+    sc_precedents_forget(&replay->precedents); // They are in the previous batch.
     while (replay->next.type && !sc_batch_is_full(replay->selection->batch))
         SC_TRY(step(replay));
     *out_ended = !replay->next.type;

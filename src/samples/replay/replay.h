@@ -6,6 +6,7 @@
 #include "process/tasks.h"
 #include "recording/recording.h"
 #include "samples/replay/awaiting.h"
+#include "samples/replay/precedents.h"
 #include "samples/replay/scheduler_replay.h"
 #include "symbols/modules.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     sc_tasks tasks;
     sc_record next;     // Read but not applied; its type is 0 if there is none.
     sc_pending pending; // Reused for each sample.
+    sc_precedents precedents;
     bool has_sampled;
     sc_scheduler_replay scheduler;
     sc_counter_history group_counters;

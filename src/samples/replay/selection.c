@@ -122,14 +122,11 @@ static void deliver_timed(void *context, uint32_t thread, sc_pending *timed, sc_
 static inline void count(sc_selection *selection, sc_thread_state *state, const sc_sample *sample)
 {
     sc_stream_totals *totals = &selection->totals;
-    if (SC_UNLIKELY(totals->recorded_samples++ == 0)) {
+    if (SC_UNLIKELY(!totals->recorded_samples)) {
         totals->origin_ns = totals->first_time_ns = sample->time_ns;
         place_window(selection, sample->time_ns);
     }
-    totals->first_time_ns = SC_MIN(totals->first_time_ns, sample->time_ns);
-    totals->last_time_ns = SC_MAX(totals->last_time_ns, sample->time_ns);
-    selection->highest_cpu = SC_MAX(selection->highest_cpu, sample->cpu);
-    state->sample_count++;
+    sc_selection_count(selection, state, sample->time_ns, sample->cpu);
 }
 
 // All conditions but the window.
@@ -145,8 +142,7 @@ static inline void offer_moment(sc_selection *selection, sc_thread_state *state,
                                 sc_pending *pending)
 {
     const sc_sample *sample = &pending->sample;
-    if (sample->time_ns >= selection->times.first && sample->time_ns <= selection->times.last &&
-        may_pass(selection, state, sample))
+    if (sc_selection_covers(selection, sample->time_ns) && may_pass(selection, state, sample))
         deliver(selection, state, pending);
 }
 

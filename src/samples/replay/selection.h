@@ -58,6 +58,29 @@ void sc_selection_deinit(sc_selection *selection);
 void sc_selection_offer(sc_selection *selection, const sc_identity *who, sc_pending *pending);
 void sc_selection_switch(sc_selection *selection, const sc_identity *who, sc_sample context_switch);
 
+// Whether a sample's fate depends only on its thread, its event and the window.
+static inline bool sc_selection_treats_alike(const sc_selection *selection)
+{
+    return selection->plan.is_plain && !selection->tests_moments;
+}
+
+static inline bool sc_selection_covers(const sc_selection *selection, uint64_t time_ns)
+{
+    return time_ns >= selection->times.first && time_ns <= selection->times.last;
+}
+
+// Counts a recorded sample, be it delivered or not.
+static inline void sc_selection_count(sc_selection *selection, sc_thread_state *state,
+                                      uint64_t time_ns, uint32_t cpu)
+{
+    sc_stream_totals *totals = &selection->totals;
+    totals->recorded_samples++;
+    totals->first_time_ns = SC_MIN(totals->first_time_ns, time_ns);
+    totals->last_time_ns = SC_MAX(totals->last_time_ns, time_ns);
+    selection->highest_cpu = SC_MAX(selection->highest_cpu, cpu);
+    state->sample_count++;
+}
+
 // These take a thread's number, and tell the clocks what another thread's sample or a record says.
 void sc_selection_resume(sc_selection *selection, uint32_t thread, uint64_t time_ns);
 void sc_selection_wake(sc_selection *selection, uint32_t thread, const sc_pending *waker);
