@@ -8,6 +8,14 @@ sc_lines sc_lines_of(sc_span text)
     };
 }
 
+sc_lines sc_lines_take(sc_lines *lines, size_t size)
+{
+    sc_span all = lines->rest;
+    lines->rest = sc_span_skip(all, size);
+    (void)sc_span_next_field(&lines->rest, lines->ending);
+    return (sc_lines){sc_span_head(all, all.size - lines->rest.size), .ending = lines->ending};
+}
+
 bool sc_lines_next(sc_lines *lines, sc_span *out)
 {
     while (lines->rest.size) {

@@ -12,6 +12,9 @@ typedef struct {
 } sc_lines;
 
 sc_lines sc_lines_of(sc_span text);
+// Takes off the first `size` bytes and the rest of their last line. Those count from 1 by
+// themselves.
+sc_lines sc_lines_take(sc_lines *lines, size_t size);
 // Yields the next line that is not blank, trimmed.
 bool sc_lines_next(sc_lines *lines, sc_span *out);
 

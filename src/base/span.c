@@ -5,7 +5,7 @@
 
 static bool is_space(char c)
 {
-    return c == ' ' || (c >= '\t' && c <= '\r');
+    return (unsigned char)c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r'));
 }
 
 int sc_span_compare(sc_span a, sc_span b)
@@ -89,12 +89,14 @@ sc_span sc_span_base_name(sc_span path)
     return sc_span_skip(path, start);
 }
 
+// Without a branch between digits and letters, which could not be predicted. 16 or more if neither.
 static unsigned digit_value(char c)
 {
-    if (c >= '0' && c <= '9')
-        return (unsigned)(c - '0');
-    char lower = (char)(c | 0x20);
-    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
+    unsigned digit = (unsigned)(unsigned char)c - '0';
+    unsigned letter = ((unsigned)(unsigned char)c | 0x20) - 'a';
+    unsigned as_digit = digit | (digit > 9) * 16U;
+    unsigned as_letter = SC_MIN(letter, 6) + 10;
+    return SC_MIN(as_digit, as_letter);
 }
 
 static bool parse_number(sc_span span, unsigned base, uint64_t *out)
@@ -107,9 +109,11 @@ static bool parse_number(sc_span span, unsigned base, uint64_t *out)
     uint64_t value = 0;
     for (size_t i = 0; i < span.size; i++) {
         unsigned digit = digit_value(span.data[i]);
-        if (digit >= base || value > most_before_a_digit || value * base > UINT64_MAX - digit)
+        if (digit >= base || value > most_before_a_digit)
             return false;
-        value = value * base + digit;
+        value = (base == 16 ? value << 4 : value * 10) + digit;
+        if (value < digit)
+            return false;
     }
     if (span.size)
         *out = value;

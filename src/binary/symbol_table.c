@@ -1,6 +1,5 @@
 #include "binary/symbol_table.h"
 
-#include "base/arena.h"
 #include "base/array.h"
 
 enum { NO_SYMBOL = -1, RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
@@ -22,6 +21,7 @@ struct sc_symbol_table {
     size_t last_bucket;
     unsigned bucket_bits;
     sc_arena arena;
+    SC_ARRAY(sc_arena) taken_arenas;
 };
 
 sc_symbol_table *sc_symbol_table_create(sc_precedence precedence)
@@ -39,6 +39,9 @@ void sc_symbol_table_destroy(sc_symbol_table *table)
     SC_ARRAY_DEINIT(&table->pieces);
     free(table->buckets);
     sc_arena_deinit(&table->arena);
+    for (size_t i = 0; i < table->taken_arenas.count; i++)
+        sc_arena_deinit(&table->taken_arenas.items[i]);
+    SC_ARRAY_DEINIT(&table->taken_arenas);
     free(table);
 }
 
@@ -49,10 +52,18 @@ void sc_symbol_table_reserve(sc_symbol_table *table, size_t count)
 
 void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol)
 {
-    uint32_t order = (uint32_t)table->symbols.count;
     SC_PUSH(&table->symbols,
             (sc_symbol){symbol.vaddr, SC_MIN(symbol.size, UINT64_MAX - symbol.vaddr), symbol.name,
-                        order, symbol.binding, symbol.is_label});
+                        0, symbol.binding, symbol.is_label});
+}
+
+sc_symbol *sc_symbol_table_add_later(sc_symbol_table *table, size_t count, sc_arena *names)
+{
+    SC_PUSH(&table->taken_arenas, *names);
+    *names = (sc_arena){0};
+    SC_RESERVE(&table->symbols, count);
+    table->symbols.count += count;
+    return count ? table->symbols.items + table->symbols.count - count : NULL;
 }
 
 const char *sc_symbol_table_keep(sc_symbol_table *table, sc_span name)
@@ -87,9 +98,11 @@ static void sort_by_address(sc_symbol_table *table)
 {
     sc_symbol *symbols = table->symbols.items;
     size_t count = table->symbols.count;
+    symbols[0].order = 0;
     bool is_sorted = true;
     uint64_t varying_bits = 0;
     for (size_t i = 1; i < count; i++) {
+        symbols[i].order = (uint32_t)i;
         is_sorted &= symbols[i - 1].vaddr <= symbols[i].vaddr;
         varying_bits |= symbols[i].vaddr ^ symbols[0].vaddr;
     }
@@ -167,11 +180,11 @@ static void close_top_symbol(const sc_symbol_table *table, sc_u32_list *open)
     open->items[at] = last;
 }
 
-static void start_piece(sc_symbol_table *table, uint64_t vaddr, const sc_u32_list *open)
+static inline void start_piece(sc_symbol_table *table, uint64_t vaddr, uint32_t symbol)
 {
     if (table->pieces.count && table->pieces.items[table->pieces.count - 1].start == vaddr)
         table->pieces.count--;
-    SC_PUSH(&table->pieces, (piece){vaddr, open->count ? open->items[0] : (uint32_t)NO_SYMBOL});
+    SC_PUSH(&table->pieces, (piece){vaddr, symbol});
 }
 
 static uint64_t end_of_top(const sc_symbol_table *table, const sc_u32_list *open)
@@ -186,7 +199,7 @@ static void sweep_to(sc_symbol_table *table, sc_u32_list *open, uint64_t vaddr)
         uint64_t end = end_of_top(table, open);
         while (open->count && end_of_top(table, open) <= end)
             close_top_symbol(table, open);
-        start_piece(table, end, open);
+        start_piece(table, end, open->count ? open->items[0] : (uint32_t)NO_SYMBOL);
     }
 }
 
@@ -223,9 +236,16 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
     SC_RESERVE(&table->pieces, 2 * count);
     sc_u32_list open = {0};
     for (uint32_t i = 0; i < count; i++) {
-        sweep_to(table, &open, table->symbols.items[i].vaddr);
+        const sc_symbol *symbol = &table->symbols.items[i];
+        sweep_to(table, &open, symbol->vaddr);
+        if (!open.count && i + 1 < count && symbol->size &&
+            symbol->vaddr + symbol->size <= symbol[1].vaddr) { // As most, it overlaps none.
+            start_piece(table, symbol->vaddr, i);
+            start_piece(table, symbol->vaddr + symbol->size, (uint32_t)NO_SYMBOL);
+            continue;
+        }
         open_symbol(table, &open, i);
-        start_piece(table, table->symbols.items[i].vaddr, &open);
+        start_piece(table, symbol->vaddr, open.items[0]);
     }
     sweep_to(table, &open, UINT64_MAX);
     SC_ARRAY_DEINIT(&open);

@@ -2,6 +2,7 @@
 #ifndef SC_BINARY_SYMBOL_TABLE_H
 #define SC_BINARY_SYMBOL_TABLE_H
 
+#include "base/arena.h"
 #include "base/names.h"
 #include "binary/named_code.h"
 
@@ -42,6 +43,9 @@ void sc_symbol_table_destroy(sc_symbol_table *table);
 void sc_symbol_table_reserve(sc_symbol_table *table, size_t count);
 // The name must outlive the table, or come from `sc_symbol_table_keep`.
 void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol);
+// Adds `count` symbols, for any thread to fill in before more room is needed than was reserved.
+// None may pass the end of the address space. Takes the arena, which holds their names.
+sc_symbol *sc_symbol_table_add_later(sc_symbol_table *table, size_t count, sc_arena *names);
 // A terminated copy that lasts as long as the table.
 SC_NEVER_NULL const char *sc_symbol_table_keep(sc_symbol_table *table, sc_span name);
 // Adds what a parser finds.

@@ -25,6 +25,7 @@ struct sc_stream {
     bool is_at_fault;
     SC_ARRAY(sc_batch) batches;                  // By slot.
     SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
+    sc_address_book *book;
     SC_ARRAY(sc_event_sum) weights;
     uint64_t delivered_samples;
     const sc_sample_consumer *consumer;
@@ -166,6 +167,7 @@ sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
     sc_stream *stream = SC_NEW(sc_stream);
     stream->session = session;
     stream->path = main_file;
+    stream->book = sc_address_book_create();
     stream->source.fd = -1;
     stream->selection = (sc_selection){.session = session, .store = &stream->replay.tasks.store};
     sc_undo undo;
@@ -189,6 +191,7 @@ void sc_stream_close(sc_stream *stream)
         sc_stack_builder_destroy(stream->stack_builders.items[i]);
     SC_ARRAY_DEINIT(&stream->batches);
     SC_ARRAY_DEINIT(&stream->stack_builders);
+    sc_address_book_destroy(stream->book);
     SC_ARRAY_DEINIT(&stream->weights);
     sc_selection_deinit(&stream->selection);
     sc_replay_deinit(&stream->replay);
@@ -296,7 +299,7 @@ static void process(void *context, unsigned slot, unsigned thread)
     sc_stack_builder **builder = &stream->stack_builders.items[thread];
     if (!*builder)
         *builder = sc_stack_builder_create(stream->session, stream->selection.info,
-                                           stream->replay.modules);
+                                           stream->replay.modules, stream->book);
     sc_stack_builder_run(*builder, &stream->batches.items[slot]);
     sc_sample_batch view = view_of(stream, slot);
     if (stream->consumer && stream->consumer->prepare)

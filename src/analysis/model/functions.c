@@ -1,7 +1,10 @@
 #include "analysis/model/functions.h"
 
+#include "base/workers.h"
 #include "binary/short_name.h"
 #include "samples/frames/patterns.h"
+
+enum { FUNCTIONS_PER_TASK = 1024 };
 
 static sc_function function_of(const sc_session *session, const sc_frame *frame)
 {
@@ -25,13 +28,31 @@ static void join(sc_function *known, const sc_function *other)
     known->is_inlined &= other->is_inlined;
 }
 
+static void describe(void *context, size_t task, unsigned thread SC_UNUSED)
+{
+    const sc_functions *functions = context;
+    sc_buffer label = {0};
+    size_t end = SC_MIN((task + 1) * FUNCTIONS_PER_TASK, functions->list.count);
+    for (size_t i = task * FUNCTIONS_PER_TASK; i < end; i++) {
+        sc_function *function = &functions->list.items[i];
+        label.count = 0;
+        sc_short_name(sc_name_span(function->name), &label);
+        bool is_same = sc_span_equal(sc_buffer_span(&label), sc_name_span(function->name));
+        function->short_name =
+            is_same ? function->name : sc_name_of(functions->names, sc_buffer_span(&label));
+        function->origin =
+            sc_origin_of(sc_name_span(function->name), sc_name_span(function->short_name),
+                         sc_name_span(function->path), function->kind);
+    }
+    sc_buffer_deinit(&label);
+}
+
 void sc_functions_init(sc_functions *functions, const sc_session *session,
                        const sc_renaming *renaming)
 {
     uint32_t frame_count = sc_frames_count(session->frames);
     *functions =
         (sc_functions){.of_frame = sc_alloc(frame_count, sizeof(uint32_t)), session->names};
-    sc_buffer label = {0};
     for (uint32_t i = 0; i < frame_count; i++) {
         const sc_frame *frame = sc_frame_at(session->frames, (sc_frame_id){i});
         sc_function function = function_of(session, frame);
@@ -39,22 +60,14 @@ void sc_functions_init(sc_functions *functions, const sc_session *session,
             renaming->rename(renaming->context, frame, &function);
         uint32_t number = sc_map_number(&functions->numbers,
                                         sc_map_key(function.name->index, function.library->index));
-        if (number == functions->list.count) {
-            label.count = 0;
-            sc_short_name(sc_name_span(function.name), &label);
-            function.short_name = sc_name_of(session->names, sc_buffer_span(&label));
+        if (number == functions->list.count)
             SC_PUSH(&functions->list, function);
-        }
         join(&functions->list.items[number], &function);
         functions->of_frame[i] = number;
     }
-    sc_buffer_deinit(&label);
-    for (size_t i = 0; i < functions->list.count; i++) {
-        sc_function *function = &functions->list.items[i];
-        function->origin =
-            sc_origin_of(sc_name_span(function->name), sc_name_span(function->short_name),
-                         sc_name_span(function->path), function->kind);
-    }
+    sc_parallel_for(session->jobs,
+                    (functions->list.count + FUNCTIONS_PER_TASK - 1) / FUNCTIONS_PER_TASK, describe,
+                    functions);
 }
 
 void sc_functions_deinit(sc_functions *functions)

@@ -6,10 +6,16 @@ void sc_stack_tree_init(sc_stack_tree *tree)
     SC_EXTEND(&tree->nodes, 1);
 }
 
+void sc_stack_tree_close(sc_stack_tree *tree)
+{
+    sc_map_deinit(&tree->branches);
+    SC_ARRAY_DEINIT(&tree->path);
+}
+
 void sc_stack_tree_deinit(sc_stack_tree *tree)
 {
     SC_ARRAY_DEINIT(&tree->nodes);
-    sc_map_deinit(&tree->branches);
+    sc_stack_tree_close(tree);
 }
 
 // The new part of a stack is a run of consecutive nodes, so only its first needs the hash table.
@@ -31,10 +37,18 @@ uint32_t sc_stack_tree_child(sc_stack_tree *tree, uint32_t parent, uint32_t labe
     return added;
 }
 
+// A thread's next stack mostly starts as its last did, and that part needs no search.
 uint32_t sc_stack_tree_add(sc_stack_tree *tree, uint32_t parent, const sc_stack *stack,
                            const uint32_t *labels)
 {
-    for (uint32_t level = stack->depth; level--;)
-        parent = sc_stack_tree_child(tree, parent, labels[stack->frames[level].index]);
+    SC_EXTEND(&tree->path, stack->depth);
+    uint32_t *path = tree->path.items;
+    for (uint32_t level = stack->depth; level--; path++) {
+        uint32_t label = labels[stack->frames[level].index];
+        sc_stack_node last = tree->nodes.items[*path];
+        if (*path == SC_STACK_TREE_ROOT || last.parent != parent || last.label != label)
+            *path = sc_stack_tree_child(tree, parent, label);
+        parent = *path;
+    }
     return parent;
 }

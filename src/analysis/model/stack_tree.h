@@ -15,10 +15,13 @@ typedef struct {
 
 typedef struct {
     SC_ARRAY(sc_stack_node) nodes;
-    sc_map branches; // Only the children that do not directly follow their parent.
+    sc_map branches;  // Only the children that do not directly follow their parent.
+    sc_u32_list path; // At each depth, the node that a stack last passed through.
 } sc_stack_tree;
 
 void sc_stack_tree_init(sc_stack_tree *tree);
+// Frees all but the nodes. No more can be added.
+void sc_stack_tree_close(sc_stack_tree *tree);
 void sc_stack_tree_deinit(sc_stack_tree *tree);
 
 // The child of `parent` with this label, which is added if it is new.

@@ -96,7 +96,7 @@ static sc_error *open_sink(sc_call *call, sc_sink *sink)
 {
     sc_writer *writer;
     SC_TRY(sc_call_open_output(call, call->output, &writer));
-    sc_sink_init(sink, writer, wants_gzip(call));
+    sc_sink_init(sink, writer, wants_gzip(call), call->session->jobs);
     return NULL;
 }
 

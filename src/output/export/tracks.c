@@ -1,6 +1,7 @@
 #include "output/export/tracks.h"
 
 #include "base/keys.h"
+#include "base/workers.h"
 
 static sc_moment moment_at(const sc_profile *profile, uint32_t entry)
 {
@@ -23,28 +24,49 @@ static int compare_times(const void *left, const void *right, void *context)
     return order ? order : SC_COMPARE(a, b);
 }
 
+typedef struct {
+    sc_moment *timeline;
+    sc_track *tracks;
+} sorting;
+
+static void sort_track(void *context, size_t index, unsigned thread SC_UNUSED)
+{
+    sc_moment *timeline = ((sorting *)context)->timeline;
+    const sc_u32_list *entries = &((sorting *)context)->tracks[index].entries;
+    size_t sorted = 1;
+    while (sorted < entries->count &&
+           timeline[entries->items[sorted - 1]].time_ns <= timeline[entries->items[sorted]].time_ns)
+        sorted++;
+    if (sorted < entries->count)
+        sc_sort_with(entries->items, entries->count, sizeof(uint32_t), compare_times, timeline);
+}
+
 sc_track_list sc_tracks_of(const sc_profile *profile, bool events_apart)
 {
     sc_track_list tracks = {0};
     sc_keys numbers = {0};
+    uint32_t *number_of_stack = sc_alloc_zeroed(profile->stacks.count, sizeof *number_of_stack);
     size_t count = profile->timeline.count ? profile->timeline.count : profile->stacks.count;
     for (uint32_t entry = 0; entry < count; entry++) {
         sc_moment moment = moment_at(profile, entry);
         const sc_stack *stack = &profile->stacks.items[moment.stack];
-        uint32_t key[] = {stack->input, stack->thread->pid, stack->thread->tid,
-                          events_apart ? stack->event : 0};
-        size_t number = sc_keys_number(&numbers, key, sizeof key);
-        SC_EXTEND(&tracks, number + 1);
-        sc_track *track = &tracks.items[number];
+        uint32_t *number_plus_one = &number_of_stack[moment.stack];
+        if (!*number_plus_one) {
+            uint32_t key[] = {stack->input, stack->thread->pid, stack->thread->tid,
+                              events_apart ? stack->event : 0};
+            *number_plus_one = sc_keys_number(&numbers, key, sizeof key) + 1;
+            SC_EXTEND(&tracks, *number_plus_one);
+        }
+        sc_track *track = &tracks.items[*number_plus_one - 1];
         track->latest = stack;
         track->weight += moment.weight;
         SC_PUSH(&track->entries, entry);
     }
+    free(number_of_stack);
     sc_keys_deinit(&numbers);
-
-    for (size_t i = 0; profile->timeline.count && i < tracks.count; i++)
-        sc_sort_with(tracks.items[i].entries.items, tracks.items[i].entries.count, sizeof(uint32_t),
-                     compare_times, profile->timeline.items);
+    if (profile->timeline.count)
+        sc_parallel_for(profile->session->jobs, tracks.count, sort_track,
+                        &(sorting){profile->timeline.items, tracks.items});
     return tracks;
 }
 

@@ -18,9 +18,11 @@ static void reset_recent(sc_address_cache *cache, size_t slots)
     cache->recent_count = 0;
 }
 
-void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules)
+void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules,
+                           sc_address_book *book)
 {
-    *cache = (sc_address_cache){.maker = {session, modules}, .salt = sc_hash_salted(0, cache)};
+    *cache = (sc_address_cache){
+        .maker = {session, modules}, .book = book, .salt = sc_hash_salted(0, cache)};
     cache->needs_lines = sc_frame_maker_finds_positions(&cache->maker) ||
                          session->rules.frames.detail == SC_DETAIL_ADDRESS;
     reset_recent(cache, FIRST_RECENT_SLOTS);
@@ -30,6 +32,7 @@ void sc_address_cache_deinit(sc_address_cache *cache)
 {
     sc_frame_maker_deinit(&cache->maker);
     free(cache->recent);
+    sc_buffer_deinit(&cache->notes);
     SC_ARRAY_DEINIT(&cache->known);
     sc_index_deinit(&cache->known_index);
     SC_ARRAY_DEINIT(&cache->lists);
@@ -73,45 +76,53 @@ const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, const s
     return home;
 }
 
-// Fills in the key's location if it is known; otherwise `probe` is ready for adding it.
-static bool recall(sc_address_cache *cache, sc_known_address *key, sc_index_probe *probe)
+static sc_location locate_function(sc_address_cache *cache, const sc_space *space,
+                                   const sc_map_piece *piece, uint64_t ip, uint32_t place)
 {
-    *probe = sc_index_start(&cache->known_index,
-                            sc_hash_salted(key->address ^ sc_hash_u64(key->place), cache));
-    for (uint32_t item; sc_index_next(&cache->known_index, probe, &item);) {
-        const sc_known_address *known = &cache->known.items[item];
-        if (known->address == key->address && known->place == key->place &&
-            known->function == key->function) {
-            key->location = known->location;
-            return true;
-        }
-    }
-    return false;
-}
-
-static sc_location locate(sc_address_cache *cache, const sc_space *space, const sc_map_piece *piece,
-                          uint64_t ip)
-{
-    sc_known_address key = {ip, NULL, piece ? piece->number : space->is_kernel ? UINT32_MAX : 0};
-    bool by_function =
-        cache->maker.session->rules.frames.detail == SC_DETAIL_FUNCTION && !cache->needs_lines;
-    sc_index_probe probe;
-    if (!by_function && recall(cache, &key, &probe))
-        return key.location;
-
     sc_frame frame;
     const sc_binary *home = sc_address_cache_resolve(cache, space, piece, ip, &frame);
-    if (by_function && frame.raw_name)
-        key = (sc_known_address){frame.symbol_vaddr, frame.raw_name, key.place};
-    if (by_function && recall(cache, &key, &probe))
-        return key.location;
-
+    sc_known_function key = {frame.raw_name ? frame.symbol_vaddr : ip, frame.raw_name, place};
+    sc_index_probe probe =
+        sc_index_start(&cache->known_index, sc_hash_salted(key.vaddr ^ sc_hash_u64(place), cache));
+    for (uint32_t item; sc_index_next(&cache->known_index, &probe, &item);) {
+        const sc_known_function *known = &cache->known.items[item];
+        if (known->vaddr == key.vaddr && known->place == place && known->name == key.name)
+            return known->location;
+    }
     size_t start = sc_address_cache_begin(cache);
     sc_frame_maker_add(&cache->maker, frame, home, &cache->lists);
     key.location = sc_address_cache_end(cache, start);
     sc_index_add(&cache->known_index, probe, (uint32_t)cache->known.count);
     SC_PUSH(&cache->known, key);
     return key.location;
+}
+
+static sc_location locate_address(sc_address_cache *cache, const sc_space *space,
+                                  const sc_map_piece *piece, uint64_t ip, uint32_t place)
+{
+    size_t start = sc_address_cache_begin(cache);
+    cache->notes.count = 0;
+    if (sc_address_book_find(cache->book, ip, place, &cache->notes)) {
+        sc_frame_maker_adopt(&cache->maker, sc_buffer_span(&cache->notes), &cache->lists);
+    } else {
+        sc_frame frame;
+        const sc_binary *home = sc_address_cache_resolve(cache, space, piece, ip, &frame);
+        sc_frame_maker_add(&cache->maker, frame, home, &cache->lists);
+        sc_frame_maker_describe(&cache->maker, cache->lists.items + start + 1,
+                                cache->lists.count - start - 1, &cache->notes);
+        sc_address_book_add(cache->book, ip, place, sc_buffer_span(&cache->notes));
+    }
+    return sc_address_cache_end(cache, start);
+}
+
+static sc_location locate(sc_address_cache *cache, const sc_space *space, const sc_map_piece *piece,
+                          uint64_t ip)
+{
+    uint32_t place = piece ? piece->number : space->is_kernel ? UINT32_MAX : 0;
+    bool by_function =
+        cache->maker.session->rules.frames.detail == SC_DETAIL_FUNCTION && !cache->needs_lines;
+    return by_function ? locate_function(cache, space, piece, ip, place)
+                       : locate_address(cache, space, piece, ip, place);
 }
 
 static void remember(sc_address_cache *cache, const sc_maps *maps, sc_recent_address entry)

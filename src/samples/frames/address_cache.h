@@ -1,10 +1,11 @@
-// From run-time addresses to frames, through one worker's caches.
+// From run-time addresses to frames, through one worker's caches and the book of all.
 #ifndef SC_SAMPLES_FRAMES_ADDRESS_CACHE_H
 #define SC_SAMPLES_FRAMES_ADDRESS_CACHE_H
 
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/index.h"
+#include "samples/frames/address_book.h"
 #include "samples/frames/frame_maker.h"
 
 // A frame id; or, with SC_LOCATION_LIST set, where the count and ids of several frames are.
@@ -26,13 +27,12 @@ typedef struct {
     sc_location location;
 } sc_recent_address;
 
-// An address; or, where frames are no finer than functions, a whole function.
 typedef struct {
-    uint64_t address;
-    const sc_name *function; // NULL for an address.
-    uint32_t place;          // The number of the mapping's piece.
+    uint64_t vaddr;
+    const sc_name *name; // NULL for an address in no function, which `vaddr` then is.
+    uint32_t place;      // The number of the mapping's piece.
     sc_location location;
-} sc_known_address;
+} sc_known_function;
 
 typedef struct {
     sc_frame_maker maker;
@@ -42,13 +42,17 @@ typedef struct {
     size_t recent_mask;
     size_t recent_count;
     uint64_t salt; // So that no file can be made whose addresses all collide.
-    // The second needs the mapping found first, and never goes stale.
-    SC_ARRAY(sc_known_address) known;
+    // The second needs the mapping found first, and never goes stale. It is the book; or, where
+    // frames are no finer than functions, this worker's list of those.
+    sc_address_book *book;
+    sc_buffer notes;
+    SC_ARRAY(sc_known_function) known;
     sc_index known_index;
     sc_frame_list lists;
 } sc_address_cache;
 
-void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules);
+void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modules *modules,
+                           sc_address_book *book);
 void sc_address_cache_deinit(sc_address_cache *cache);
 
 // What `sc_frame_maker_add` takes, for an address in `piece`, which may be NULL. Not cached.

@@ -288,3 +288,34 @@ void sc_frame_maker_add(sc_frame_maker *maker, sc_frame frame, const sc_binary *
         frame = add_positions(maker, frame, home, out);
     add_one(maker, frame, home, out);
 }
+
+void sc_frame_maker_describe(sc_frame_maker *maker, const sc_frame_id *frames, size_t count,
+                             sc_buffer *out)
+{
+    const sc_reshaper *reshaper = &maker->session->reshaper;
+    for (size_t i = 0; i < count; i++) {
+        sc_buffer_add_bytes(out, &frames[i], sizeof frames[i]);
+        sc_buffer_add_bytes(out, &maker->traits.items[frames[i].index], sizeof(sc_traits));
+        if (reshaper->rewrites.count)
+            sc_buffer_add_bytes(out, sc_reshaper_marks_of(reshaper, &maker->marks, frames[i]),
+                                reshaper->rewrites.count * sizeof(bool));
+    }
+}
+
+void sc_frame_maker_adopt(sc_frame_maker *maker, sc_span description, sc_frame_list *out)
+{
+    const sc_reshaper *reshaper = &maker->session->reshaper;
+    size_t marks_size = reshaper->rewrites.count * sizeof(bool);
+    for (const char *at = description.data; at < description.data + description.size;) {
+        sc_frame_id id;
+        memcpy(&id, at, sizeof id);
+        at += sizeof id;
+        SC_EXTEND(&maker->traits, id.index + 1);
+        memcpy(&maker->traits.items[id.index], at, sizeof(sc_traits));
+        at += sizeof(sc_traits);
+        if (marks_size)
+            memcpy(sc_reshaper_marks_of(reshaper, &maker->marks, id), at, marks_size);
+        at += marks_size;
+        SC_PUSH(out, id);
+    }
+}

@@ -29,4 +29,9 @@ bool sc_frame_maker_finds_positions(const sc_frame_maker *maker);
 void sc_frame_maker_add(sc_frame_maker *maker, sc_frame frame, const sc_binary *home,
                         sc_frame_list *out);
 
+// A maker knows the traits and marks of its own frames only. These pass frames on to another.
+void sc_frame_maker_describe(sc_frame_maker *maker, const sc_frame_id *frames, size_t count,
+                             sc_buffer *out);
+void sc_frame_maker_adopt(sc_frame_maker *maker, sc_span description, sc_frame_list *out);
+
 #endif

@@ -15,7 +15,7 @@ struct sc_stack_builder {
 };
 
 sc_stack_builder *sc_stack_builder_create(sc_session *session, const sc_recording_info *info,
-                                          sc_modules *modules)
+                                          sc_modules *modules, sc_address_book *book)
 {
     sc_stack_builder *builder = SC_NEW(sc_stack_builder);
     builder->session = session;
@@ -24,7 +24,7 @@ sc_stack_builder *sc_stack_builder_create(sc_session *session, const sc_recordin
         !session->rules.chains.leaf_only || sc_chain_rules_need_callers(session);
     builder->chains.info = info;
     builder->known_chains = (sc_chain_cache)SC_CHAIN_CACHE_INITIALIZER;
-    sc_address_cache_init(&builder->chains.cache, session, modules);
+    sc_address_cache_init(&builder->chains.cache, session, modules, book);
     if (session->reshaper.makes_other) // No maker makes that frame, and it has no traits.
         SC_EXTEND(&builder->chains.cache.maker.traits, session->reshaper.other.index + 1);
     return builder;

@@ -3,14 +3,16 @@
 #define SC_SAMPLES_FRAMES_STACK_BUILDER_H
 
 #include "samples/batch.h"
+#include "samples/frames/address_book.h"
 #include "samples/session.h"
 #include "symbols/modules.h"
 
 typedef struct sc_stack_builder sc_stack_builder;
 
-// `modules` is NULL for an input whose frames come named.
-SC_NEVER_NULL sc_stack_builder *
-sc_stack_builder_create(sc_session *session, const sc_recording_info *info, sc_modules *modules);
+// `modules` is NULL for an input whose frames come named. The builders of one input share a book.
+SC_NEVER_NULL sc_stack_builder *sc_stack_builder_create(sc_session *session,
+                                                        const sc_recording_info *info,
+                                                        sc_modules *modules, sc_address_book *book);
 void sc_stack_builder_destroy(sc_stack_builder *builder);
 
 // Fills in the batch's samples from its pending ones. Batches must come in the order of the replay.
