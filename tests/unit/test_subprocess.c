@@ -28,9 +28,11 @@ TEST(a_signal_is_a_status_and_a_complaint_is_one_line)
 
 TEST(a_missing_program_is_an_error)
 {
+    assert_null(sc_subprocess_find("no such program"));
+#ifndef SC_UNDER_QEMU // Its vfork is a fork, so posix_spawn never learns that exec failed.
     sc_subprocess process;
     assert_error(sc_subprocess_run(SC_ARGV("no such program"), 0, &process), "cannot run");
-    assert_null(sc_subprocess_find("no such program"));
+#endif
 }
 
 static void add_random_word(sc_words *words, uint64_t *seed)
