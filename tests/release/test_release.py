@@ -102,6 +102,7 @@ def test_the_static_program_works_in_an_empty_root(scorch, in_empty_root, job):
 
 
 def test_it_writes_files_and_reads_utf16_there(in_empty_root):
+    Path("root/tmp").mkdir()  # For the decoded input.
     Path("root/saved.folded").write_text("main;größe;𝛑 7\n", encoding="utf-16")
     in_empty_root("stackcollapse", "saved.folded", "-o", "again.folded")
     assert Path("root/again.folded").read_text() == "main;größe;𝛑 7\n"
