@@ -294,6 +294,7 @@ def test_missing_things_are_named(scorch):
         ("perf_event_paranoid setting is 3", "sudo sysctl kernel.perf_event_paranoid=1"),
         ("perf_event_paranoid setting is -1", "though perf_event_paranoid allows it"),
         ("WARNING: perf not found for kernel 5.15.0-91", "sudo apt install linux-tools-"),
+        ("WARNING: perf not found for kernel 5.15.90.1-microsoft", "WSL's kernel"),
         ("Consider increasing /proc/sys/kernel/perf_event_mlock_kb,", "a smaller -m"),
         ("No permissions to read /sys/kernel/tracing/events/sched", "tracepoints"),
     ],

@@ -54,10 +54,9 @@ static sc_error *check_traceable(int id)
 }
 
 // Ubuntu's perf is a script that looks for the build made for the running kernel.
-static sc_error *perf_of_other_kernel(void)
+static sc_error *perf_of_other_kernel(sc_span complaint)
 {
-    sc_linux_names system = sc_linux_names_of_host();
-    if (strstr(system.release, "icrosoft"))
+    if (sc_span_contains(complaint, "icrosoft"))
         return sc_error_create(SC_ERROR_SYSTEM,
                                "perf: none is installed for WSL's kernel; run 'sudo apt install "
                                "linux-tools-generic', and put the folder of "
@@ -66,7 +65,7 @@ static sc_error *perf_of_other_kernel(void)
                            "perf: none is installed for this kernel; run 'sudo apt install "
                            "linux-tools-%s', or put the folder of any /usr/lib/linux-tools/*/perf "
                            "first in PATH",
-                           system.release);
+                           sc_linux_names_of_host().release);
 }
 
 static sc_error *not_permitted(const sc_target *target, sc_span errors)
@@ -106,7 +105,7 @@ static sc_error *diagnose(const sc_target *target, sc_subprocess *perf)
     if (!perf->status)
         return sc_error_create(SC_ERROR_SYSTEM, "perf wrote nothing; is the disk full?");
     if (sc_span_contains(errors, "perf not found for kernel"))
-        return perf_of_other_kernel();
+        return perf_of_other_kernel(errors);
     if (sc_span_contains(errors, "perf_event_mlock_kb,"))
         return sc_error_create(SC_ERROR_SYSTEM,
                                "perf may not lock the memory for its buffers; give a smaller -m, "
