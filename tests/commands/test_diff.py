@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import Event, Simpleperf
+from support import Event, LinuxPerf, Simpleperf
 
 MS = 1_000_000
 USUAL = {"main;parse": 400, "main;draw;blend": 400, "main;idle": 200}
@@ -34,6 +34,21 @@ def changes(scorch, *arguments):
 @pytest.fixture
 def slower():
     return write("a.data", USUAL), write("b.data", USUAL | {"main;draw;blend": 700})
+
+
+@pytest.mark.parametrize(
+    "before, after, status",
+    [
+        ("cpu-clock/freq=999/", "cpu-clock", 0),
+        ("cpu-clock:u", "cpu-clock/period=7/u", 0),
+        ("cpu-clock/freq=999/u", "cpu-clock/freq=999/", 1),
+        ("cpu-clock/freq=9,config=1/", "cpu-clock", 1),
+    ],
+)
+def test_an_events_own_rate_does_not_make_it_another(scorch, before, after, status):
+    for path, name in ("a.data", before), ("b.data", after):
+        write(path, USUAL, recording=LinuxPerf(Event(name, kind=(1, 0))))
+    scorch("diff", "a.data", "b.data", status=status)
 
 
 def test_the_text(scorch, slower):

@@ -8,6 +8,7 @@
 #include "analysis/model/slice.h"
 #include "analysis/unfold.h"
 #include "base/map.h"
+#include "samples/filters/event_choice.h"
 
 // Each is indexed by side: before, then after.
 typedef struct {
@@ -29,16 +30,32 @@ static const char *path_of_run(const sc_profile *profile, size_t run)
     return profile->inputs.items[run].info.path;
 }
 
+static bool differ_only_in_rate(const sc_name *a, const sc_name *b)
+{
+    sc_buffer first = {0};
+    sc_buffer second = {0};
+    sc_event_add_name_without_rate(a->text, &first);
+    sc_event_add_name_without_rate(b->text, &second);
+    bool is_same = sc_span_equal(sc_buffer_span(&first), sc_buffer_span(&second));
+    sc_buffer_deinit(&first);
+    sc_buffer_deinit(&second);
+    return is_same;
+}
+
 static sc_error *match_events(sc_profile *before, sc_profile *after, sc_diff *diff)
 {
     sc_profiles_share_unit(before, after);
     diff->before = (sc_diff_side){before, sc_events_choose(before)};
     const sc_name *name = before->events.items[diff->before.event].name;
     sc_events_merge_hybrid(after);
-    for (uint32_t i = 0; i < after->events.count; i++) {
-        if (after->events.items[i].name == name && !after->events.items[i].is_hidden) {
-            diff->after = (sc_diff_side){after, i};
-            return NULL;
+    for (int is_loose = 0; is_loose <= 1; is_loose++) {
+        for (uint32_t i = 0; i < after->events.count; i++) {
+            const sc_event *event = &after->events.items[i];
+            if (!event->is_hidden &&
+                (is_loose ? differ_only_in_rate(event->name, name) : event->name == name)) {
+                diff->after = (sc_diff_side){after, i};
+                return NULL;
+            }
         }
     }
     return sc_error_create(

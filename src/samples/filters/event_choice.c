@@ -9,6 +9,14 @@ static bool is_unit_of_cores(sc_span unit)
            (sc_span_starts_with(unit, "apple_") && sc_span_ends_with(unit, "_pmu"));
 }
 
+static void add_with_modifiers(sc_buffer *out, sc_span event, sc_span modifiers)
+{
+    sc_buffer_add(out, event);
+    if (modifiers.size && modifiers.data[0] != ':')
+        sc_buffer_add_char(out, ':');
+    sc_buffer_add(out, modifiers);
+}
+
 bool sc_event_hybrid_name(const char *name, sc_buffer *out)
 {
     sc_span rest = sc_span_of(name);
@@ -17,11 +25,21 @@ bool sc_event_hybrid_name(const char *name, sc_buffer *out)
     sc_span modifiers;
     if (!is_unit_of_cores(unit) || !sc_span_split_last(rest, '/', &event, &modifiers))
         return false;
-    sc_buffer_add(out, event);
-    if (modifiers.size && modifiers.data[0] != ':')
-        sc_buffer_add_char(out, ':');
-    sc_buffer_add(out, modifiers);
+    add_with_modifiers(out, event, modifiers);
     return true;
+}
+
+void sc_event_add_name_without_rate(const char *name, sc_buffer *out)
+{
+    sc_span modifiers = sc_span_of(name);
+    sc_span event = sc_span_next_field(&modifiers, '/');
+    sc_span terms = sc_span_next_field(&modifiers, '/');
+    bool is_rate = (sc_span_starts_with(terms, "freq=") || sc_span_starts_with(terms, "period=")) &&
+                   !sc_span_contains(terms, ",");
+    if (is_rate)
+        add_with_modifiers(out, event, modifiers);
+    else
+        sc_buffer_add_text(out, name);
 }
 
 static bool is_loosely_named(const char *name, const char *wanted)

@@ -10,6 +10,10 @@
 // kinds of core of a hybrid processor. False for any other name.
 bool sc_event_hybrid_name(const char *name, sc_buffer *out);
 
+// Appends "cycles:u" for "cycles/freq=99/u", as perf calls an event with a rate of its own. Any
+// other name is appended as it is.
+void sc_event_add_name_without_rate(const char *name, sc_buffer *out);
+
 // Clears `shown` for the events that none of `wanted` names, unless that list is empty. A name that
 // no event has in full matches those that have it before their modifiers or terms, as "cpu-clock:u"
 // and "cpu-clock/freq=99/" do.
