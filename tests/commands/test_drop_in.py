@@ -189,6 +189,15 @@ def test_a_bad_call_fails_at_once_and_changes_nothing(lib, capfd, call, argument
     assert lib.folded() == {"app;main;work": 1}
 
 
+def test_a_message_has_no_control_characters(lib, capfd):
+    recording = small_app(Simpleperf())
+    recording.comm(100, "red\x1b[31m\n")
+    recording.sample("main")
+    recording.write()
+    assert lib.SetSampleFilter(*words(b"--include-pid", b"1")) == 1 and not lib.GetNextSample()
+    assert "red?[31m?" in capfd.readouterr().err
+
+
 def test_without_a_recording_there_are_no_results(lib, capfd):
     assert lib.SetLogSeverity(b"fatal") == 1
     assert lib.GetSupportedTraceOffCpuModes() is None

@@ -16,7 +16,12 @@ typedef struct {
 
 void sc_report_lib_print(const char *label, const char *text)
 {
-    fprintf(stderr, "scorch: %s: %s\n", label, text);
+    // It may hold names from the recording, and there may be no memory to spell them out in.
+    char line[sizeof(scorch_error){0}.message];
+    size_t size = 0;
+    for (; text[size] && size + 1 < sizeof line; size++)
+        line[size] = (char)((unsigned char)text[size] < ' ' ? '?' : text[size]);
+    fprintf(stderr, "scorch: %s: %.*s\n", label, (int)size, line);
 }
 
 static void print_message(void *context, scorch_level level, const char *text)
