@@ -41,6 +41,7 @@ def test_callers_stand_above_and_callees_below(scorch, app):
 def test_no_match_is_an_error(scorch, app):
     assert "no sampled stack" in scorch.refuses("report", "--callers", "absent")
     assert "--csv" in scorch.refuses("report", "--callers", "sort", "--csv", status=2)
+    assert ": --sort is about" in scorch.refuses("report", "--callers", "a", "-s", "dso", status=2)
     assert "no function has that name" in scorch.refuses("report", "--callers", "(", status=2)
 
 

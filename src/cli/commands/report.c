@@ -169,6 +169,13 @@ static sc_error *print_report(sc_call *call, const sc_row_request *request)
     return error;
 }
 
+// The last, which is the long one.
+static const char *name_of(const sc_option *option)
+{
+    const char *space = strrchr(option->names, ' ');
+    return space ? space + 1 : option->names;
+}
+
 static sc_error *check_view_usage(const sc_call *call, const char *view)
 {
     const sc_option *const tables[] = {table_options, graph_options, filter_options};
@@ -177,7 +184,7 @@ static sc_error *check_view_usage(const sc_call *call, const char *view)
             if (sc_call_given_option(call, option))
                 return sc_error_create(SC_ERROR_USAGE,
                                        "%s is about the table, which %s replaces; leave one out",
-                                       option->names, view);
+                                       name_of(option), view);
     }
     return NULL;
 }

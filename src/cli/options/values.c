@@ -59,7 +59,7 @@ bool sc_value_has_choices(const sc_option *option)
     return option->value && strchr(option->value, '|');
 }
 
-bool sc_value_find_choice(const sc_option *option, const char *word, unsigned *out)
+static bool find_choice(const sc_option *option, const char *word, unsigned *out)
 {
     sc_span rest = sc_span_of(option->value);
     for (unsigned position = 0; rest.size; position++) {
@@ -83,7 +83,7 @@ sc_error *sc_value_store(const sc_option *option, const char *word, void *field)
     case SC_OPTION_REAL:
         return store_real(option, word, field);
     case SC_OPTION_CHOICE:
-        if (!sc_value_find_choice(option, word, field))
+        if (!find_choice(option, word, field))
             return sc_error_create(SC_ERROR_USAGE, "'%s' is not one of %s", word, option->value);
         break;
     case SC_OPTION_REPEATED:

@@ -7,8 +7,6 @@
 
 // Checks `word` and stores it in `field`, or adds it there if that is a list.
 SC_MUST_USE sc_error *sc_value_store(const sc_option *option, const char *word, void *field);
-// The position of `word` among the option's choices.
-bool sc_value_find_choice(const sc_option *option, const char *word, unsigned *out);
 // Whether the option's value is one of a few words.
 bool sc_value_has_choices(const sc_option *option);
 // Whether the field is an sc_text_list, which must be freed.
