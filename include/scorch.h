@@ -81,7 +81,8 @@ enum {
 /* Texts that end with a NULL. NULL itself is the empty list. */
 typedef const char *const *scorch_texts;
 
-/* A use of a reshaping option: {"--root", patterns} or {"--collapse-recursion", NULL}. */
+/* A use of a reshaping option: {"--root", patterns}, and likewise --prune, --only and
+ * --collapse-library; or {"--collapse-recursion", NULL}. */
 typedef struct {
     const char *option;
     scorch_texts patterns;

@@ -77,6 +77,13 @@ def test_the_example_builds_with_cmake_shared_and_static(scorch, prefix):
     assert "libscorch" not in run("readelf", "--dynamic", "build/function_cost_static")
 
 
+def test_the_header_has_every_option_that_chooses_or_shapes_samples(scorch):
+    shared = scorch("script", "--help").out.split("Choosing samples:")[1].split("General:")[0]
+    flags = re.findall(r"^  --([a-z-]+)", shared, re.MULTILINE)
+    header = (ROOT / "include" / "scorch.h").read_text().replace("_", "-")
+    assert len(flags) > 30 and [flag for flag in flags if flag not in header] == []
+
+
 def test_the_header_is_also_cpp():
     run("c++", "-fsyntax-only", "-Wpedantic", "-Werror", "-xc++", ROOT / "include" / "scorch.h")
 

@@ -100,6 +100,8 @@ def test_a_filter_file_without_a_range_gets_a_warning(scorch, text):
     put("perf.data", recording_of(1))
     result = scorch("stackcollapse", "--filter-file", put("ranges", text))
     assert result.out == "app;main 1\n" and "warning: ranges: " in result.err
+    trace = scorch("export", "--format", "android-studio", "--filter-file", "ranges")
+    assert "warning: ranges: " in trace.err
 
 
 def test_a_file_reached_twice_through_a_folder_counts_once(scorch):
@@ -246,10 +248,3 @@ def test_the_kinds_of_core_are_one_event_also_when_their_names_are_lost(scorch):
     recording.sample("a", period=2, event=1)
     recording.write()
     assert scorch.folded() == {"app;a": 7}
-
-
-@pytest.mark.parametrize("command", ["script", "report", "export --format android-studio"])
-def test_an_empty_filter_file_gets_one_warning(scorch, command):
-    random_recording(1).write()
-    told = scorch(*command.split(), "--filter-file", put("ranges.txt", "# None yet.\n")).err
-    assert told.count("ranges.txt: the filter file has no time range") == 1

@@ -119,6 +119,29 @@ TEST(failures_have_a_status_and_a_message)
     assert_int_equal(read_text("a 1\nb\nc 2\n", SCORCH_STRICT).error.status, SCORCH_CORRUPT);
 }
 
+TEST(a_window_of_timestamps_keeps_its_samples)
+{
+    scorch_reader *reader;
+    const scorch_sample *sample;
+    assert_int_equal(scorch_reader_open(DEMO, NULL, &reader, NULL), SCORCH_OK);
+    assert_int_equal(scorch_reader_next(reader, &sample, NULL), SCORCH_OK);
+    char window[64];
+    unsigned long long time_ns = sample->time_ns;
+    snprintf(window, sizeof window, "%lluns,%lluns", time_ns, time_ns);
+    scorch_reader_close(reader);
+    reading result = {.path = DEMO, .options.time = window};
+    read_all(&result);
+    assert_int_equal(result.samples, 1);
+}
+
+TEST(a_runtimes_glue_is_hidden_on_request)
+{
+    static const char glued[] = "_PyEval_Vector;py::f:/a.py 1\n";
+    uint64_t bare = read_text("py::f:/a.py 1\n", 0).fingerprint;
+    assert_int_equal(read_text(glued, SCORCH_HIDE_RUNTIME_FRAMES).fingerprint, bare);
+    assert_int_not_equal(read_text(glued, SCORCH_SHOW_RUNTIME_FRAMES).fingerprint, bare);
+}
+
 TEST(a_long_message_is_cut_to_fit)
 {
     char path[4000] = {0};
@@ -198,6 +221,8 @@ int main(void)
         cmocka_unit_test(two_threads_read_as_one_does),
         cmocka_unit_test(a_reader_keeps_its_own_copy_of_the_options),
         cmocka_unit_test(failures_have_a_status_and_a_message),
+        cmocka_unit_test(a_window_of_timestamps_keeps_its_samples),
+        cmocka_unit_test(a_runtimes_glue_is_hidden_on_request),
         cmocka_unit_test(a_long_message_is_cut_to_fit),
         cmocka_unit_test(damage_is_a_message_unless_reading_is_strict),
         cmocka_unit_test(options_of_a_later_version_work_until_a_new_one_is_set),
