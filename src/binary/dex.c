@@ -15,21 +15,14 @@ enum {
     LONGEST_NAME = 8192,
 };
 
-static sc_cursor cursor_at(sc_span bytes, uint64_t offset)
-{
-    sc_cursor cursor = sc_cursor_of(bytes);
-    sc_cursor_skip(&cursor, offset);
-    return cursor;
-}
-
 sc_cursor sc_dex_data_at(const sc_dex *dex, uint64_t offset)
 {
-    return cursor_at(dex->container, dex->data_base + offset);
+    return sc_cursor_at(dex->container, dex->data_base + offset);
 }
 
 uint32_t sc_dex_u32_at(sc_dex *dex, sc_span bytes, uint64_t offset)
 {
-    sc_cursor cursor = cursor_at(bytes, offset);
+    sc_cursor cursor = sc_cursor_at(bytes, offset);
     uint32_t value = sc_cursor_u32(&cursor);
     dex->damaged |= cursor.overran;
     return value;
@@ -38,7 +31,7 @@ uint32_t sc_dex_u32_at(sc_dex *dex, sc_span bytes, uint64_t offset)
 static sc_span take_table(sc_dex *dex, sc_cursor *header, uint64_t base, size_t item_size)
 {
     uint32_t count = sc_cursor_u32(header);
-    sc_cursor items = cursor_at(dex->container, base + sc_cursor_u32(header));
+    sc_cursor items = sc_cursor_at(dex->container, base + sc_cursor_u32(header));
     sc_span table = sc_cursor_items(&items, count, item_size);
     dex->damaged |= items.overran;
     return table;
@@ -51,7 +44,7 @@ static void read_header(sc_dex *dex, uint64_t image_offset)
     if (!dex->is_compact && sc_dex_u32_at(dex, bytes, 36) >= CONTAINER_HEADER_SIZE)
         base -= sc_dex_u32_at(dex, bytes, CONTAINER_HEADER_SIZE - 4);
 
-    sc_cursor header = cursor_at(bytes, ID_TABLES_AT);
+    sc_cursor header = sc_cursor_at(bytes, ID_TABLES_AT);
     dex->string_ids = take_table(dex, &header, base, SC_DEX_ID_SIZE);
     dex->type_ids = take_table(dex, &header, base, SC_DEX_ID_SIZE);
     take_table(dex, &header, base, PROTO_ID_SIZE);
@@ -177,7 +170,7 @@ static int compare_methods(const void *left, const void *right)
 
 sc_error *sc_dex_open(sc_span container, uint64_t image_offset, sc_dex **out)
 {
-    sc_cursor start = cursor_at(container, image_offset);
+    sc_cursor start = sc_cursor_at(container, image_offset);
     sc_span magic = sc_cursor_bytes(&start, 4);
     if (!sc_span_is(magic, "cdex") && !sc_span_is(magic, "dex\n"))
         return sc_error_create(SC_ERROR_CORRUPT, "no dex image at 0x%" PRIx64, image_offset);

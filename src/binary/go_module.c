@@ -2,18 +2,15 @@
 // the module starts with a pointer to the table, and one to the names within it.
 #include "binary/go_module.h"
 
-enum { LOADABLE = 1, WRITABLE = 2, RELOCATIONS_WITH_ADDENDS = 4, RELOCATION_SIZE = 24 };
+#include "binary/elf/format.h"
 
-uint64_t sc_go_take_word(const sc_go_module *module, sc_cursor *cursor)
-{
-    return module->word_size == 8 ? sc_cursor_u64(cursor) : sc_cursor_u32(cursor);
-}
+enum { RELOCATION_SIZE = 24 };
 
 uint64_t sc_go_pointer_at(const sc_go_module *module, uint64_t vaddr)
 {
     const uint32_t *number = sc_map_find(&module->relocated, vaddr);
     sc_cursor stored = sc_cursor_of(sc_elf_bytes_at(module->elf, vaddr));
-    return number ? module->targets.items[*number] : sc_go_take_word(module, &stored);
+    return number ? module->targets.items[*number] : sc_cursor_uint(&stored, module->word_size);
 }
 
 // Some linkers leave a zero where the loader will put a pointer. On 32-bit processors none does.
@@ -41,7 +38,7 @@ static bool starts_table(const sc_go_module *module, uint64_t vaddr, uint64_t na
         sc_cursor_u8(&header) != module->word_size)
         return false;
     sc_cursor_skip(&header, (magic == SC_GO_1_16 ? 2 : 3) * module->word_size);
-    return sc_go_take_word(module, &header) == names_vaddr - vaddr;
+    return sc_cursor_uint(&header, module->word_size) == names_vaddr - vaddr;
 }
 
 static bool search(sc_go_module *module, uint64_t start, uint64_t size)
@@ -62,12 +59,12 @@ static bool search(sc_go_module *module, uint64_t start, uint64_t size)
 
 bool sc_go_module_find(const sc_elf *elf, sc_go_module *out)
 {
-    *out = (sc_go_module){elf, sc_elf_is_64_bit(elf) ? 8 : 4};
+    *out = (sc_go_module){elf, sc_elf_word_size(elf)};
     size_t count;
     const sc_elf_section *sections = sc_elf_sections(elf, &count);
     uint64_t budget = sc_elf_bytes(elf).size; // Sections and segments may overlap.
     for (size_t i = 0; i < count && out->word_size == 8; i++) {
-        if (sections[i].type == RELOCATIONS_WITH_ADDENDS && sections[i].bytes.size <= budget) {
+        if (sections[i].type == SHT_RELA && sections[i].bytes.size <= budget) {
             budget -= sections[i].bytes.size;
             read_relocations(out, sections[i].bytes);
         }
@@ -75,7 +72,7 @@ bool sc_go_module_find(const sc_elf *elf, sc_go_module *out)
     const sc_elf_segment *segments = sc_elf_segments(elf, &count);
     for (size_t i = count; i--;) {
         uint64_t size = SC_MIN(segments[i].file_size, budget);
-        if (segments[i].type != LOADABLE || !(segments[i].flags & WRITABLE))
+        if (segments[i].type != PT_LOAD || !(segments[i].flags & PF_W))
             continue;
         if (search(out, segments[i].vaddr, size))
             return true;

@@ -26,7 +26,6 @@ typedef struct {
 SC_MUST_USE bool sc_go_module_find(const sc_elf *elf, sc_go_module *out);
 void sc_go_module_deinit(sc_go_module *module);
 
-uint64_t sc_go_take_word(const sc_go_module *module, sc_cursor *cursor);
 // The pointer at `vaddr`, as if the file were loaded where it was linked; 0 if there is none.
 uint64_t sc_go_pointer_at(const sc_go_module *module, uint64_t vaddr);
 

@@ -1,6 +1,7 @@
 #include "binary/go_table.h"
 
 #include "base/memory.h"
+#include "binary/elf/format.h"
 #include "binary/go_module.h"
 
 enum {
@@ -47,28 +48,21 @@ typedef struct {
 // Some strippers drop or garble the names of sections, but leave the segment with Go's build id.
 bool sc_elf_may_be_go(const sc_elf *elf)
 {
-    enum { NOTES = 4, NOTE_NAME_AT = 12 };
+    enum { NOTE_NAME_AT = 12 };
     size_t count;
     const sc_elf_segment *segments = sc_elf_segments(elf, &count);
     for (size_t i = 0; i < count; i++) {
         sc_span note = sc_span_skip(sc_elf_bytes(elf), segments[i].file_offset + NOTE_NAME_AT);
-        if (segments[i].type == NOTES && sc_span_equal(sc_span_head(note, 3), (sc_span){"Go", 3}))
+        if (segments[i].type == PT_NOTE && sc_span_equal(sc_span_head(note, 3), (sc_span){"Go", 3}))
             return true;
     }
     return sc_elf_holds(elf, ".go.buildinfo") || sc_elf_holds(elf, ".gopclntab");
 }
 
-static sc_cursor cursor_at(sc_span bytes, uint64_t offset)
-{
-    sc_cursor cursor = sc_cursor_of(bytes);
-    sc_cursor_skip(&cursor, offset);
-    return cursor;
-}
-
 // Empty unless a string starts there.
 static sc_span string_at(sc_span strings, uint32_t offset)
 {
-    sc_cursor cursor = cursor_at(strings, offset);
+    sc_cursor cursor = sc_cursor_at(strings, offset);
     cursor.left = SC_MIN(cursor.left, (size_t)LONGEST_NAME);
     return cursor.left && (!offset || !cursor.at[-1]) ? sc_cursor_cstring(&cursor) : sc_span_of("");
 }
@@ -83,7 +77,7 @@ static uint64_t entry_of(const sc_go_table *table, uint64_t index)
     uint64_t offset = 2 * index * field_size(table);
     if (table->version == SC_GO_1_16)
         return sc_go_pointer_at(&table->module, table->functions_vaddr + offset);
-    sc_cursor field = cursor_at(table->functions, offset);
+    sc_cursor field = sc_cursor_at(table->functions, offset);
     return table->text_vaddr + sc_cursor_u32(&field);
 }
 
@@ -104,8 +98,8 @@ static uint64_t take_inline_tree(const sc_go_table *table, sc_cursor *data)
 static bool read_function(const sc_go_table *table, uint64_t index, function *out)
 {
     size_t size = field_size(table);
-    sc_cursor field = cursor_at(table->functions, (2 * index + 1) * size);
-    sc_cursor fields = cursor_at(table->functions, sc_cursor_u32(&field) + (uint64_t)size);
+    sc_cursor field = sc_cursor_at(table->functions, (2 * index + 1) * size);
+    sc_cursor fields = sc_cursor_at(table->functions, sc_cursor_u32(&field) + (uint64_t)size);
     *out = (function){{entry_of(table, index)}, .inline_tree = UINT64_MAX};
     out->symbol.size = entry_of(table, index + 1) - out->symbol.vaddr;
     out->symbol.name = string_at(table->names, sc_cursor_u32(&fields));
@@ -142,7 +136,7 @@ static bool find_function(const sc_go_table *table, uint64_t vaddr, function *ou
 // there is no value.
 static int32_t value_at(const sc_go_table *table, uint32_t table_offset, uint64_t code_offset)
 {
-    sc_cursor pairs = cursor_at(table->values, table_offset);
+    sc_cursor pairs = sc_cursor_at(table->values, table_offset);
     uint32_t value = UINT32_MAX;
     for (uint64_t end = 0; table_offset;) {
         uint32_t change = (uint32_t)sc_cursor_uleb(&pairs);
@@ -163,7 +157,7 @@ static bool read_call(const sc_go_table *table, const function *caller, uint32_t
     bool is_short = table->version == SC_GO_1_20;
     sc_span tree = sc_elf_bytes_at(table->module.elf, table->data_vaddr + caller->inline_tree);
     sc_cursor fields =
-        cursor_at(tree, is_short ? index * UINT64_C(16) + 4 : index * UINT64_C(20) + 12);
+        sc_cursor_at(tree, is_short ? index * UINT64_C(16) + 4 : index * UINT64_C(20) + 12);
     out->name = string_at(table->names, sc_cursor_u32(&fields));
     out->call_offset = sc_cursor_u32(&fields);
     return !fields.overran && out->name.size && out->call_offset < caller->symbol.size;
@@ -211,13 +205,13 @@ static bool read_header(sc_go_table *table)
     sc_cursor_skip(&header, 2);
     table->instruction_size = sc_cursor_u8(&header);
     sc_cursor_skip(&header, 1); // The size of a word.
-    table->function_count = sc_go_take_word(module, &header);
+    table->function_count = sc_cursor_uint(&header, module->word_size);
     // The number of files, and a start of the text that Go 1.26 leaves empty.
     sc_cursor_skip(&header, (table->version == SC_GO_1_16 ? 1 : 2) * module->word_size);
     sc_span *parts[] = {&table->names, &table->unit_files, &table->file_names, &table->values,
                         &table->functions};
     for (size_t i = 0; i < SC_COUNT(parts); i++) {
-        uint64_t offset = sc_go_take_word(module, &header);
+        uint64_t offset = sc_cursor_uint(&header, module->word_size);
         if (offset >= whole.size)
             return false;
         *parts[i] = sc_span_skip(whole, offset);
@@ -261,7 +255,7 @@ static sc_go_position position_at(const sc_go_table *table, const function *home
     int32_t file = value_at(table, home->files, offset);
     int32_t line = value_at(table, home->lines, offset);
     sc_cursor name =
-        cursor_at(table->unit_files, 4 * ((uint64_t)home->first_unit_file + (uint32_t)file));
+        sc_cursor_at(table->unit_files, 4 * ((uint64_t)home->first_unit_file + (uint32_t)file));
     uint32_t name_offset = sc_cursor_u32(&name);
     if (file < 0 || line < 0 || name.overran)
         return (sc_go_position){home->symbol.name};

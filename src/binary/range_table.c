@@ -29,6 +29,18 @@ static int compare_starts(const void *a, const void *b)
     return SC_COMPARE(((const sc_range_entry *)a)->start, ((const sc_range_entry *)b)->start);
 }
 
+// It replaces one at the same address.
+static void append_step(sc_range_table *table, uint64_t address, uint32_t value)
+{
+    size_t count = table->addresses.count;
+    if (count && table->addresses.items[count - 1] == address) {
+        table->values.items[count - 1] = value;
+    } else if (!count || table->values.items[count - 1] != value) {
+        SC_PUSH(&table->addresses, address);
+        SC_PUSH(&table->values, value);
+    }
+}
+
 void sc_range_table_fill(sc_range_table *table, sc_range_entries *ranges)
 {
     SC_SORT(ranges, compare_starts);
@@ -41,7 +53,7 @@ void sc_range_table_fill(sc_range_table *table, sc_range_entries *ranges)
         }
         while (open.count && open.items[0].end <= address)
             pop_open(&open);
-        sc_range_table_append(table, address, open.count ? open.items[0].value : SC_NO_RANGE);
+        append_step(table, address, open.count ? open.items[0].value : SC_NO_RANGE);
     }
     SC_ARRAY_DEINIT(&open);
 }
@@ -58,17 +70,6 @@ void sc_range_table_fill_lowest(sc_range_table *table, sc_range_entries *ranges)
     sc_range_table_fill(table, ranges);
     for (size_t i = 0; i < table->values.count; i++)
         table->values.items[i] = mirrored(table->values.items[i]);
-}
-
-void sc_range_table_append(sc_range_table *table, uint64_t address, uint32_t value)
-{
-    size_t count = table->addresses.count;
-    if (count && table->addresses.items[count - 1] == address) {
-        table->values.items[count - 1] = value;
-    } else if (!count || table->values.items[count - 1] != value) {
-        SC_PUSH(&table->addresses, address);
-        SC_PUSH(&table->values, value);
-    }
 }
 
 void sc_range_table_deinit(sc_range_table *table)

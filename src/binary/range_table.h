@@ -24,8 +24,6 @@ typedef struct {
 void sc_range_table_fill(sc_range_table *table, sc_range_entries *ranges);
 // The same, but the lowest value wins. `ranges` gets changed.
 void sc_range_table_fill_lowest(sc_range_table *table, sc_range_entries *ranges);
-// Appends a step, which must not be below the last. It replaces one at the same address.
-void sc_range_table_append(sc_range_table *table, uint64_t address, uint32_t value);
 void sc_range_table_deinit(sc_range_table *table);
 
 // The value at `address`, or SC_NO_RANGE.

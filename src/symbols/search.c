@@ -39,7 +39,7 @@ static uint64_t section_size(sc_host_file *file, const char *name)
 
 static bool has_debug_info(sc_host_file *file)
 {
-    return section_size(file, ".debug_info") || section_size(file, ".zdebug_info");
+    return file && sc_elf_debug_section(sc_host_file_elf(file), "info", NULL);
 }
 
 static bool has_more_symbols(sc_host_file *file, sc_host_file *other)

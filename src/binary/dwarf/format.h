@@ -118,10 +118,7 @@ enum { DW_SECT_INFO = 1, DW_SECT_ABBREV = 3, DW_SECT_STR_OFFSETS = 6, DW_SECT_RN
 // How call frame information stores an address.
 enum {
     DW_EH_PE_absptr = 0x00,
-    DW_EH_PE_uleb128 = 0x01,
-    DW_EH_PE_udata2 = 0x02,
-    DW_EH_PE_udata4 = 0x03,
-    DW_EH_PE_udata8 = 0x04,
+    DW_EH_PE_uleb128 = 0x01, // Then 2, 4 and 8 bytes.
     DW_EH_PE_signed = 0x08,
     DW_EH_PE_sdata4 = 0x0b,
     DW_EH_PE_pcrel = 0x10,

@@ -13,7 +13,7 @@ enum {
     PT_GNU_SFRAME = 0x6474e554,
     PT_ARM_EXIDX = 0x70000001,
 };
-enum { PF_X = 1 };
+enum { PF_X = 1, PF_W = 2 };
 enum { PN_XNUM = 0xffff };
 
 enum { SHT_RELA = 4, SHT_NOTE = 7, SHT_NOBITS = 8, SHT_REL = 9 };
