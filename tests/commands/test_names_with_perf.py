@@ -1,12 +1,16 @@
 """Names in what this machine's perf records."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from support import LinuxPerf
 from support.real_perf import SPINNER, build, perf_record, run
+
+ENDED_PID = 4_900_001
 
 
 def hottest(scorch, *options, env=None, stdin=b""):
@@ -84,6 +88,15 @@ def test_the_running_kernel_names_its_own_recording(scorch, tmp_path, mode):
     assert counts[hottest(scorch)] == max(counts.values())
 
 
+def record_ended_process_of(app, path):
+    build_id = re.search(r"Build ID: (\w+)", run("readelf", "-n", app).decode())[1]
+    recording = LinuxPerf()
+    recording.build_ids[path] = bytes.fromhex(build_id)
+    recording.mmap(path, 0x400000, 0x2000, pid=ENDED_PID)
+    recording.sample([0x401100], pid=ENDED_PID)
+    recording.write("ended.data")
+
+
 def test_a_running_container_lends_its_files(scorch, tmp_path):
     isolate = ["unshare", "--map-root-user", "--mount"]
     if not shutil.which("unshare") or subprocess.run([*isolate, "true"]).returncode:
@@ -98,6 +111,9 @@ def test_a_running_container_lends_its_files(scorch, tmp_path):
             perf_record("-N", "-p", container.pid, "sleep", "0.2", home=tmp_path)
             assert f"from      /proc/{container.pid}/root/" in scorch("symbols", "--all").out
             assert hottest(scorch) == "hot"
+            record_ended_process_of(app, os.path.abspath("inside/app"))
+            both = scorch.folded("ended.data", "perf.data")
+            assert any(stack.endswith(";hot") for stack in both)
         finally:
             container.kill()
     assert hottest(scorch) == "unknown"
