@@ -122,8 +122,8 @@ const char *sc_line_outcome_text(sc_line_outcome outcome)
         [SC_LINE_NOT_LOGGED] =
             "the runtime logged none for it; a jitdump can hold lines, a perf map cannot",
         [SC_LINE_DAMAGED_LOG] = "its record in the jitdump is damaged",
-        [SC_LINE_FILE_NOT_LOGGED] = "V8 may have inlined it from any file; run node with "
-                                    "--always-sparkplug --no-turbo-inlining",
+        [SC_LINE_FILE_NOT_LOGGED] =
+            "V8 may have inlined it; run node with --always-sparkplug --no-turbo-inlining",
         [SC_LINE_DAMAGED_DWARF] = "its debug information is damaged",
         [SC_LINE_COMPILED_JAVA] = "ART compiled it, and the recording has no lines for that",
         [SC_LINE_SWITCH_INTERPRETER] = "ART's switch interpreter shows only the start of a method",

@@ -75,7 +75,7 @@ static const sc_function_name *name_of_text(sc_function_names *known, sc_dwarf_n
 // Threads that race here store the same values, and `readable` last.
 const sc_function_name *sc_function_name_of(sc_function_names *known, sc_dwarf_place entry)
 {
-    static const sc_function_name none = {0};
+    static const sc_function_name none;
     if (entry.offset >= entry.unit->bytes.size)
         return &none;
     sc_function_name *name =
