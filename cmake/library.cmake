@@ -33,6 +33,7 @@ scorch_export_only(simpleperf_report src/api/simpleperf/simpleperf_report.map "[
 if(WIN32)
   # There the version script alone decides what is shown, and only the drop-in is offered.
   target_compile_options(scorch_api PUBLIC -Wno-attributes)
+  target_link_options(simpleperf_report PRIVATE LINKER:--exclude-libs,ALL)
   return()
 endif()
 

@@ -1,7 +1,5 @@
 // Under Wine, a copy of this named adb.exe runs the adb of the Linux PATH, and passes on its output
 // and exit status. Microsoft's C library takes the command line apart, as it does for the real one.
-#include <fcntl.h>
-#include <io.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,11 +31,11 @@ static DWORD WINAPI run(void *words)
     return (DWORD)((spawn *)(void (*)(void))found)(words, true);
 }
 
-static void pass_on(int from, int to)
+static void pass_on(HANDLE from, DWORD stream)
 {
     char bytes[1 << 16];
-    for (int size; (size = _read(from, bytes, sizeof bytes)) > 0;)
-        _write(to, bytes, (unsigned)size);
+    for (DWORD size; ReadFile(from, bytes, sizeof bytes, &size, NULL) && size;)
+        WriteFile(GetStdHandle(stream), bytes, size, &size, NULL);
 }
 
 int wmain(int count, wchar_t **wide);
@@ -49,24 +47,25 @@ int wmain(int count, wchar_t **wide)
     GetModuleFileNameW(NULL, own_path, MAX_PATH);
     *wcsrchr(own_path, '.') = 0;
     char stem[MAX_PATH];
-    snprintf(stem, sizeof stem, "%s/relay-%lu", RELAY_FOLDER, GetCurrentProcessId());
+    snprintf(stem, sizeof stem, "%s/relay-%lu-%lu", RELAY_FOLDER, GetCurrentProcessId(),
+             GetTickCount());
     char *words[MOST_WORDS] = {"/bin/sh", "-c", (char *)script, stem,
                                for_linux(wcsrchr(own_path, '\\') + 1)};
     for (int i = 1; i < count; i++)
         words[LEADING_WORDS + i] = for_linux(wide[i]);
 
-    int files[3];
+    HANDLE files[3];
     for (int stream = 1; stream <= 2; stream++) {
         char path[MAX_PATH + 8];
         snprintf(path, sizeof path, "Z:%s.%d", stem, stream);
-        files[stream] = _open(path, _O_RDWR | _O_CREAT | _O_TRUNC | _O_BINARY | _O_TEMPORARY, 0600);
-        _setmode(stream, _O_BINARY);
+        files[stream] = CreateFileA(path, GENERIC_READ, FILE_SHARE_WRITE, NULL, CREATE_ALWAYS,
+                                    FILE_FLAG_DELETE_ON_CLOSE, NULL);
     }
     HANDLE thread = CreateThread(NULL, 0, run, words, 0, NULL);
     for (bool has_ended = false; !has_ended;) {
         has_ended = WaitForSingleObject(thread, PAUSE_MS) != WAIT_TIMEOUT;
-        pass_on(files[1], 1);
-        pass_on(files[2], 2);
+        pass_on(files[1], STD_OUTPUT_HANDLE);
+        pass_on(files[2], STD_ERROR_HANDLE);
     }
     DWORD status;
     GetExitCodeThread(thread, &status);

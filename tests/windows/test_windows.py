@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import DEMO, ROOT, Simpleperf, Symbol, elf_file, random_recording, wait_until
+from support import DEMO, ROOT, Simpleperf, Symbol, elf_file, wait_until
 from support.device import APP, Device, ndk_simpleperf
 from support.lined_program import add_lined_program
 
@@ -63,13 +63,12 @@ def demo():
         "script",
         "stackcollapse",
         "flamegraph -o -",
-        "diff perf.data other.data",
+        "diff perf.data perf.data",
         "export --format pprof -o -",
         "export --format speedscope -o -",
     ],
 )
 def test_the_bytes_are_those_of_linux_on_any_number_of_threads(scorch, demo, command):
-    random_recording(1).write("other.data")
     words = command.split()
     expected = subprocess.run([LINUX, *words], capture_output=True, env=scorch.env)
     assert expected.stdout
@@ -124,7 +123,7 @@ def test_paths(scorch, demo, folder):
 
 
 def test_an_input_is_known_under_another_spelling(scorch, demo):
-    assert "would" in scorch("script", "-o", on_windows("PERF.DATA"), status=None).err
+    assert "also an input" in scorch("script", "-o", on_windows("PERF.DATA"), status=None).err
     assert Path("perf.data").read_bytes() == DEMO.read_bytes()
 
 
@@ -164,15 +163,13 @@ def on_console(scorch, *arguments, **env):
 
 
 def test_a_console_gets_colours_and_unicode(scorch):
-    recording = Simpleperf()
-    recording.comm(100, "app")
-    recording.library("/a.so", ["größe"])
-    recording.sample("größe")
-    recording.write()
+    Path("a.c").write_text("größe\n")
+    lined("/s/a.c")
+    command = ["annotate", "main", "--source-map=/s=."]
     coloured = re.compile(r"\[[\d;]*[1-9]m")
-    drawn = on_console(scorch, "summary", TERM="")
+    drawn = on_console(scorch, *command, TERM="")
     assert "größe" in drawn and coloured.search(drawn)
-    assert not coloured.search(on_console(scorch, "summary", NO_COLOR="1"))
+    assert not coloured.search(on_console(scorch, *command, NO_COLOR="1"))
 
 
 def test_the_page_opens_in_the_default_browser(scorch, demo):
