@@ -51,6 +51,7 @@ def test_counts_too_large_for_one_unit_stay_apart(scorch):
 
 def test_an_empty_stack_counts(scorch):
     assert scorch.folded(put("in", " 4\na;b 3\n")) == {"unknown": 4, "a;b": 3}
+    assert scorch("stackcollapse", "in", "--log", "warning").err == ""
 
 
 def test_two_counts_in_every_line_are_a_diff(scorch):

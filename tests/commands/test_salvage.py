@@ -21,7 +21,7 @@ def weight_read(scorch, *arguments, stdin=b""):
     """Checks for one warning, and a failure under --strict. Returns the weight and the warning."""
     assert scorch("stackcollapse", "--strict", *arguments, stdin=stdin, status=1).out == ""
     result = scorch("stackcollapse", *arguments, stdin=stdin)
-    (warning,) = [line for line in result.err.splitlines() if "scorch symbols" not in line]
+    (warning,) = [line for line in result.err.splitlines() if "`scorch s" not in line]
     return sum(int(line.split()[-1]) for line in result.lines), warning
 
 

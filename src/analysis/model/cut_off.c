@@ -125,6 +125,9 @@ bool sc_is_cut_off(const sc_cut_offs *cut_offs, const sc_stack *stack)
         return true;
     if (cut_offs->is_reshaped)
         return false;
+    // Folded stacks, which have no thread, may give a count to no stack at all.
+    if (!*stack->thread->name->text && !sc_frame_at(cut_offs->frames, stack->frames[0])->raw_name)
+        return false;
     bool is_alone = !level && !(stack->flags & SC_SAMPLE_GLUE_HIDDEN);
     return is_alone || (root->is_telling && sc_share(root->calls, root->calls + root->starts) >
                                                 LEAST_SHARE_WITH_CALLERS);
