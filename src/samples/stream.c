@@ -144,6 +144,8 @@ static sc_error *open_input(sc_stream *stream)
     SC_TRY(with_path(stream, open_source(stream)));
     SC_TRY(stream->format->named_reader ? open_named(stream)
                                         : with_path(stream, open_recording(stream)));
+    sc_session_spell_info(stream->session, stream->named.input ? &stream->named.input->info
+                                                               : &stream->replay.catalog->info);
     SC_EXTEND(&stream->weights, stream->selection.info->attrs.count);
     SC_TRY(with_path(stream, check_branches(stream)));
     return with_path(stream, sc_selection_init(&stream->selection));

@@ -17,6 +17,7 @@ COMMANDS = TEXT_COMMANDS + ["flamegraph perf.data"] + [f"export --format {f}" fo
 
 def write_stack(*names, thread="app", library="/data/app/base.vdex"):
     recording = Simpleperf()
+    recording.cmdline = ["simpleperf", "record", thread]
     recording.comm(100, thread)
     recording.library(library, names)
     recording.sample(names)
@@ -67,11 +68,16 @@ def test_control_characters_do_not_reach_a_terminal(scorch, command):
     assert rb"\x1b[" in shown or command == "symbols"
 
 
-@pytest.mark.parametrize("command", TEXT_COMMANDS)
+@pytest.mark.parametrize("command", TEXT_COMMANDS + ["script --header", "report --header-only"])
 def test_a_name_cannot_start_a_line_on_a_terminal(scorch, command):
     write_stack("main", "one\nforged", thread="t\nforged", library="/l\nforged.so")
     shown = on_terminal(scorch, command)
     assert b"forged" in shown and b"\nforged" not in shown
+
+
+def test_a_filter_keeps_the_same_threads_on_a_terminal(scorch):
+    write_stack("main", thread="a\tb")
+    assert b"main 1" in on_terminal(scorch, r"stackcollapse --comm a\sb")
 
 
 def test_a_file_gets_the_recorded_bytes(scorch):

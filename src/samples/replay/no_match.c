@@ -25,7 +25,7 @@ static void list_threads(const sc_selection *selection, sc_buffer *out)
         const sc_thread *thread = sampled.items[i].thread;
         sc_buffer_printf(out, "%s%s (pid %d, tid %d", i ? ", " : "", thread->name->text,
                          (int)thread->pid, (int)thread->tid);
-        if (sampled.items[i].process_name != thread->name)
+        if (sampled.items[i].process_name != sampled.items[i].name)
             sc_buffer_printf(out, ", in %s", sampled.items[i].process_name->text);
         sc_buffer_add_char(out, ')');
     }

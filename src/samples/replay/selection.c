@@ -40,13 +40,15 @@ static inline sc_thread_state *state_of(sc_selection *selection, const sc_identi
 {
     SC_EXTEND(&selection->threads, who->number + 1);
     sc_thread_state *state = &selection->threads.items[who->number];
-    if (SC_UNLIKELY(!state->thread || state->thread->name != who->name ||
-                    state->thread->pid != who->pid || state->process_name != who->process_name)) {
+    if (SC_UNLIKELY(!state->thread || state->name != who->name || state->thread->pid != who->pid ||
+                    state->process_name != who->process_name)) {
         sc_session *session = selection->session;
-        state->thread = sc_thread_intern(session, (sc_thread){who->pid, who->tid, who->name});
+        sc_thread recorded = {who->pid, who->tid, who->name};
+        state->thread = sc_thread_intern(session, recorded);
+        state->name = who->name;
         state->process_name = who->process_name;
         state->shown_as = NULL;
-        state->passes = sc_filter_passes_thread(session->filter, state->thread, who->process_name);
+        state->passes = sc_filter_passes_thread(session->filter, &recorded, who->process_name);
     }
     return state;
 }

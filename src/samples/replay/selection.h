@@ -20,6 +20,7 @@ typedef struct {
 // What has been worked out for one tid under its present names.
 typedef struct {
     const sc_thread *thread;
+    const sc_name *name; // As recorded, which the thread's is not on a terminal.
     const sc_name *process_name;
     const sc_thread *shown_as; // Set when its first sample is delivered.
 
