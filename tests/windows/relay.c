@@ -11,17 +11,18 @@ enum { MOST_WORDS = 256, LEADING_WORDS = 4, PAUSE_MS = 3 };
 // Wine cannot hand its pipes to a Linux program, so files carry the output.
 static const char script[] = "exec \"$@\" </dev/null >>\"$0.1\" 2>>\"$0.2\"";
 
-// Drive Z is Linux's root.
+// A word that starts with a drive is a path, which Wine can translate.
 static char *for_linux(const wchar_t *word)
 {
     int size = WideCharToMultiByte(CP_UTF8, 0, word, -1, NULL, 0, NULL, NULL);
     char *text = malloc((size_t)size);
     WideCharToMultiByte(CP_UTF8, 0, word, -1, text, size, NULL, NULL);
-    bool has_drive = strncmp(text, "Z:/", 3) == 0 || strncmp(text, "Z:\\", 3) == 0;
-    if (has_drive || strncmp(text, ".\\", 2) == 0 || strncmp(text, "binary_cache\\", 13) == 0)
-        for (char *c = text; (c = strchr(c, '\\'));)
-            *c = '/';
-    return text + (has_drive ? 2 : 0);
+    if (strncmp(text, "Z:", 2) != 0 && strncmp(text, "C:", 2) != 0)
+        return text;
+    typedef char *translate(const wchar_t *path);
+    FARPROC found = GetProcAddress(GetModuleHandleA("kernel32"), "wine_get_unix_file_name");
+    char *path = ((translate *)(void (*)(void))found)(word);
+    return path ? path : text;
 }
 
 static DWORD WINAPI run(void *words)

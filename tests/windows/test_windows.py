@@ -142,7 +142,7 @@ def test_ctrl_c_leaves_the_old_output_and_nothing_else(scorch):
     with subprocess.Popen(command, stdin=subprocess.PIPE, env=scorch.env) as process:
         wait_until(lambda: len(os.listdir()) == 2)
         process.send_signal(signal.SIGINT)
-        process.wait()
+        assert process.wait() != 0
     assert os.listdir() == ["out.txt"] and Path("out.txt").read_text() == "old"
 
 
@@ -182,7 +182,7 @@ def test_the_page_opens_in_the_default_browser(scorch, demo):
     Path("browser").chmod(0o755)
     on_console(scorch, "flamegraph", "-o", "é & co.html", PATH=f"{Path.cwd()}:{os.defpath}")
     wait_until(Path("browser.saw").exists)
-    assert Path("browser.saw").read_text() == str(Path("é & co.html").absolute())
+    assert Path(Path("browser.saw").read_text()).samefile("é & co.html")
 
 
 def test_forbidden_names_get_their_place_in_the_cache(scorch, device):
@@ -201,9 +201,11 @@ def test_forbidden_names_get_their_place_in_the_cache(scorch, device):
         recording.addresses[path] = (number + 1 << 24) + 0x1000
         recording.sample(path)
     device.put("recording", recording.to_bytes())
-    scorch("record", "-p", APP, env=device.env)
+    assert "warning" not in scorch("record", "-p", APP, env=device.env).err
     assert_windows_allows(".")
-    assert set(scorch.folded()) == {f"app;function{n}" for n in range(2 * len(FORBIDDEN))}
+    assert set(scorch.folded("--symfs", "binary_cache")) == {
+        f"app;function{n}" for n in range(2 * len(FORBIDDEN))
+    }
 
 
 def test_a_recorded_path_cannot_leave_the_cache(scorch, device):

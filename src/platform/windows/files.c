@@ -39,11 +39,21 @@ HANDLE sc_windows_open(const char *path, DWORD access, DWORD disposition, DWORD 
     return file;
 }
 
+SRWLOCK *sc_windows_creation_lock(void)
+{
+    static SRWLOCK lock = SRWLOCK_INIT;
+    return &lock;
+}
+
 int sc_os_open(const char *path, sc_os_open_mode mode)
 {
     bool writes = mode == SC_OS_APPEND || mode == SC_OS_CREATE;
+    if (mode == SC_OS_CREATE)
+        AcquireSRWLockShared(sc_windows_creation_lock());
     HANDLE file = sc_windows_open(path, writes ? GENERIC_WRITE : GENERIC_READ,
                                   mode == SC_OS_CREATE ? CREATE_NEW : OPEN_EXISTING, 0);
+    if (mode == SC_OS_CREATE)
+        ReleaseSRWLockShared(sc_windows_creation_lock());
     if (file == INVALID_HANDLE_VALUE) {
         int failure = errno;
         sc_os_status status;

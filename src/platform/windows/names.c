@@ -79,9 +79,7 @@ static wchar_t *with_stand_ins(const char *path)
     for (wchar_t *name = wide + (has_drive(path) ? 2 : 0); *name;) {
         size_t size = wcscspn(name, L"/\\");
         put_stand_ins(name, size);
-        name += size;
-        if (*name)
-            *name++ = '\\';
+        name += size + (name[size] != 0);
     }
     return wide;
 }

@@ -24,6 +24,10 @@ char *sc_windows_plain_path(wchar_t *path);
 HANDLE sc_windows_open(const char *path, DWORD access, DWORD disposition, DWORD flags);
 bool sc_windows_status(HANDLE file, sc_os_status *out);
 
+// Ctrl-C is handled on a thread of its own while the others run on. It holds this, so that none of
+// them creates a file after the clean-up.
+SRWLOCK *sc_windows_creation_lock(void);
+
 HANDLE sc_windows_handle(int fd);
 // Takes the handle over, also on failure. INVALID_HANDLE_VALUE gives -1.
 int sc_windows_descriptor(HANDLE file);

@@ -1,6 +1,6 @@
 #include "platform/signals.h"
 
-#include <windows.h>
+#include "platform/windows/shared.h"
 
 // A handler has no argument to carry it in.
 static const sc_os_handlers *installed;
@@ -8,11 +8,14 @@ static const sc_os_handlers *installed;
 // When the console closes, the process ends as soon as this returns, whatever it says.
 static BOOL WINAPI on_request(DWORD kind)
 {
-    if (kind == CTRL_C_EVENT || kind == CTRL_BREAK_EVENT)
-        return installed->survives_request();
-    while (installed->survives_request()) {
-    }
-    return FALSE;
+    bool can_survive = kind == CTRL_C_EVENT || kind == CTRL_BREAK_EVENT;
+    AcquireSRWLockExclusive(sc_windows_creation_lock());
+    do {
+        if (!installed->survives_request())
+            TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
+    } while (!can_survive);
+    ReleaseSRWLockExclusive(sc_windows_creation_lock());
+    return TRUE;
 }
 
 // A mapped file cannot shrink here, but its drive can go away.
