@@ -14,6 +14,8 @@ from .workloads import Unavailable, Workloads
 RUNS = 5
 QUICK_SECONDS, QUICK_RUNS = 0.02, 50  # Start-up is noisy, and cheap to repeat.
 SLOW_PEER_SECONDS = 3
+FROM_CONDA = Path(__file__).parent.parent / "packages" / "from-conda"
+SYMBOL_SERVER_VARIABLES = {"SAMPLY_USE_DEBUGINFOD", "_NT_SYMBOL_PATH"}
 
 
 class Command(NamedTuple):
@@ -25,10 +27,21 @@ class Failed(Exception):
     """A command did not exit with 0."""
 
 
+@cache
+def samply() -> str:
+    found = subprocess.run([FROM_CONDA, "samply", "samply"], stdout=subprocess.PIPE, text=True)
+    if found.returncode:
+        raise Unavailable("samply is not installed")
+    return found.stdout.strip()
+
+
 class Bench:
     def __init__(self, build: Path, workloads: Workloads, scratch: Path) -> None:
         self.workloads = workloads
         self.scratch = scratch  # The working folder of every command.
+        self.environment = {
+            name: value for name, value in os.environ.items() if name not in SYMBOL_SERVER_VARIABLES
+        } | {"DEBUGINFOD_URLS": ""}
         self.programs = {
             "scorch": str(build.resolve() / "scorch"),
             "floor": str(build.resolve() / "floor"),
@@ -44,6 +57,8 @@ class Bench:
         `{stem}` is its path without the suffix, for the files that lie beside it.
         """
         program, *words = command.line.split()
+        if program == "samply":
+            self.programs[program] = samply()
         if program not in self.programs:
             raise Unavailable(f"{program.upper()} is not set")
         path = self.workloads.path(command.workload)
@@ -53,11 +68,10 @@ class Bench:
         return [self.programs[program], *(word.format(path, stem=stem) for word in words)]
 
     def run(self, arguments: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> float:
-        environment = os.environ | {"DEBUGINFOD_URLS": ""}
         with tempfile.TemporaryFile() as errors:
             start = time.perf_counter()
             status = subprocess.call(
-                arguments, stdout=output, stderr=errors, cwd=self.scratch, env=environment
+                arguments, stdout=output, stderr=errors, cwd=self.scratch, env=self.environment
             )
             elapsed = time.perf_counter() - start
             if status:

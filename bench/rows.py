@@ -9,12 +9,15 @@ from .browser import time_page
 from .growth import GROWTH_CASES
 from .large_cpp import DEBUG_FILE
 from .measure import Bench, Command, Failed
+from .serial import CORES, time_stages
 from .tables import Cells, Figure, Row, Table, duration
 from .terminal import time_first_screen, time_keys
 from .workloads import FLEET_SIZE
 
 ANDROID_SAMPLES = "simpleperf report-sample --show-callchain"
 PERF_REPORT = "perf report --stdio --no-children -g none"
+FIREFOX = "export --format firefox"
+SAMPLY = "samply import --save-only --unstable-presymbolicate -o profile.json {}"
 FLAMEGRAPH = "flamegraph --no_browser -o page.html"
 SYMBOLIZER = f"llvm-symbolizer --obj={{stem}}.symbols/{DEBUG_FILE} @{{stem}}.addresses"
 GRAPH_DRAWING = re.compile(rb"^[ |]*(--)?([\d.]+%--)? ?")
@@ -86,7 +89,8 @@ def peer_row(
             Figure(bench.megabytes(ours), " MB", at_most=megabytes),
         ]
 
-    return Row(row_name(arguments, workload), [label(arguments), workload, f"`{peer}`"], measure)
+    labels = [label(arguments), workload, "`samply import`" if peer == SAMPLY else f"`{peer}`"]
+    return Row(row_name(arguments, workload), labels, measure)
 
 
 def debug_info_row(arguments: str, workload: str, ratio: float, megabytes: float) -> Row:
@@ -118,17 +122,25 @@ def relative_row(arguments: str, workload: str, other: str, at_most: float) -> R
 
 
 def jobs_row(arguments: str, workload: str) -> Row:
-    has_target = workload.startswith("linux")
-
     def measure(bench: Bench) -> Cells:
         one, two = (bench.seconds(scorch(f"{arguments} --jobs {n}", workload)) for n in (1, 2))
-        # Amdahl's law solved for the serial share, so threading's own costs count as serial.
-        serial = 2 * two / one - 1
+        at_least = 1.6 if workload.startswith("linux") else None
+        return [duration(one), duration(two), Figure(one / two, "x", at_least=at_least)]
+
+    return Row(row_name(arguments, workload), [label(arguments), workload], measure)
+
+
+def serial_row(arguments: str, workload: str) -> Row:
+    has_target = workload in ("android-400k", "linux-fp", "linux-dwarf")
+
+    def measure(bench: Bench) -> Cells:
+        stages = time_stages(bench, scorch(f"{arguments} --jobs 2", workload))
+        parts = (stages.alone, stages.produce, stages.commit, stages.load, stages.uneven)
         return [
-            duration(one),
-            duration(two),
-            Figure(one / two, "x", at_least=1.6 if has_target else None),
-            Figure(100 * serial, "%", at_most=15 if has_target else None),
+            duration(stages.total),
+            *(Figure(100 * part / stages.total, "%") for part in parts),
+            Figure(100 * stages.serial_share, "%", at_most=10 if has_target else None),
+            Figure(stages.allowed_gain, "x"),
         ]
 
     return Row(row_name(arguments, workload), [label(arguments), workload], measure)
@@ -209,19 +221,21 @@ def gate_row(language: str) -> Row:
 
 # scorch's arguments, the workload, the peer, how many times faster, and the most megabytes.
 PEER_TARGETS = [
-    ("report", "android-400k", "simpleperf report", 25, 100),
+    ("report", "android-400k", "simpleperf report", 35, 100),
     ("report --children", "android-40k", "simpleperf report --children", 200, None),
     ("report -g", "android-40k", "simpleperf report -g", 50, None),
-    ("stackcollapse", "android-400k", ANDROID_SAMPLES, 80, None),
-    ("script", "android-400k", ANDROID_SAMPLES, 50, 100),
+    ("stackcollapse", "android-400k", ANDROID_SAMPLES, 120, None),
+    ("script", "android-400k", ANDROID_SAMPLES, 80, 100),
     (FLAMEGRAPH, "android-400k", ANDROID_SAMPLES, 30, None),
-    ("report", "linux-fp", PERF_REPORT, 7, 300),
-    ("stackcollapse", "linux-fp", "perf script", 22, 300),
-    ("script", "linux-fp", "perf script", 18, 300),
+    ("report", "linux-fp", PERF_REPORT, 8, 300),
+    ("stackcollapse", "linux-fp", "perf script", 35, 300),
+    ("script", "linux-fp", "perf script", 25, 300),
+    (FIREFOX, "linux-fp", SAMPLY, 12, None),
     (FLAMEGRAPH, "linux-fp", "perf script", 10, None),
     ("summary", "linux-switches", "perf script", 10, 200),
     ("stackcollapse", "linux-dwarf", "perf script --no-inline", 12, 300),
     ("stackcollapse --inline", "linux-dwarf", "perf script", 40, 300),
+    (FIREFOX, "linux-dwarf", SAMPLY, 5, None),
     ("annotate", "linux-dwarf", "perf script", 15, 400),
 ]
 GROWTH_PAIRS = [("android-400k", "android-4m")] + [
@@ -275,8 +289,15 @@ TABLES = [
     Table(
         "jobs",
         "From one job to two",
-        ["scorch", "workload", "one job", "two jobs", "gain", "serial share"],
+        ["scorch", "workload", "one job", "two jobs", "gain"],
         [jobs_row(arguments, workload) for arguments, workload, *_ in PEER_TARGETS],
+    ),
+    Table(
+        "serial",
+        "Work that only one thread can do",
+        ["scorch", "workload", "processor time", "alone", "replay", "commit", "load", "uneven"]
+        + ["serial share", f"allows on {CORES} cores"],
+        [serial_row(arguments, workload) for arguments, workload, *_ in PEER_TARGETS],
     ),
     Table(
         "page",
