@@ -9,6 +9,7 @@ enum {
                   SC_SAMPLE_UNTIMED | SC_SAMPLE_IN_INTERRUPT | SC_SAMPLE_UNMAPPED_CALLER |
                   SC_SAMPLE_CUT_SHORT | SC_SAMPLE_GLUE_HIDDEN | SC_SAMPLE_IN_GLUE,
     PREFETCH_DISTANCE = 8,
+    SPARSE_SLOTS = 1 << 17,
     CACHED_STACKS = 4096, // So few stay in the processor's cache.
 };
 
@@ -214,6 +215,10 @@ static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
         builder->profile->events.items[i].samples += batch->sums[i].samples;
         builder->profile->events.items[i].weight += batch->sums[i].weight;
     }
+    // A sparse table seldom needs a second probe, whose branch cannot be predicted.
+    if (builder->index.count > builder->index.capacity / 4 &&
+        builder->index.capacity < SPARSE_SLOTS)
+        sc_index_grow(&builder->index);
     uint32_t at = 0;
     for (size_t i = 0; i < notes->samples.count; i++) {
         const digested *next = &notes->samples.items[i];

@@ -34,13 +34,6 @@ void *sc_arena_alloc(sc_arena *arena, size_t count, size_t size)
     return memory;
 }
 
-void *sc_arena_alloc_padded(sc_arena *arena, size_t size, size_t padding)
-{
-    if (size + padding > arena->free_size)
-        add_block(arena, size + padding + 7);
-    return sc_arena_alloc(arena, 1, size);
-}
-
 void *sc_arena_alloc_zeroed(sc_arena *arena, size_t count, size_t size)
 {
     return memset(sc_arena_alloc(arena, count, size), 0, count * size);

@@ -15,8 +15,6 @@ typedef struct {
 // Aligned to 8 bytes, and not zeroed.
 SC_NEVER_NULL void *sc_arena_alloc(sc_arena *arena, size_t count, size_t size);
 SC_NEVER_NULL void *sc_arena_alloc_zeroed(sc_arena *arena, size_t count, size_t size);
-// The `padding` bytes after it, 8 or more, may be read, whatever they hold.
-SC_NEVER_NULL void *sc_arena_alloc_padded(sc_arena *arena, size_t size, size_t padding);
 SC_NEVER_NULL void *sc_arena_copy(sc_arena *arena, const void *bytes, size_t size);
 // The copy is followed by a NUL.
 sc_span sc_arena_copy_span(sc_arena *arena, sc_span bytes);

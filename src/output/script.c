@@ -7,9 +7,6 @@
 
 enum { ADDRESS_WIDTH = 16, MOST_KEPT_BYTES = 16 << 20, PREFETCH_DISTANCE = 4 };
 
-// A line is copied in blocks, past its end: the loop then mostly runs once, which is predictable.
-enum { BLOCK_SIZE = 128 };
-
 // One worker's lines for the callers that it has met, each formatted once.
 typedef struct {
     SC_ARRAY(sc_span) by_frame;
@@ -51,18 +48,8 @@ static SC_NO_INLINE void add_and_keep_line(const script *work, frame_lines *line
     }
     lines->size += out->count - start;
     SC_EXTEND(&lines->by_frame, id.index + 1);
-    size_t size = out->count - start;
-    char *kept = sc_arena_alloc_padded(&lines->arena, size, BLOCK_SIZE);
-    lines->by_frame.items[id.index] = (sc_span){memcpy(kept, out->items + start, size), size};
-}
-
-static inline void add_kept_line(sc_span line, sc_buffer *out)
-{
-    SC_RESERVE(out, line.size + BLOCK_SIZE);
-    char *to = out->items + out->count;
-    out->count += line.size;
-    for (size_t at = 0; at < line.size; at += BLOCK_SIZE)
-        memcpy(to + at, line.data + at, BLOCK_SIZE);
+    lines->by_frame.items[id.index] =
+        sc_arena_copy_span(&lines->arena, sc_span_skip(sc_buffer_span(out), start));
 }
 
 // Linux perf shows the -1 of a thread that is going away; simpleperf's scripts have no sign.
@@ -101,7 +88,7 @@ static void add_frames(const script *work, frame_lines *lines, const sc_sample *
     for (uint32_t level = 1; level < sample->depth; level++) {
         sc_frame_id id = sample->frames[level];
         if (SC_LIKELY(id.index < lines->by_frame.count && lines->by_frame.items[id.index].size))
-            add_kept_line(lines->by_frame.items[id.index], out);
+            sc_buffer_add(out, lines->by_frame.items[id.index]);
         else
             add_and_keep_line(work, lines, id, out);
     }

@@ -11,6 +11,7 @@ enum {
     TYPES_IN_USE = 32, // Of the kernel's, and again of perf's own, with room for more to come.
     CACHE_LINE = 64,
     TAIL_SIZE = 24,
+    FAULT_AROUND = 64 << 10, // What Linux maps for one fault.
 };
 
 // 0 unless a whole record lies there.
@@ -144,8 +145,17 @@ static void join_lane(sc_scan *scan, const sc_noted_list *records)
     scan->records.count += records->count;
 }
 
+// In order, so that a file that is not in memory is read ahead; and first, because a prefetch of a
+// page that is not mapped does nothing.
+static void fault_in(sc_span bytes)
+{
+    for (size_t at = 0; at < SC_MIN(bytes.size, SC_SCAN_SIZE); at += FAULT_AROUND)
+        (void)*(const volatile char *)(bytes.data + at);
+}
+
 void sc_scan_fill(sc_scan *scan, const sc_catalog *catalog, sc_span data, uint64_t offset)
 {
+    fault_in(sc_span_skip(data, offset));
     walk_lanes(scan, catalog, sc_span_skip(data, offset), offset);
     scan->runs.count = scan->records.count = 0;
     for (size_t i = 0; i < SC_SCAN_LANES; i++)

@@ -14,37 +14,62 @@ void sc_chain_cache_deinit(sc_chain_cache *cache)
     SC_ARRAY_DEINIT(&cache->frames);
 }
 
-static void count_lookup(sc_chain_cache *cache, bool is_hit)
+void sc_chain_cache_judge(sc_chain_cache *cache, size_t count)
 {
-    cache->hits += is_hit;
-    if (++cache->lookups < TRIAL_LENGTH)
+    cache->samples += (uint32_t)count;
+    if (cache->samples < TRIAL_LENGTH)
         return;
     cache->rest = cache->hits < LEAST_HITS ? REST_LENGTH : 0;
-    cache->lookups = cache->hits = 0;
+    cache->samples = cache->hits = 0;
 }
 
-bool sc_chain_cache_find(sc_chain_cache *cache, const sc_pending *pending, sc_span chain,
-                         sc_cached_chain **out)
+bool sc_chain_cache_wake(sc_chain_cache *cache, size_t count)
 {
-    if (SC_UNLIKELY(!cache->slots)) {
-        cache->slots = sc_alloc_zeroed(SLOTS, sizeof *cache->slots);
-        SC_RESERVE(&cache->frames, MOST_FRAMES / 4);
+    if (cache->rest) {
+        cache->rest -= (uint32_t)SC_MIN(cache->rest, count);
+        return false;
     }
-    if (SC_UNLIKELY(cache->frames.count > MOST_FRAMES)) {
+    if (!cache->slots) {
+        cache->slots = sc_alloc_zeroed(SLOTS, sizeof *cache->slots);
+        SC_RESERVE(&cache->frames, MOST_FRAMES + MOST_FRAMES / 4);
+    } else if (cache->frames.count > MOST_FRAMES) {
         memset(cache->slots, 0, SLOTS * sizeof *cache->slots);
         cache->frames.count = 0;
     }
-    sc_digest digest = sc_digest_bytes(chain.data, chain.size);
-    digest.low ^= sc_hash_u64(pending->ip);
-    digest.high ^=
+    return true;
+}
+
+static sc_cached_chain *slot_of(const sc_chain_cache *cache, sc_chain_key key)
+{
+    return &cache->slots[(key.low ^ key.high) % SLOTS];
+}
+
+sc_chain_key sc_chain_cache_expect(const sc_chain_cache *cache, const sc_pending *pending,
+                                   unsigned mode, const sc_sample_fields *fields)
+{
+    sc_chain_key key = sc_digest_bytes(fields->chain.data, fields->chain.size);
+    key.low = sc_hash_u64(key.low + mode) ^ sc_hash_u64(fields->ip);
+    key.high ^=
         sc_hash_u64((uint64_t)pending->user_maps.version << 32 | pending->kernel_maps.version);
-    sc_cached_chain *entry = *out = &cache->slots[(digest.low ^ digest.high) % SLOTS];
-    bool is_hit = entry->digest.low == digest.low && entry->digest.high == digest.high &&
-                  entry->mode_plus_one == pending->mode + 1U;
-    entry->digest = digest;
-    entry->mode_plus_one = pending->mode + 1U;
-    count_lookup(cache, is_hit);
-    return is_hit;
+    SC_PREFETCH(slot_of(cache, key));
+    return key;
+}
+
+void sc_chain_cache_prefetch(const sc_chain_cache *cache, sc_chain_key key)
+{
+    enum { FRAMES_PER_LINE = 16 };
+    size_t first = slot_of(cache, key)->first_frame;
+    for (size_t line = 0; line < 3; line++)
+        SC_PREFETCH(cache->frames.items + SC_MIN(first + line * FRAMES_PER_LINE, MOST_FRAMES));
+}
+
+sc_cached_chain *sc_chain_cache_find(sc_chain_cache *cache, sc_chain_key key)
+{
+    sc_cached_chain *entry = slot_of(cache, key);
+    entry->is_filled &= entry->key.low == key.low && entry->key.high == key.high;
+    entry->key = key;
+    cache->hits += entry->is_filled;
+    return entry;
 }
 
 static void append(sc_frame_list *list, const sc_frame_id *frames, size_t count)
@@ -60,6 +85,7 @@ void sc_chain_cache_fill(sc_chain_cache *cache, sc_cached_chain *entry, const sc
     entry->first_frame = (uint32_t)cache->frames.count;
     entry->depth = (uint32_t)depth;
     entry->flags = flags;
+    entry->is_filled = true;
     append(&cache->frames, frames, depth);
 }
 

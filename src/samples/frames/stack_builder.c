@@ -5,6 +5,14 @@
 #include "samples/frames/chain_rules.h"
 #include "samples/frames/named_frames.h"
 
+// How many samples ahead of its turn a chain is digested.
+enum { CHAIN_LEAD = 4 };
+
+typedef struct {
+    sc_chain_key key;
+    bool has_key;
+} expected_chain;
+
 struct sc_stack_builder {
     const sc_session *session;
     const sc_recording_info *info;
@@ -103,32 +111,6 @@ static void resolve_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending
         apply_rules(builder, batch, &pending->sample, start);
 }
 
-static inline bool depends_only_on_chain(const sc_pending *pending, const sc_sample_fields *fields)
-{
-    return !fields->stack.size && !fields->branches.size && !pending->deferred_chain.size &&
-           !pending->sample.unwind_failure && !(pending->sample.flags & SC_SAMPLE_WAKER);
-}
-
-static void recall_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending,
-                         const sc_sample_fields *fields)
-{
-    sc_chain_cache *cache = &builder->known_chains;
-    sc_sample *sample = &pending->sample;
-    size_t start = batch->frames.count;
-    sc_cached_chain *entry;
-    if (sc_chain_cache_find(cache, pending, fields->chain, &entry)) {
-        sc_chain_cache_expand(cache, entry, &batch->frames);
-        sample->flags |= entry->flags;
-        if (entry->depth)
-            keep(batch, sample, start, entry->depth);
-        return;
-    }
-    uint32_t recorded_flags = sample->flags;
-    resolve_chain(builder, batch, pending, fields);
-    sc_chain_cache_fill(cache, entry, batch->frames.items + start, batch->frames.count - start,
-                        sample->flags & ~recorded_flags);
-}
-
 static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending)
 {
     sc_sample *sample = &pending->sample;
@@ -148,12 +130,30 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
         sample->raw = fields.raw;
         if (builder->session->rules.samples.branches)
             resolve_branches(builder, batch, pending, fields.branches);
-        else if (depends_only_on_chain(pending, &fields) &&
-                 sc_chain_cache_is_awake(&builder->known_chains))
-            recall_chain(builder, batch, pending, &fields);
         else
             resolve_chain(builder, batch, pending, &fields);
     }
+}
+
+static void recall_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending,
+                         sc_chain_key key)
+{
+    sc_chain_cache *cache = &builder->known_chains;
+    sc_sample *sample = &pending->sample;
+    size_t start = batch->frames.count;
+    sc_cached_chain *entry = sc_chain_cache_find(cache, key);
+    if (entry->is_filled) {
+        sample->raw = (sc_span){0};
+        sc_chain_cache_expand(cache, entry, &batch->frames);
+        sample->flags |= entry->flags;
+        if (entry->depth)
+            keep(batch, sample, start, entry->depth);
+        return;
+    }
+    uint32_t recorded_flags = sample->flags;
+    resolve(builder, batch, pending);
+    sc_chain_cache_fill(cache, entry, batch->frames.items + start, batch->frames.count - start,
+                        sample->flags & ~recorded_flags);
 }
 
 static inline sc_record record_of(const sc_turn *turn)
@@ -223,9 +223,51 @@ static void complete_samples(const sc_stack_builder *builder, sc_batch *batch)
     }
 }
 
-void sc_stack_builder_run(sc_stack_builder *builder, sc_batch *batch)
+// It has no key unless the chain is all that the sample's frames depend on.
+static inline expected_chain expect_chain(const sc_stack_builder *builder, const sc_batch *batch,
+                                          const sc_turn *turn)
 {
-    SC_RESERVE(&batch->frames, 1);
+    const sc_pending *pending = &batch->pending.items[turn->pending];
+    sc_record record =
+        turn->body ? record_of(turn) : (sc_record){pending->body, .misc = pending->mode};
+    sc_sample_fields fields;
+    if (!record.body.size || pending->deferred_chain.size || pending->sample.unwind_failure ||
+        (pending->sample.flags & (SC_SAMPLE_WAKER | SC_SAMPLE_STACKLESS)) ||
+        !sc_sample_fields_decode(&builder->info->attrs.items[pending->attr], record.body,
+                                 &fields) ||
+        fields.stack.size || fields.branches.size || fields.raw.size)
+        return (expected_chain){0};
+    return (expected_chain){
+        sc_chain_cache_expect(&builder->known_chains, pending, sc_record_mode(&record), &fields),
+        true};
+}
+
+static void resolve_by_chains(sc_stack_builder *builder, sc_batch *batch)
+{
+    const sc_turn *turns = batch->turns.items;
+    size_t count = batch->turns.count;
+    expected_chain ring[CHAIN_LEAD] = {0};
+    for (size_t i = 0; i < count + CHAIN_LEAD; i++) {
+        expected_chain due = ring[i % CHAIN_LEAD];
+        if (i + CHAIN_LEAD < count)
+            prefetch_record(builder, batch, &turns[i + CHAIN_LEAD]);
+        if (i < count)
+            ring[i % CHAIN_LEAD] = expect_chain(builder, batch, &turns[i]);
+        sc_chain_cache_prefetch(&builder->known_chains,
+                                ring[(i + CHAIN_LEAD / 2) % CHAIN_LEAD].key);
+        if (i < CHAIN_LEAD)
+            continue;
+        sc_pending *pending = take_turn(builder, batch, &turns[i - CHAIN_LEAD]);
+        if (due.has_key)
+            recall_chain(builder, batch, pending, due.key);
+        else
+            resolve(builder, batch, pending);
+    }
+    sc_chain_cache_judge(&builder->known_chains, count);
+}
+
+static void resolve_by_addresses(sc_stack_builder *builder, sc_batch *batch)
+{
     size_t distance = builder->needs_callers ? 2 : 10;
     const sc_turn *turns = batch->turns.items;
     for (size_t i = 0; i < batch->turns.count; i++) {
@@ -235,5 +277,16 @@ void sc_stack_builder_run(sc_stack_builder *builder, sc_batch *batch)
         }
         resolve(builder, batch, take_turn(builder, batch, &turns[i]));
     }
+}
+
+void sc_stack_builder_run(sc_stack_builder *builder, sc_batch *batch)
+{
+    SC_RESERVE(&batch->frames, 1);
+    bool has_chains = builder->needs_callers && !builder->info->recorder->names_frames &&
+                      !builder->session->rules.samples.branches;
+    if (has_chains && sc_chain_cache_wake(&builder->known_chains, batch->turns.count))
+        resolve_by_chains(builder, batch);
+    else
+        resolve_by_addresses(builder, batch);
     complete_samples(builder, batch);
 }
