@@ -109,26 +109,35 @@ static void study_work(void *summary, size_t part, unsigned thread SC_UNUSED)
         weigh_functions(summary);
 }
 
-void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event)
+void sc_summary_begin(sc_summary *summary, const sc_profile *profile, uint32_t event)
 {
-    *summary = (sc_summary){
-        .profile = profile,
-        .event = &profile->events.items[event],
-        .duration_ns = sc_profile_duration_ns(profile),
-        .on_cpu = sc_slice_of(profile, (sc_slice_request){event, SC_ON_CPU}),
-        .off_cpu = sc_slice_of(profile, (sc_slice_request){event, SC_OFF_CPU}),
-    };
+    *summary = (sc_summary){profile, &profile->events.items[event]};
+    sc_functions_init(&summary->functions, profile->session, NULL);
+}
+
+void sc_summary_finish(sc_summary *summary)
+{
+    const sc_profile *profile = summary->profile;
+    uint32_t event = (uint32_t)(summary->event - profile->events.items);
+    summary->duration_ns = sc_profile_duration_ns(profile);
+    summary->on_cpu = sc_slice_of(profile, (sc_slice_request){event, SC_ON_CPU});
+    summary->off_cpu = sc_slice_of(profile, (sc_slice_request){event, SC_OFF_CPU});
     summary->work = summary->on_cpu.all.samples ? &summary->on_cpu : &summary->off_cpu;
     for (size_t i = 0; i < profile->inputs.count; i++)
         summary->recorded_samples += profile->inputs.items[i].totals.recorded_samples;
     sc_slice both = sc_slice_of(profile, (sc_slice_request){event});
     summary->threads = sc_thread_groups_of(&both.stacks);
     sc_slice_deinit(&both);
-    sc_functions_init(&summary->functions, profile->session, NULL);
     find_waits(summary);
     // Trimming waits fills in a cache, so it is for one thread.
     sc_parallel_for(summary->work == &summary->off_cpu ? 1 : profile->session->jobs, 2, study_work,
                     summary);
+}
+
+void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event)
+{
+    sc_summary_begin(summary, profile, event);
+    sc_summary_finish(summary);
 }
 
 void sc_summary_deinit(sc_summary *summary)

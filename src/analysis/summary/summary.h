@@ -39,6 +39,10 @@ typedef struct {
 } sc_summary;
 
 void sc_summary_init(sc_summary *summary, const sc_profile *profile, uint32_t event);
+// The same in two steps. The first sets the profile, the event and the functions, which other
+// threads may read during the second.
+void sc_summary_begin(sc_summary *summary, const sc_profile *profile, uint32_t event);
+void sc_summary_finish(sc_summary *summary);
 void sc_summary_deinit(sc_summary *summary);
 
 // A thread's part of the work.

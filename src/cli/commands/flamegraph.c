@@ -3,6 +3,7 @@
 #include "analysis/events.h"
 #include "analysis/source/warnings.h"
 #include "base/file.h"
+#include "base/workers.h"
 #include "cli/browser.h"
 #include "cli/command.h"
 #include "cli/options/sources.h"
@@ -96,13 +97,32 @@ static void list_sources(const sc_flame *flame, sc_source_files *files, sc_listi
     sc_listings_warn(sources, &(sc_log){note_on_page, .context = heading});
 }
 
-static void write_flame(const sc_call *call, const sc_summary *summary, sc_source_files *files,
+typedef struct {
+    sc_summary *summary;
+    const sc_flame *flame;
+    sc_flame_data data;
+} groundwork;
+
+static void lay_groundwork(void *context, size_t part, unsigned thread SC_UNUSED)
+{
+    groundwork *work = context;
+    if (part == 0)
+        sc_summary_finish(work->summary);
+    else
+        work->data = sc_flame_data_of(work->flame);
+}
+
+// The summary is only begun: a page's data is made while it is finished.
+static void write_flame(const sc_call *call, sc_summary *summary, sc_source_files *files,
                         sc_writer *out)
 {
     const settings *chosen = call->settings;
     sc_flame_style style = chosen->style;
     style.main_thread_first = chosen->inferno_style == STYLE_OLD;
     sc_flame flame = sc_flame_of_summary(summary, chosen->inferno_style == STYLE_OLD);
+    groundwork work = {summary, &flame};
+    sc_parallel_for(summary->profile->session->jobs, is_picture(chosen) ? 1 : 2, lay_groundwork,
+                    &work);
     sc_arena arena = {0};
     flame.command = (sc_flame_command){call->inputs, sc_options_spell(call, &arena)};
     if (chosen->inferno_style == STYLE_OLD)
@@ -115,7 +135,9 @@ static void write_flame(const sc_call *call, const sc_summary *summary, sc_sourc
     if (is_picture(chosen))
         sc_flame_svg_write(&flame, &heading, &style, out);
     else
-        sc_flame_page_write(&flame, &heading, &style, chosen->embeds_source ? &sources : NULL, out);
+        sc_flame_page_write(&flame, &work.data, &heading, &style,
+                            chosen->embeds_source ? &sources : NULL, out);
+    sc_flame_data_deinit(&work.data);
     sc_listings_deinit(&sources);
     sc_flame_heading_deinit(&heading);
     sc_flame_deinit(&flame);
@@ -150,7 +172,7 @@ static sc_error *draw(sc_call *call, sc_source_files *files)
     sc_writer *out;
     SC_TRY(sc_call_open_output(call, chosen->path, &out));
     sc_summary summary;
-    sc_summary_init(&summary, profile, sc_events_default(profile));
+    sc_summary_begin(&summary, profile, sc_events_default(profile));
     write_flame(call, &summary, files, out);
     sc_summary_deinit(&summary);
     SC_TRY(sc_call_close_output(call, NULL));

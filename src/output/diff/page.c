@@ -37,7 +37,9 @@ void sc_diff_write_page(const sc_diff *diff, const sc_spelled_options *options, 
     add_result(&heading, diff);
     sc_flame_style style = {
         .title = "What changed", .min_percent = SC_FLAME_USUAL_MIN_PERCENT, .one_graph = true};
-    sc_flame_page_write(&flame, &heading, &style, NULL, out);
+    sc_flame_data data = sc_flame_data_of(&flame);
+    sc_flame_page_write(&flame, &data, &heading, &style, NULL, out);
+    sc_flame_data_deinit(&data);
     sc_flame_heading_deinit(&heading);
     sc_flame_deinit(&flame);
 }

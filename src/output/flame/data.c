@@ -4,7 +4,6 @@
 
 #include "analysis/model/stack_tree.h"
 #include "base/base64.h"
-#include "output/flame/description.h"
 
 // A small block is worth some effort; on a large one, effort costs more time than it saves bytes.
 enum { SMALL_BLOCK_SIZE = 1 << 20, SMALL_BLOCK_LEVEL = 6, LARGE_BLOCK_LEVEL = 1 };
@@ -167,30 +166,43 @@ static sc_buffer compress(sc_span block)
     return packed;
 }
 
-void sc_flame_data_add(const sc_flame *flame, const sc_flame_style *style,
-                       const sc_listings *sources, sc_buffer *out)
+sc_flame_data sc_flame_data_of(const sc_flame *flame)
 {
     page_data data = {0};
     sc_stack_tree_init(&data.tree);
     uint32_t *labels = labels_of(flame);
     (flame->diff ? add_sides : add_timeline)(&data, flame, labels);
     free(labels);
+    sc_stack_tree_close(&data.tree);
     number_functions(&data);
     data.contents.node_count = data.tree.nodes.count;
     data.contents.sample_count = data.samples.count;
 
+    sc_buffer columns = {0};
+    add_tree(&columns, &data.tree);
+    sc_stack_tree_deinit(&data.tree);
+    add_samples(&columns, data.samples.items, data.samples.count);
+    SC_ARRAY_DEINIT(&data.samples);
+    return (sc_flame_data){columns, data.contents};
+}
+
+void sc_flame_data_deinit(sc_flame_data *data)
+{
+    sc_buffer_deinit(&data->columns);
+    SC_ARRAY_DEINIT(&data->contents.functions);
+    sc_map_deinit(&data->contents.places);
+}
+
+void sc_flame_data_add(const sc_flame_data *data, const sc_flame *flame,
+                       const sc_flame_style *style, const sc_listings *sources, sc_buffer *out)
+{
     sc_buffer description = {0};
-    sc_flame_describe(flame, style, &data.contents, sources, &description);
+    sc_flame_describe(flame, style, &data->contents, sources, &description);
     sc_buffer block = {0};
     sc_buffer_add_uleb(&block, description.count);
     sc_buffer_add(&block, sc_buffer_span(&description));
     sc_buffer_deinit(&description);
-    add_tree(&block, &data.tree);
-    add_samples(&block, data.samples.items, data.samples.count);
-    sc_stack_tree_deinit(&data.tree);
-    SC_ARRAY_DEINIT(&data.samples);
-    SC_ARRAY_DEINIT(&data.contents.functions);
-    sc_map_deinit(&data.contents.places);
+    sc_buffer_add(&block, sc_buffer_span(&data->columns));
     sc_buffer packed = compress(sc_buffer_span(&block));
     sc_buffer_deinit(&block);
     sc_base64_add(out, sc_buffer_span(&packed));

@@ -40,7 +40,8 @@ typedef struct {
     sc_keys thread_numbers;
 } sc_flame;
 
-// For a page, the summary's profile needs a timeline, and its inputs apart.
+// For a page, the summary's profile needs a timeline, and its inputs apart. The summary need only
+// be begun, until the flame's heading or findings are written.
 sc_flame sc_flame_of_summary(const sc_summary *summary, bool counts_samples);
 sc_flame sc_flame_of_diff(const sc_diff *diff);
 void sc_flame_deinit(sc_flame *flame);

@@ -1,6 +1,5 @@
 #include "output/flame/page.h"
 
-#include "output/flame/data.h"
 #include "output/flame/markup.h"
 #include "web_templates.h" // Made from web/ by cmake/embed_web.cmake.
 
@@ -47,8 +46,9 @@ static void add_embedded(sc_buffer *out, sc_span page)
         sc_markup_add(out, page);
 }
 
-void sc_flame_page_write(const sc_flame *flame, const sc_flame_heading *heading,
-                         const sc_flame_style *style, const sc_listings *sources, sc_writer *out)
+void sc_flame_page_write(const sc_flame *flame, const sc_flame_data *data,
+                         const sc_flame_heading *heading, const sc_flame_style *style,
+                         const sc_listings *sources, sc_writer *out)
 {
     sc_buffer page = {0};
     sc_span template = {(const char *)web_page, sizeof web_page};
@@ -62,7 +62,7 @@ void sc_flame_page_write(const sc_flame *flame, const sc_flame_heading *heading,
         else if (sc_span_is(slot, "notices"))
             add_notices(&page, &heading->notices);
         else if (sc_span_is(slot, "data"))
-            sc_flame_data_add(flame, style, sources, &page);
+            sc_flame_data_add(data, flame, style, sources, &page);
         else if (sc_span_is(slot, "style"))
             sc_buffer_add_bytes(&page, web_style, sizeof web_style);
         else if (sc_span_is(slot, "script"))
