@@ -157,7 +157,11 @@ def test_the_page_and_pprof_have_the_lines(scorch):
     record_mixed()
     scorch("flamegraph", "--source", "-s", "src", "--no-browser", "-o", "page.html")
     packed = max(re.findall(r"[\w+/=]+(?=\s*</script>)", Path("page.html").read_text()), key=len)
-    assert b'[5,"    first();",1000,1000]' in zlib.decompress(base64.b64decode(packed))
+    data = zlib.decompress(base64.b64decode(packed))
+    assert b'[5,"    first();",1000,1000]' in data
+    assert (
+        b'"unplaced":[["ART compiled it, and the recording has no lines for that",100,100],' in data
+    )
     scorch("export", "--format", "pprof", "-o", "out.pb.gz")
     assert CART_FILE.encode() in gzip.decompress(Path("out.pb.gz").read_bytes())
 

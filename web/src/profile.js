@@ -35,7 +35,9 @@
  * @property {string} [inlined] The label of the function, if it is inlined into the listed one.
  * @property {[number: number, text: string, self: number, total: number][]} lines
  *
- * @typedef {{weight: number, listings: {routine: number, passages: Passage[]}[]}} Sources
+ * @typedef {[why: string, self: number, total: number]} Unplaced A cost that is on no line.
+ * @typedef {{routine: number, unplaced: Unplaced[], passages: Passage[]}} Listing
+ * @typedef {{weight: number, listings: Listing[]}} Sources
  *
  * @typedef {{routine: number, weight: number, level: number}} Finding
  * @typedef {object} Topic One of the lists of `summary`.

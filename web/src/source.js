@@ -1,7 +1,7 @@
 // A function's source, with what each line cost in the whole recording.
 import { element } from "./dom.js";
 import { baseName, formatShare } from "./format.js";
-/** @import { Passage, Profile } from "./profile.js" */
+/** @import { Passage, Profile, Unplaced } from "./profile.js" */
 
 /**
  * @param {Passage} passage
@@ -27,22 +27,32 @@ function listingOf({ file, inlined, lines }, whole) {
 }
 
 /**
+ * @param {Unplaced} unplaced
+ * @param {number} whole
+ */
+function remarkOn([why, self, total], whole) {
+  const cost = `${formatShare(self, whole)} self and ${formatShare(total, whole)} total`;
+  return element("p", { className: "remark unplaced" }, `No line for ${cost}: ${why}.`);
+}
+
+/**
  * @param {Profile} profile
  * @param {number} routine
  * @returns {HTMLElement[]}
  */
 export function sourceSection({ sources, events, firstEvent }, routine) {
   if (!sources) return [];
-  const passages = sources.listings
-    .filter((listing) => listing.routine === routine)
-    .flatMap((listing) => listing.passages);
-  if (!passages.length) {
+  const listings = sources.listings.filter((listing) => listing.routine === routine);
+  const passages = listings.flatMap((listing) => listing.passages);
+  const unplaced = listings.flatMap((listing) => listing.unplaced);
+  if (!passages.length && !unplaced.length) {
     const why = "No source: this function is not among the hottest, or its lines were not found.";
     return [element("p", { className: "remark" }, why)];
   }
   const scope = `shares of all ${events[firstEvent].name} in the recording`;
   return [
     element("h3", {}, "Source", element("small", {}, scope)),
+    ...unplaced.map((cost) => remarkOn(cost, sources.weight)),
     ...passages.map((passage) => listingOf(passage, sources.weight)),
   ];
 }

@@ -28,10 +28,26 @@ static void add_passage(sc_json *json, const sc_passage *passage)
     sc_json_close(json, '}');
 }
 
+static void add_unplaced(sc_json *json, const sc_cost *by_outcome)
+{
+    sc_json_open(json, '[');
+    for (sc_line_outcome why = SC_LINE_NOT_LOGGED; why < SC_LINE_OUTCOMES; why++) {
+        if (!by_outcome[why].total)
+            continue;
+        sc_json_open(json, '[');
+        sc_json_text(json, sc_line_outcome_text(why));
+        sc_json_unsigned(json, by_outcome[why].self);
+        sc_json_unsigned(json, by_outcome[why].total);
+        sc_json_close(json, ']');
+    }
+    sc_json_close(json, ']');
+}
+
 static void add_listing(sc_json *json, uint32_t function, const sc_listing *listing)
 {
     sc_json_open(json, '{');
     sc_json_unsigned(sc_json_key(json, "routine"), function);
+    add_unplaced(sc_json_key(json, "unplaced"), listing->unplaced);
     sc_json_open(sc_json_key(json, "passages"), '[');
     for (size_t i = 0; i < listing->passages.count; i++)
         if (listing->passages.items[i].file->is_readable)
