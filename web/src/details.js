@@ -51,8 +51,7 @@ function describeRoutine(store, weights, routine) {
     ];
   }
   const { name, label, library, judged } = store.profile.routines[routine];
-  const { self, total } = store.routineCosts;
-  const { callers, callees } = weights.around(routine);
+  const { self, total, callers, callees } = weights.around(routine);
   const scope = store.profile.isComparison ? "" : `, of ${scopeOf(weights)}`;
   /** @type {(title: string, costs: Costs, judgement?: Judgement) => HTMLElement} */
   const costRow = (title, costs, judgement) =>
@@ -89,7 +88,7 @@ export function setUpDetails(store) {
   const refill = () => fill(store.state.selected < 0 ? null : store.weights, store.state.selected);
   store.subscribe(() => {
     pane.hidden = !store.state.details;
-    // It walks the whole tree, so the graph is drawn first.
+    // The graph is drawn first.
     if (!pane.hidden) requestAnimationFrame(() => setTimeout(refill));
   });
 }

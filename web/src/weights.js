@@ -160,32 +160,38 @@ export class Weights {
   }
 
   /**
-   * What a function costs by its callers, and by its callees. It is never among them itself.
+   * What one function costs: in itself, in all, by its callers and by its callees. It is never
+   * among those itself. A stack counts once for a call, at the outermost place where it is made.
    * @param {number} chosen
    */
   around(chosen) {
     const { routine, parent, firstChild, nextSibling } = this.profile.tree;
     const count = this.profile.routines.length;
-    const [callers, callees] = [0, 1].map(() => new Costs(count, this.total.part));
-    // A stack counts once for a call, at the outermost place where it is made.
-    const addCall = (
-      /** @type {Costs} */ costs,
-      /** @type {number} */ other,
-      /** @type {number} */ node,
-    ) => {
-      if (other < 0 || other === chosen || !(this.total.first[node] || this.total.second[node]))
-        return;
-      for (let at = parent[node]; at; at = parent[at]) {
-        if (routine[at] === routine[node] && routine[parent[at]] === routine[parent[node]]) return;
-      }
-      costs.add(other, this.total, node);
-    };
+    const [self, total, callers, callees] = [0, 1, 2, 3].map(
+      () => new Costs(count, this.total.part),
+    );
+    // By function: the last node above which it calls the chosen one, or is called by it.
+    const [callsAbove, isCalledAbove] = [new Int32Array(count), new Int32Array(count)];
     for (let node = routine.indexOf(chosen); node > 0; node = routine.indexOf(chosen, node + 1)) {
-      addCall(callers, routine[parent[node]], node);
-      for (let callee = firstChild[node]; callee; callee = nextSibling[callee])
-        addCall(callees, routine[callee], callee);
+      if (!this.total.first[node] && !this.total.second[node]) continue;
+      let isOutermost = true;
+      for (let below = node, at = parent[node]; at; below = at, at = parent[at]) {
+        if (routine[at] !== chosen) continue;
+        isOutermost = false;
+        isCalledAbove[routine[below]] = node;
+        if (routine[parent[at]] >= 0) callsAbove[routine[parent[at]]] = node;
+      }
+      self.add(chosen, this.self, node);
+      if (isOutermost) total.add(chosen, this.total, node);
+      const caller = routine[parent[node]];
+      if (caller >= 0 && caller !== chosen && callsAbove[caller] !== node)
+        callers.add(caller, this.total, node);
+      for (let child = firstChild[node]; child; child = nextSibling[child]) {
+        if (routine[child] !== chosen && isCalledAbove[routine[child]] !== node)
+          callees.add(routine[child], this.total, child);
+      }
     }
-    return { callers, callees };
+    return { self, total, callers, callees };
   }
 }
 

@@ -99,7 +99,11 @@ function assertNeighboursEqual(weights, routine, words) {
     run(process.env.SCORCH, "report", ...words, "--callers", name, "--json"),
   );
   const own = answer.functions.find((/** @type {{name: string}} */ it) => it.name === name);
-  for (const [side, costs] of Object.entries(weights.around(routine))) {
+  const { self, total, ...neighbours } = weights.around(routine);
+  const all = weights.byRoutine();
+  assert.deepEqual(self.at(routine), all.self.at(routine), `self of ${name}: ${words}`);
+  assert.deepEqual(total.at(routine), all.total.at(routine), `total of ${name}: ${words}`);
+  for (const [side, costs] of Object.entries(neighbours)) {
     /** @type {{name: string, weight: number}[]} */
     const listed = own[side];
     const expected = Object.fromEntries(listed.map((it) => [it.name, it.weight]));
