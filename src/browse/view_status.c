@@ -9,7 +9,7 @@
 static double seconds_at(const sc_scene *scene, uint64_t time_ns)
 {
     const sc_profile *profile = scene->browser->subject->profiles[SC_NOW];
-    return (double)(time_ns - SC_MIN(time_ns, profile->inputs.items[0].totals.first_time_ns)) / 1e9;
+    return (double)(time_ns - SC_MIN(time_ns, profile->inputs.items[0].totals.origin_ns)) / 1e9;
 }
 
 void sc_draw_timeline(const sc_scene *scene)

@@ -165,6 +165,15 @@ def test_what_is_applied_is_shown_undone_and_printed(terminal, browse, keys, sta
     assert cells(browse(*shlex.split(command))) == cells(narrowed)
 
 
+def test_the_timeline_counts_as_time_does(scorch, browse):
+    recording = small_app(Simpleperf())
+    for stack, seconds in ("main;a", 2), ("main;b", 1), ("main;work", 5):
+        recording.sample(stack, time=seconds * 10**9)
+    recording.write()
+    assert list(scorch.folded("--time", "2.9-3.1")) == ["app;main;work"]
+    assert browse()[1].endswith(" 3.000s")
+
+
 def test_events_are_chosen(terminal, browse):
     recording = small_app(Simpleperf(Event("cpu-cycles"), Event("instructions")))
     recording.sample("main;a", period=3)
