@@ -91,7 +91,7 @@ export class Graph {
     const { state, profile } = this.#store;
     byId("graph-view").hidden = state.view === "table";
     if (state.view === "table") {
-      showStatus(null);
+      showStatus(null, false);
       this.#point(null);
       return;
     }

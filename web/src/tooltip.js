@@ -5,9 +5,12 @@ import { byId, element, placeBeside } from "./dom.js";
 
 const POINTER_GAP = 14;
 
-/** @param {Box | null} box */
-export function showStatus(box) {
-  byId("hint").hidden = box !== null;
+/**
+ * @param {Box | null} box
+ * @param {boolean} hasGraph Without one, the hint about its keys would be wrong.
+ */
+export function showStatus(box, hasGraph = true) {
+  byId("hint").hidden = box !== null || !hasGraph;
   byId("status-name").textContent = box && nameOf(box);
   byId("status-cost").textContent = box && figuresOf(box)[0].join(" ");
 }

@@ -33,8 +33,9 @@ pageTest("either side can give the widths", async (user) => {
   assert.match(String(await user.status()), /appeared/);
 });
 
-pageTest("the table ranks by change, of the mean run", async (user) => {
+pageTest("the table ranks by change, of the mean run", async (user, page) => {
   await user.open("diff", "view=table");
+  assert.ok(await page.locator("#hint").isHidden());
   assert.deepEqual(Object.entries(await user.costs()), [
     ["slower", [1000e6, 1000e6]],
     ["faster", [-500e6, -500e6]],
