@@ -167,6 +167,8 @@ def test_numbers(scorch, known):
     scorch("flamegraph", known, "-o", "empty.html", "--tid", 999)
     scorch("flamegraph", known, "-o", "filtered.html", "--tid", 101)
     scorch("flamegraph", write_pools(), "-o", "pools.html")
+    large = "".join(f"main;f{n}_{'x' * 200} {n + 1}\n" for n in range(12_000))
+    scorch("flamegraph", "-i", "-", "-o", "large.html", stdin=large.encode())
     drive("numbers")
 
 

@@ -62,7 +62,7 @@ async function inflate(base64) {
     writer.write(packed),
     writer.close(),
   ]);
-  return new Uint8Array(bytes);
+  return bytes;
 }
 
 /**
@@ -168,11 +168,14 @@ function routinesOf({ functions, libraries }) {
 }
 
 /**
- * @param {string} base64
+ * @param {string} text
  * @returns {Promise<Profile>}
  */
-export async function decodeProfile(base64) {
-  const reader = new Reader(await inflate(base64));
+export async function decodeProfile(text) {
+  const pieces = await Promise.all(text.split(" ").map(inflate));
+  const block = new Uint8Array(pieces.reduce((size, { byteLength }) => size + byteLength, 0));
+  pieces.forEach((piece, i) => block.set(new Uint8Array(piece), i * pieces[0].byteLength));
+  const reader = new Reader(block);
   /** @type {Description} */
   const description = JSON.parse(reader.text());
   /** @type {Set<number>} */

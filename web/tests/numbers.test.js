@@ -254,3 +254,30 @@ pageTest("no samples is said in words", async (user, page) => {
   await user.open("empty");
   assert.ok(await page.getByText("No samples").isVisible());
 });
+
+pageTest("data of several pieces is read whole", async (user) => {
+  await user.open("large", "view=table&search=^f11999_|^f0_");
+  assert.deepEqual(Object.values(await user.costs()), [
+    [12000, 12000],
+    [1, 1],
+  ]);
+});
+
+pageTest("the wheel zooms the chart about the pointer, and moves it", async (user, page) => {
+  await user.open("waits", "view=chart&time=0.2-0.6&details=false");
+  const canvas = await page.locator("#canvas").boundingBox();
+  assert.ok(canvas);
+  await page.mouse.move(canvas.x + canvas.width / 2, canvas.y + 40);
+  /** @type {(key: string, delta: number) => Promise<string[]>} */
+  const turn = async (key, delta) => {
+    const earlier = page.url();
+    await page.keyboard.down(key);
+    await page.mouse.wheel(0, delta);
+    await page.waitForURL((url) => url.href !== earlier);
+    await page.keyboard.up(key);
+    const ends = await Promise.all(["#from", "#to"].map((id) => page.locator(id).inputValue()));
+    return ends.map((end) => Number(end).toFixed(2));
+  };
+  assert.deepEqual(await turn("Control", -200), ["0.30", "0.50"]);
+  assert.deepEqual(await turn("Shift", canvas.width / 2), ["0.40", "0.60"]);
+});

@@ -4,9 +4,10 @@
 
 #include "analysis/model/stack_tree.h"
 #include "base/base64.h"
+#include "base/workers.h"
 
 // A small block is worth some effort; on a large one, effort costs more time than it saves bytes.
-enum { SMALL_BLOCK_SIZE = 1 << 20, SMALL_BLOCK_LEVEL = 6, LARGE_BLOCK_LEVEL = 1 };
+enum { PIECE_SIZE = 1 << 20, SMALL_BLOCK_LEVEL = 6, LARGE_BLOCK_LEVEL = 1 };
 
 // A wait can begin before the first sample. web/src/decode.js takes this off again.
 static const uint64_t LEAD_NS = 100000000000000;
@@ -152,18 +153,39 @@ static void add_samples(sc_buffer *block, const page_sample *samples, size_t cou
     add_times(block, samples, count);
 }
 
-static sc_buffer compress(sc_span block)
+typedef struct {
+    sc_span block;
+    sc_buffer *texts; // By piece.
+} packing;
+
+static void pack_piece(void *context, size_t index, unsigned thread SC_UNUSED)
 {
+    const packing *work = context;
+    sc_span piece = sc_span_head(sc_span_skip(work->block, index * PIECE_SIZE), PIECE_SIZE);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(
-        block.size <= SMALL_BLOCK_SIZE ? SMALL_BLOCK_LEVEL : LARGE_BLOCK_LEVEL);
+        work->block.size <= PIECE_SIZE ? SMALL_BLOCK_LEVEL : LARGE_BLOCK_LEVEL);
     if (!compressor)
         sc_out_of_memory();
     sc_buffer packed = {0};
-    SC_RESERVE(&packed, libdeflate_zlib_compress_bound(compressor, block.size));
+    SC_RESERVE(&packed, libdeflate_zlib_compress_bound(compressor, piece.size));
     packed.count =
-        libdeflate_zlib_compress(compressor, block.data, block.size, packed.items, packed.capacity);
+        libdeflate_zlib_compress(compressor, piece.data, piece.size, packed.items, packed.capacity);
     libdeflate_free_compressor(compressor);
-    return packed;
+    sc_base64_add(&work->texts[index], sc_buffer_span(&packed));
+    sc_buffer_deinit(&packed);
+}
+
+static void add_packed(sc_buffer *out, sc_span block, unsigned jobs)
+{
+    size_t count = (block.size + PIECE_SIZE - 1) / PIECE_SIZE;
+    packing work = {block, sc_alloc_zeroed(count, sizeof(sc_buffer))};
+    sc_parallel_for(jobs, count, pack_piece, &work);
+    for (size_t i = 0; i < count; i++) {
+        sc_buffer_add_text(out, i ? " " : "");
+        sc_buffer_add(out, sc_buffer_span(&work.texts[i]));
+        sc_buffer_deinit(&work.texts[i]);
+    }
+    free(work.texts);
 }
 
 sc_flame_data sc_flame_data_of(const sc_flame *flame)
@@ -203,8 +225,6 @@ void sc_flame_data_add(const sc_flame_data *data, const sc_flame *flame,
     sc_buffer_add(&block, sc_buffer_span(&description));
     sc_buffer_deinit(&description);
     sc_buffer_add(&block, sc_buffer_span(&data->columns));
-    sc_buffer packed = compress(sc_buffer_span(&block));
+    add_packed(out, sc_buffer_span(&block), flame->profile->session->jobs);
     sc_buffer_deinit(&block);
-    sc_base64_add(out, sc_buffer_span(&packed));
-    sc_buffer_deinit(&packed);
 }

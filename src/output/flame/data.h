@@ -1,4 +1,5 @@
-// The page's data block, which web/src/decode.js reads: zlib in base64. Numbers are LEB128.
+// The page's data block, which web/src/decode.js reads. Each MiB of it is zlib in base64, so that
+// threads can share the packing, and spaces part them. Numbers are LEB128.
 //
 //     the size of the description, and then that: see description.h
 //     for each node but the root: how many nodes lie between its parent and it
