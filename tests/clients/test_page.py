@@ -2,11 +2,12 @@
 
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from support import ROOT, Event, Simpleperf, random_recording
+from support import ROOT, Event, Simpleperf, random_recording, small_app
 
 MS = 1_000_000
 DRAW = "ui::View<int>::draw(Canvas&) const"
@@ -213,6 +214,28 @@ def test_diff(scorch):
     scorch("diff", *sides, "-o", "split.html")
     scorch("diff", *sides, "--json", "-o", "split.json")
     drive("diff")
+
+
+def test_a_slower_whole_with_no_slower_function_is_explained(scorch):
+    def side(name, weight):
+        stacks = [
+            [f"main;f{n} {weight + (n + run) % 5 * 30}\n" for n in range(50)] for run in range(5)
+        ]
+        for run, lines in enumerate(stacks):
+            Path(f"{name}{run}.folded").write_text("".join(lines))
+        return sorted(Path().glob(f"{name}?.folded"))
+
+    sides = "--before", *side("a", 1000), "--after", *side("b", 1053)
+    scorch("diff", *sides, "--remove-method", "main", "-o", "diff.html")
+    assert "Slower: the whole is slower by 5.0%, but no function" in Path("diff.html").read_text()
+
+
+def test_a_comparison_has_the_caveats_of_its_sides(scorch):
+    whole = small_app(Simpleperf(), {"main;work;a": 900}).write("whole.data")
+    cut = small_app(Simpleperf(), {"main;work;a": 600, "a": 300}).write("cut.data")
+    assert "cut off" in scorch("diff", whole, cut, "-o", "diff.html").err
+    caveats = re.findall('<li class="caveat">([^<]*)', Path("diff.html").read_text())
+    assert caveats == ["After: 33% of the cost is in stacks cut off before their root."]
 
 
 def test_source(scorch):

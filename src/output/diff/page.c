@@ -4,6 +4,7 @@
 #include "output/diff/diff.h"
 #include "output/diff/verdict.h"
 #include "output/screen/cells.h"
+#include "output/summary/wording.h"
 
 static void add_side(sc_flame_heading *heading, const char *label, const sc_diff_side *side)
 {
@@ -25,6 +26,18 @@ static void add_result(sc_flame_heading *heading, const sc_diff *diff)
                            "is in percentage points (pt).");
 }
 
+// Whoever gets the page does not see the command's warnings.
+static void add_caveats(sc_flame_heading *heading, const char *label, const sc_diff_side *side)
+{
+    sc_caveat_list caveats = sc_caveats_glance(side->profile, side->event);
+    for (size_t i = 0; i < caveats.count; i++) {
+        sc_buffer *notice = sc_flame_heading_add_notice(heading, "caveat");
+        sc_buffer_printf(notice, "%s: ", label);
+        sc_wording_add_problem(notice, caveats.items[i]);
+    }
+    SC_ARRAY_DEINIT(&caveats);
+}
+
 void sc_diff_write_page(const sc_diff *diff, const sc_spelled_options *options, sc_writer *out)
 {
     sc_flame flame = sc_flame_of_diff(diff);
@@ -35,6 +48,8 @@ void sc_diff_write_page(const sc_diff *diff, const sc_spelled_options *options, 
                        flame.profile->events.items[flame.first_event].name->text);
     sc_flame_heading_add_filters(&heading, options);
     add_result(&heading, diff);
+    add_caveats(&heading, "Before", &diff->before);
+    add_caveats(&heading, "After", &diff->after);
     sc_flame_style style = {
         .title = "What changed", .min_percent = SC_FLAME_USUAL_MIN_PERCENT, .one_graph = true};
     sc_flame_data data = sc_flame_data_of(&flame);

@@ -26,6 +26,10 @@ void sc_diff_add_reason(const sc_diff *diff, bool is_markdown, sc_buffer *out)
     };
     const sc_gate_result *result = &diff->result;
     if (result->slowdown <= 0) {
+        if (result->gate.limit < 0 && !diff->is_normalized &&
+            sc_verdict_direction(diff->whole.verdict) > 0 && diff->whole.before > 0)
+            sc_buffer_printf(out, "the whole is slower by %.1f%%, but ",
+                             100 * sc_change_amount(diff->whole) / diff->whole.before);
         sc_buffer_add_text(out, nothing[result->gate.kind]);
         return;
     }
