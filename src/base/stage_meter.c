@@ -2,13 +2,15 @@
 
 #include "platform/clock.h"
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread has its own.
-static _Thread_local struct {
+typedef struct {
     sc_stage_meter *meter;
     sc_stage stage;
     uint64_t since_ns;
     uint64_t shared_ns;
-} own;
+} stopwatch;
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread has its own.
+static _Thread_local stopwatch own;
 
 void sc_stage_meter_use(sc_stage_meter *meter)
 {

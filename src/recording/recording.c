@@ -426,7 +426,7 @@ sc_paging sc_recording_take_paging(sc_recording *recording)
     recording->touched_bytes = 0;
     sc_span file = framer->source->mapping;
     uint64_t in_use =
-        recording->catalog.info.recorder->records.are_unordered ? WAITING_BYTES : 2 * PAGING_STEP;
+        recording->catalog.info.recorder->records.are_unordered ? WAITING_BYTES : PAGING_STEP;
     size_t ahead = recording->scouts ? 0 : PAGING_STEP + PAGING_STEP / 4; // Scouts fault them in.
     return (sc_paging){
         .behind = sc_span_head(file, offset - SC_MIN(offset, in_use)),

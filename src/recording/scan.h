@@ -9,7 +9,7 @@
 #include "recording/catalog.h"
 #include "recording/noted_record.h"
 
-enum { SC_SCAN_SIZE = 2 << 20, SC_SCAN_LANES = 16 };
+enum { SC_SCAN_SIZE = 1 << 20, SC_SCAN_LANES = 8 };
 
 // Between two runs lie records that need the reader: the recorder's own, a guest's, damaged ones.
 typedef struct {

@@ -48,7 +48,7 @@ void sc_chain_cache_expand(const sc_chain_cache *cache, const sc_cached_chain *e
 // For a new cache: a short recording is over before it would pay.
 #define SC_CHAIN_CACHE_INITIALIZER                                                                 \
     {                                                                                              \
-        .rest = 2048                                                                               \
+        .rest = 24576                                                                              \
     }
 
 #endif
