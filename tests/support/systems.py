@@ -15,6 +15,7 @@ IGNORES_CASE = SYSTEM in ("Darwin", "Windows")
 ONLY_ON_LINUX = {
     "it records this machine, or looks at its kernel or processes": [
         "record_local::*",
+        "perf_habits::script_prints_fields_as_perf_does*",
         "names_with_perf::the_vdso_is_this_kernels*",
         "names_with_perf::the_running_kernel_*",
         "names_with_perf::a_running_container_*",
@@ -46,8 +47,10 @@ NOT_ON_WINDOWS = {
         "annotate_interrupted::*",
         "annotate_listings::the_disassembler_of_an_ndk",
         "archive::names_lines_and_inlines_survive*",
+        "kernel_symbols::kallsyms_of_another_boot_*",
         "names_with_perf::perfs_cache_*",
         "process::a_signal_*",
+        "symbol_files::only_the_recorded_build_serves?home/*",
         "process::a_file_size_limit_*",
         "stackcollapse::a_log_behind_a_descriptor_*",
     ],

@@ -189,14 +189,12 @@ def test_forbidden_names_get_their_place_in_the_cache(scorch, device):
     recording = Simpleperf()
     recording.comm(4321, "app")
     for number, name in enumerate(FORBIDDEN * 2):
-        path, build_id = f"/{name}/{number}/{name}", bytes([number] * 20)
-        has_id = number < len(FORBIDDEN)
-        symbols = [Symbol(0x1000, 0x100, f"function{number}")]
-        device.put(
-            "root" + path, elf_file(symbols, build_id) if number and has_id else elf_file(symbols)
-        )
-        if number and has_id:
+        path, build_id = f"/data/{name}/{number}/{name}", bytes([number + 1] * 20)
+        if number >= len(FORBIDDEN) or name == "space ":  # build_id_list's lines are trimmed.
+            build_id = b""
+        else:
             recording.build_ids[path] = build_id
+        device.put("root" + path, elf_file([Symbol(0x1000, 0x100, f"function{number}")], build_id))
         recording.mmap(path, number + 1 << 24, 0x2000)
         recording.addresses[path] = (number + 1 << 24) + 0x1000
         recording.sample(path)
@@ -209,7 +207,7 @@ def test_forbidden_names_get_their_place_in_the_cache(scorch, device):
 
 
 def test_a_recorded_path_cannot_leave_the_cache(scorch, device):
-    path = "/lib\\..\\..\\escaped.so"
+    path = "/data/a\\..\\..\\..\\escaped.so"
     device.put("root" + path, elf_file([]))
     device.put("recording", recording_of(path).to_bytes())
     scorch("record", "-p", APP, env=device.env)

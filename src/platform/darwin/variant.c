@@ -15,7 +15,7 @@
 #define ENVIRONMENT (*_NSGetEnviron()) // environ(7): a shared library cannot name `environ`.
 #define MODIFIED st_mtimespec          // stat(2)
 #else
-extern char **environ; // NOLINT(*-avoid-non-const-global-variables)
+extern char **environ; // NOLINT(*-non-const-global-variables,*-redundant-declaration)
 #define ENVIRONMENT environ
 #define MODIFIED st_mtim
 #endif
@@ -50,6 +50,7 @@ struct timespec sc_posix_modified(const struct stat *status)
 }
 
 // No documented call tells.
+// NOLINTNEXTLINE(readability-non-const-parameter)
 size_t sc_posix_mapped_path(const void *address, char *out, size_t room)
 {
     (void)address;
