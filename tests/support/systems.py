@@ -50,6 +50,7 @@ NOT_ON_WINDOWS = {
         "kernel_symbols::kallsyms_of_another_boot_*",
         "names_with_perf::perfs_cache_*",
         "process::a_signal_*",
+        "record_android::ctrl_c_*15-*",
         "symbol_files::only_the_recorded_build_serves?home/*",
         "process::a_file_size_limit_*",
         "stackcollapse::a_log_behind_a_descriptor_*",
