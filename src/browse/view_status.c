@@ -4,6 +4,7 @@
 #include "base/text_width.h"
 #include "binary/short_name.h"
 #include "browse/views.h"
+#include "output/diff/verdict.h"
 
 // As --time counts them.
 static double seconds_at(const sc_scene *scene, uint64_t time_ns)
@@ -99,8 +100,7 @@ static void add_totals(const sc_scene *scene, sc_buffer *out)
         sc_buffer_printf(out, "%zu function%s", sight->functions.count,
                          sc_plural(sight->functions.count));
     else if (study->diff)
-        sc_buffer_printf(out, "%s, in %s", sc_verdict_word(study->diff->whole.verdict),
-                         study->unit.title);
+        sc_buffer_printf(out, "%s, in %s", sc_diff_headline(study->diff), study->unit.title);
     else if (!study->slices[SC_NOW].all.samples)
         sc_buffer_add_text(out, "no samples; u undoes");
     else if (view != SC_VIEW_SUMMARY && view != SC_VIEW_WAITS)

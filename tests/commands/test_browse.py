@@ -237,7 +237,17 @@ def test_a_diff_has_the_verdicts_of_diff(scorch, terminal, browse):
         "+600.0",
     ]
     assert terminal.press("2 e", "work")[3].split()[:3] == ["600.0", "1,200.0", "+600.0"]
-    terminal.press("k f", "focus main")
+    terminal.press("k f", "focus main", "Slower, in ms")
+
+
+def test_equal_shares_are_not_called_slower(terminal):
+    for name, count in ("old", 300), ("new", 900):
+        recording = small_app(Simpleperf())
+        for stack in ["main;work", "main;idle"] * count:
+            recording.sample(stack, period=10**6)
+        recording.write(name)
+    terminal.run("scorch", "browse", "--before", "old", "--after", "new", "--normalize")
+    terminal.wait("No change found, in %")
 
 
 @pytest.mark.parametrize("before", ["", "LC_ALL=C", "NO_COLOR=1", "TERM=vt100"])
