@@ -54,7 +54,7 @@ sc_error *sc_call_profile_of(sc_call *call, const sc_text_list *paths, sc_rules 
     SC_TRY(sc_call_session(call, rules, &session));
     SC_TRY(sc_profile_load(session, paths, request, out));
     SC_PUSH(&call->profiles, *out);
-    if (!call->shows_caveats && !rules.explains_itself)
+    if (!rules.explains_itself)
         sc_wording_warn(*out);
     return check_reading(call);
 }

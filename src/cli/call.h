@@ -26,8 +26,7 @@ typedef struct {
     sc_text_list program;  // What follows `--`, if the command takes a program.
     sc_verbosity verbosity;
     sc_log log;
-    int exit_status;    // For a run without an error. A command may set SC_EXIT_REGRESSION.
-    bool shows_caveats; // A command may set it, so that none need be on standard error.
+    int exit_status; // For a run without an error. A command may set SC_EXIT_REGRESSION.
 
     // The rest is private to the framework.
     const char *off_cpu_word;

@@ -39,7 +39,7 @@ static sc_error *load(sc_call *call, const settings *chosen, sc_subject *subject
 {
     bool is_diff = chosen->before.count > 0;
     sc_rules rules = sc_rules_of_views();
-    rules.samples.times_switches = rules.samples.wakers = call->shows_caveats = !is_diff;
+    rules.samples.times_switches = rules.samples.wakers = rules.explains_itself = !is_diff;
     sc_profile_request request = {.timeline = !is_diff, .inputs_apart = is_diff};
     *subject = (sc_subject){.normalizes = chosen->normalize,
                             .paths = is_diff ? &chosen->after : &call->inputs,

@@ -18,7 +18,7 @@ static sc_error *run(sc_call *call)
     const settings *chosen = call->settings;
     sc_rules rules = sc_rules_of_views();
     rules.samples.times_switches = rules.samples.wakers = true;
-    call->shows_caveats = true;
+    rules.explains_itself = true;
     sc_profile *profile;
     SC_TRY(sc_call_profile(call, rules, (sc_profile_request){0}, &profile));
     uint32_t event = sc_events_choose(profile);
