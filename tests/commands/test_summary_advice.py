@@ -7,8 +7,11 @@ from pathlib import Path
 
 import pytest
 from support import LinuxPerf, Simpleperf
+from support.device import APP, Device
+from support.scheduling import Schedule
 
 MS = 1_000_000
+AUXTRACE = 71
 
 
 def summary(scorch, *arguments):
@@ -188,3 +191,80 @@ def test_a_glance_at_many_stacks_comes_close(scorch):
     lines = [f"main;work;f{n} 3\n" for n in range(9000)] + [f"work;g{n} 1\n" for n in range(9000)]
     Path("stacks.txt").write_text("".join(lines))
     assert "25% of the cost is in stacks cut off" in scorch("stackcollapse", "stacks.txt").err
+
+
+@pytest.mark.parametrize(
+    "cmdline, line",
+    [
+        (
+            "/bin/perf record -k monotonic -g -- ./server 80",
+            "server 80, by perf record -k monotonic -g",
+        ),
+        ("perf record ./server", "server, by perf record"),
+        ("perf record -p 7 sleep 1", "perf record -p 7 sleep 1"),
+    ],
+)
+def test_the_heading_leads_with_the_program(scorch, cmdline, line):
+    recording = program(LinuxPerf(), cmdline)
+    recording.sample("work")
+    recording.write()
+    assert f"Of        {line}" in scorch("summary").lines
+
+
+@pytest.mark.parametrize(
+    "leaf, told", [(";_PyEval_EvalFrameDefault", "; their 25% goes to callers"), ("", ", in 25%")]
+)
+def test_one_line_says_what_is_hidden(scorch, leaf, told):
+    Path("stacks.txt").write_text(f"_PyEval_Vector;py::f:/a.py{leaf} 1\npy::g:/a.py 3\n")
+    assert f"Hidden    runtime's frames{told}" in scorch("summary", "stacks.txt").out
+
+
+def test_what_the_summary_tells_is_not_repeated(scorch):
+    recording = spoiled([0x1234], MS, 200)
+    recording.lost(5)
+    recording.write()
+    assert {"unnamed", "lost_samples"} <= set(caveats(scorch))
+    assert scorch("summary").err == ""
+    assert "no name" in scorch("report").err
+
+
+def test_advice_where_the_command_line_is_lost(scorch):
+    Path("perf.data").write_bytes(spoiled("work", MS, 0).to_bytes()[:30_000])
+    assert caveats(scorch)["damaged"]["fix"].endswith("again: see `scorch record --help`.")
+
+
+def test_waits_without_room_are_summed_up(scorch):
+    recording = Schedule()
+    names = [f"lock{n}" for n in range(8)]
+    recording.library("/bin/program", [*names, "android::Looper::pollOnce(int)"])
+    for n, name in enumerate(names):
+        recording.wait(f"main;{name}", 20 * n, 20 * n + 10 + n)
+    recording.wait("main;android::Looper::pollOnce(int)", 200, 1200)
+    recording.write()
+    line = r"Not listed: 1,000(\.0)? ms idle, waiting for work; 21(\.0)? ms in shorter waits\n"
+    assert re.search(line, scorch("summary").out)
+
+
+def test_a_device_takes_the_advice(scorch, tmp_path_factory):
+    recording = program(Simpleperf(), f"simpleperf record -e cpu-clock -f 4000 --app {APP}")
+    for period in [1000] * 99 + [MS]:
+        recording.sample("work", period=period)
+    recording.sample("work", period=1000, time=10**13)
+    recording.lost(5)
+    recording.add(AUXTRACE, bytes(40))
+    recording.write()
+    found = caveats(scorch)
+    expected = {
+        "lost_samples": "-f 1000",
+        "uneven_weights": "-c 100000",
+        "few_samples": "--duration 120",
+        "no_call_chains": "-g|--call-graph dwarf",
+        "mostly_waiting": "--trace-offcpu",
+        "skipped_trace": "-f 4000",
+    }
+    assert set(found) == set(expected)
+    for kind, options in expected.items():
+        device = Device(tmp_path_factory.mktemp("device"), recording.to_bytes())
+        scorch(*command_in(found[kind])[1:], env=device.env)
+        assert re.search(rf"({options}) .*--app {APP}", device.recorder_options()), kind
+        Path("new.data").unlink()

@@ -260,6 +260,16 @@ void sc_waits_finish(sc_waits *waits)
     SC_SORT(&waits->list, compare_waits);
 }
 
+sc_wait_weights sc_waits_weigh_rest(const sc_waits *waits, size_t first)
+{
+    sc_wait_weights rest = {0};
+    for (size_t i = first; i < waits->list.count; i++) {
+        const sc_wait *wait = &waits->list.items[i];
+        *(wait->is_idle ? &rest.idle : &rest.wanted) += wait->time.weight;
+    }
+    return rest;
+}
+
 uint64_t sc_slice_weight_with(const sc_slice *slice, uint32_t flags)
 {
     uint64_t weight = 0;

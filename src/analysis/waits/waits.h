@@ -42,6 +42,14 @@ void sc_waits_add(sc_waits *waits, uint32_t thread, const sc_slice *off_cpu,
 void sc_waits_finish(sc_waits *waits);
 void sc_waits_deinit(sc_waits *waits);
 
+typedef struct {
+    uint64_t wanted;
+    uint64_t idle;
+} sc_wait_weights;
+
+// Of the finished list, from `first` on.
+sc_wait_weights sc_waits_weigh_rest(const sc_waits *waits, size_t first);
+
 // The stacks without the plumbing at their inner ends. The list and its stacks are the arena's.
 sc_stack_list sc_waits_trim(sc_waits *waits, const sc_stack_list *stacks, sc_arena *arena);
 // The weight of a thread's waits that are not idle.

@@ -126,9 +126,12 @@ void sc_command_add_retake(sc_buffer *out, const sc_retake *retake)
         add_in_backticks(out, &words);
     } else {
         add_sampling(&words, retake);
-        sc_buffer_add_text(out, "use ");
-        sc_words_quote(out, sc_words_argv(&words));
-        sc_buffer_add_text(out, "; see `scorch record --help`");
+        if (sc_words_argv(&words)[0]) {
+            sc_buffer_add_text(out, "use ");
+            sc_words_quote(out, sc_words_argv(&words));
+            sc_buffer_add_text(out, "; ");
+        }
+        sc_buffer_add_text(out, "see `scorch record --help`");
     }
     sc_words_deinit(&words);
 }

@@ -65,7 +65,7 @@ static void add_heading(const screen *s)
     sc_buffer_add_text(&fact, files);
     free(files);
     add_fact(s, "Recorded", &fact);
-    sc_wording_add_target(&fact, s->info);
+    sc_wording_add_program_first(&fact, s->info);
     add_fact(s, "Of", &fact);
     sc_wording_add_machine(&fact, s->info);
     add_fact(s, "On", &fact);

@@ -40,6 +40,21 @@ static void add_waker(sc_table *table, const sc_wait *wait)
     sc_buffer_deinit(&text);
 }
 
+static void add_rest(sc_wait_weights rest, sc_unit unit, size_t width, sc_buffer *out)
+{
+    sc_buffer line = {0};
+    sc_buffer_add_text(&line, "Not listed:");
+    if (rest.idle)
+        sc_buffer_printf(&line, " %s ms idle, waiting for work%s",
+                         sc_figure_of(unit, (double)rest.idle).text, rest.wanted ? ";" : "");
+    if (rest.wanted)
+        sc_buffer_printf(&line, " %s ms in shorter waits",
+                         sc_figure_of(unit, (double)rest.wanted).text);
+    if (rest.idle || rest.wanted)
+        sc_screen_add_line(out, sc_buffer_span(&line), width);
+    sc_buffer_deinit(&line);
+}
+
 void sc_summary_add_waits_text(const sc_summary *summary, size_t rows, sc_unit unit, size_t width,
                                sc_buffer *out, sc_links *links)
 {
@@ -78,6 +93,8 @@ void sc_summary_add_waits_text(const sc_summary *summary, size_t rows, sc_unit u
         add_waker(&table, wait);
     }
     sc_table_finish(&table, width, out);
+    if (rows)
+        add_rest(sc_waits_weigh_rest(&summary->waits, rows), unit, width, out);
 }
 
 static void add_json_waker(sc_json *json, sc_waker waker)

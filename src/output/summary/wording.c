@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/events.h"
+#include "analysis/summary/recipe.h"
 #include "base/words.h"
 #include "output/summary/commands.h"
 
@@ -31,18 +32,36 @@ static void add_part(sc_buffer *out, size_t start, const char *label, const char
         sc_buffer_printf(out, "%s%s%s", out->count > start ? ", " : "", label, value);
 }
 
-void sc_wording_add_target(sc_buffer *out, const sc_recording_info *info)
+static void add_command(sc_buffer *out, const char *const *words, size_t count)
 {
-    const char *package = sc_recording_meta(info, "app_package_name");
-    if (package && *package) {
-        sc_buffer_add_text(out, package);
-        return;
-    }
-    for (size_t i = 0; i < info->command_line.count; i++) {
-        sc_span word = sc_span_of(info->command_line.items[i]);
+    for (size_t i = 0; i < count; i++) {
+        sc_span word = sc_span_of(words[i]);
         sc_buffer_repeat(out, ' ', i > 0);
         sc_buffer_add(out, i ? word : sc_span_base_name(word));
     }
+}
+
+void sc_wording_add_target(sc_buffer *out, const sc_recording_info *info)
+{
+    const char *package = sc_recording_meta(info, "app_package_name");
+    if (package && *package)
+        sc_buffer_add_text(out, package);
+    else
+        add_command(out, info->command_line.items, info->command_line.count);
+}
+
+void sc_wording_add_program_first(sc_buffer *out, const sc_recording_info *info)
+{
+    sc_recipe recipe = sc_recipe_of(info);
+    if (!recipe.program || recipe.pids || recipe.tids || recipe.is_system_wide) {
+        sc_wording_add_target(out, info);
+        return;
+    }
+    const char *const *words = info->command_line.items;
+    size_t count = info->command_line.count - recipe.program_size;
+    add_command(out, recipe.program, recipe.program_size);
+    sc_buffer_add_text(out, ", by ");
+    add_command(out, words, strcmp(words[count - 1], "--") == 0 ? count - 1 : count);
 }
 
 void sc_wording_add_machine(sc_buffer *out, const sc_recording_info *info)
@@ -145,11 +164,15 @@ void sc_wording_add_problem(sc_buffer *out, sc_caveat caveat)
 
 void sc_wording_add_hidden(sc_buffer *out, const sc_runtime_cost *cost, uint64_t whole)
 {
-    if (cost->with_hidden_frames)
-        sc_buffer_printf(out,
-                         "runtime glue: %.0f%% of stacks, %.1f%% of cost (--show-runtime-frames)",
-                         ceil(100 * sc_share(cost->with_hidden_frames, whole)),
-                         100 * sc_share(cost->in_hidden_frames, whole));
+    if (!cost->with_hidden_frames)
+        return;
+    double moved = 100 * sc_share(cost->in_hidden_frames, whole);
+    if (moved >= 1)
+        sc_buffer_printf(out, "runtime's frames; their %.0f%% goes to callers", moved);
+    else
+        sc_buffer_printf(out, "runtime's frames, in %.0f%% of the stacks",
+                         ceil(100 * sc_share(cost->with_hidden_frames, whole)));
+    sc_buffer_add_text(out, " (--show-runtime-frames)");
 }
 
 void sc_wording_add_runtime_work(sc_buffer *out, const sc_runtime_cost *cost, uint64_t whole)

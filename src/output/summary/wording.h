@@ -8,6 +8,8 @@
 
 // Each appends nothing if the recording does not say.
 void sc_wording_add_target(sc_buffer *out, const sc_recording_info *info);
+// The same, for a line that may lose its end.
+void sc_wording_add_program_first(sc_buffer *out, const sc_recording_info *info);
 void sc_wording_add_machine(sc_buffer *out, const sc_recording_info *info);
 
 // A fixed word for programs, such as "lost_samples".
