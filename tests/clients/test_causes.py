@@ -9,9 +9,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import SCHED_SWITCH, LinuxPerf, small_app
+from support.real_perf import may_record
+from support.scheduling import MS, Schedule
 
 PROGRAMS = Path(__file__).absolute().parent / "causes"
 FROM_CONDA = Path(__file__).absolute().parents[2] / "packages/from-conda"
+SAMPLE, AUXTRACE = 9, 71  # Kinds of record.
 UNWOUND = "-F 999 --call-graph dwarf,16384"
 BY_POINTER = "-F 1999 -g"
 JVM = "-XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit".split()
@@ -213,6 +217,56 @@ def follow(scorch, kind):
 def test_advice_on_c(scorch, built, kind, flags, mode):
     record(flags, built("library"), mode)
     follow(scorch, kind)
+
+
+def spoiled(kind):
+    """A recording with a fault that a real one cannot be made to have at will."""
+    if kind == "stackless_waits":
+        recording = Schedule(None)
+        recording.wait("a", 0, 40)
+    elif kind == "counted_switches":
+        recording = Schedule("context-switches", records=False)
+        recording.leave("a", 0)
+    elif kind == "unsampled_waits":
+        recording = Schedule(SCHED_SWITCH)
+        recording.wait("a", 0, 40)
+        recording.has_switch_event = False
+        recording.wait("a", 50, 90)
+    else:
+        recording = small_app(LinuxPerf())
+    for _ in range(100):
+        recording.sample("main;work", period=MS)
+    if kind == "uneven_weights":
+        recording.sample("main;work", period=1000 * MS)
+    elif kind == "lost_samples":
+        recording.lost(50)
+    elif kind == "skipped_trace":
+        recording.add(AUXTRACE, bytes(40))
+    elif kind == "damaged":
+        recording.add(SAMPLE)
+    return recording
+
+
+@pytest.mark.parametrize(
+    "kind",
+    "damaged lost_samples uneven_weights skipped_trace".split()
+    + "counted_switches stackless_waits unsampled_waits".split(),
+)
+def test_advice_on_a_spoiled_recording(scorch, built, kind):
+    if kind.endswith(("waits", "switches")) and not may_record(SCHED_SWITCH):
+        pytest.skip("perf may not record switches here")
+    record("", "true")  # Skips where nothing may be recorded.
+    recording = spoiled(kind)
+    recording.cmdline = ["perf", "record", "-g", "--", str(built("library")), "sleep"]
+    recording.write()
+    assert follow(scorch, kind)["recorded_samples"] > 0
+
+
+def test_advice_on_waits_that_end_in_the_c_library(scorch, built):
+    if not may_record(SCHED_SWITCH):
+        pytest.skip("perf may not record switches here")
+    scorch("record", "--off-cpu", "--call-graph", "fp", "--", built("library"), "sleep")
+    assert follow(scorch, "cut_off_waits")["waits"][0]["name"] == "main"
 
 
 def test_advice_on_python_without_names(scorch, python):
