@@ -18,23 +18,18 @@ sc_traits sc_glue_traits_of(const sc_frame *frame)
            (kind == SC_CODE_KERNEL ? SC_TRAIT_KERNEL : 0);
 }
 
-// Where a frame stands among the script's frames, and those of the interpreter in their place.
-typedef struct {
-    bool is_sampled; // Or was interrupted by the kernel's frames that were.
-    bool calls_script;
-    bool is_below_script;
-} place;
-
-static bool is_hidden(sc_traits own, place where)
+static bool may_hide(sc_traits own)
 {
-    if (!(own & SC_TRAIT_GLUE) || (own & SC_TRAIT_PINNED))
-        return false;
-    if (where.calls_script)
-        return true;
+    return (own & (SC_TRAIT_GLUE | SC_TRAIT_PINNED)) == SC_TRAIT_GLUE;
+}
+
+// Of a frame that calls none of the script's frames, nor the interpreter in their place.
+static bool only_dispatches(sc_traits own, bool is_sampled)
+{
     // Its cost would go to a function that only called the one that ran.
-    if ((own & SC_TRAIT_STANDS_IN) && where.is_sampled)
+    if ((own & SC_TRAIT_STANDS_IN) && is_sampled)
         return false;
-    return (own & SC_TRAIT_DISPATCH) && where.is_below_script;
+    return may_hide(own) && (own & SC_TRAIT_DISPATCH);
 }
 
 size_t sc_glue_hide(const sc_traits *traits, sc_frame_id *frames, size_t depth)
@@ -42,15 +37,22 @@ size_t sc_glue_hide(const sc_traits *traits, sc_frame_id *frames, size_t depth)
     size_t scripts_end = depth;
     while (scripts_end && !(traits[frames[scripts_end - 1].index] & SC_TRAIT_SCRIPT))
         scripts_end--;
+    if (!scripts_end)
+        return depth;
     size_t kept = 0;
-    place where = {.is_sampled = true};
-    for (size_t at = 0; at < depth; at++) {
-        sc_traits own = traits[frames[at].index];
-        where.is_below_script = at + 1 < scripts_end;
-        if (!is_hidden(own, where))
+    size_t at = 0;
+    bool is_sampled = true; // Or was interrupted by the kernel's frames that were.
+    for (sc_traits own = 0; !(own & SC_TRAIT_SCRIPT); at++) {
+        own = traits[frames[at].index];
+        if (at + 1 == scripts_end || !only_dispatches(own, is_sampled))
             frames[kept++] = frames[at];
-        where.calls_script |= own & SC_TRAIT_SCRIPT;
-        where.is_sampled = where.is_sampled && (own & SC_TRAIT_KERNEL);
+        is_sampled = is_sampled && (own & SC_TRAIT_KERNEL);
+    }
+    // All glue goes that calls a script. This is most of a stack, and a branch would be a guess.
+    for (; at < depth; at++) {
+        sc_frame_id frame = frames[at];
+        frames[kept] = frame;
+        kept += !may_hide(traits[frame.index]);
     }
     return kept;
 }
