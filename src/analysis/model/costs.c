@@ -10,9 +10,7 @@ void sc_costs_count(sc_costs *costs, const sc_functions *functions, const sc_sta
         costs->of[costs->present.items[--costs->present.count]] = (sc_function_cost){0};
 
     for (size_t i = 0; i < stacks->count; i++) {
-        const sc_stack *later = stacks->items[SC_MIN(i + SC_STACKS_AHEAD, stacks->count - 1)];
-        sc_frames_prefetch(later->frames, later->depth);
-        const sc_stack *stack = stacks->items[i];
+        const sc_stack *stack = sc_stack_list_at(stacks, i);
         sc_tally_add(&costs->of[sc_function_number(functions, stack->frames[0])].self, stack);
         for (uint32_t level = 0; level < stack->depth; level++) {
             uint32_t number = sc_function_number(functions, stack->frames[level]);
@@ -119,9 +117,7 @@ static sc_stack_list stacks_through(const sc_functions *functions, const sc_stac
 {
     sc_stack_list through = {0};
     for (size_t i = 0; i < stacks->count; i++) {
-        const sc_stack *later = stacks->items[SC_MIN(i + SC_STACKS_AHEAD, stacks->count - 1)];
-        sc_frames_prefetch(later->frames, later->depth);
-        const sc_stack *stack = stacks->items[i];
+        const sc_stack *stack = sc_stack_list_at(stacks, i);
         uint32_t level = 0;
         while (level < stack->depth &&
                sc_function_number(functions, stack->frames[level]) != number)

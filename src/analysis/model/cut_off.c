@@ -102,9 +102,9 @@ void sc_cut_offs_init(sc_cut_offs *cut_offs, const sc_session *session, const sc
     };
     sc_map numbers = {0};
     for (size_t i = 0; i < stacks->count; i++)
-        count_start(cut_offs, &numbers, stacks->items[i]);
+        count_start(cut_offs, &numbers, sc_stack_list_at(stacks, i));
     for (size_t i = 0; i < stacks->count; i++)
-        count_calls(cut_offs, &numbers, stacks->items[i], i);
+        count_calls(cut_offs, &numbers, sc_stack_list_at(stacks, i), i);
     sc_map_deinit(&numbers);
 }
 

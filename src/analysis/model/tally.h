@@ -42,6 +42,14 @@ static inline void sc_frames_prefetch(const sc_frame_id *frames, uint32_t depth)
     SC_PREFETCH(frames + depth);
 }
 
+// Also asks for a later stack's frames.
+static inline const sc_stack *sc_stack_list_at(const sc_stack_list *stacks, size_t index)
+{
+    const sc_stack *later = stacks->items[SC_MIN(index + SC_STACKS_AHEAD, stacks->count - 1)];
+    sc_frames_prefetch(later->frames, later->depth);
+    return stacks->items[index];
+}
+
 // `part` over `whole`, or 0 if the whole is.
 static inline double sc_share(uint64_t part, uint64_t whole)
 {

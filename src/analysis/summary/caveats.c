@@ -99,7 +99,7 @@ static void check_names(const sc_evidence *evidence, sc_caveat_list *out)
         return;
     binary_scale scale = {0};
     for (size_t i = 0; i < work->stacks.count; i++) {
-        const sc_stack *stack = work->stacks.items[i];
+        const sc_stack *stack = sc_stack_list_at(&work->stacks, i);
         if (!sc_function_of(evidence->functions, stack->frames[0])->is_named)
             weigh_binary(&scale, sc_stack_frame(evidence->profile, stack, 0)->binary,
                          stack->weight);
@@ -164,7 +164,7 @@ static sc_caveat weigh_cut_offs(const sc_session *session, const sc_slice *work)
     uint64_t by_reason[SC_CUT_REASON_COUNT] = {0};
     uint64_t weight = 0;
     for (size_t i = 0; i < work->stacks.count; i++) {
-        const sc_stack *stack = work->stacks.items[i];
+        const sc_stack *stack = sc_stack_list_at(&work->stacks, i);
         if (!sc_is_cut_off(&cut_offs, stack))
             continue;
         const sc_frame *root = sc_frame_at(

@@ -17,8 +17,7 @@ sc_runtime_cost sc_runtime_cost_of(const sc_functions *functions, const sc_stack
         has_work |= sc_role_is_work(functions->list.items[i].origin.role);
     sc_runtime_cost cost = {0};
     for (size_t i = 0; i < stacks->count; i++) {
-        SC_PREFETCH(stacks->items[SC_MIN(i + SC_STACKS_AHEAD, stacks->count - 1)]->frames);
-        const sc_stack *stack = stacks->items[i];
+        const sc_stack *stack = sc_stack_list_at(stacks, i);
         cost.with_hidden_frames += stack->flags & SC_SAMPLE_GLUE_HIDDEN ? stack->weight : 0;
         cost.in_hidden_frames += stack->flags & SC_SAMPLE_IN_GLUE ? stack->weight : 0;
         if (has_work)
