@@ -1,5 +1,6 @@
 """The fixtures that every Python test can use."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,9 +9,13 @@ pytest.register_assert_rewrite("support")
 
 from support import Scorch  # noqa: E402
 from support.environment import forget_the_rest  # noqa: E402
+from support.linux_host import WHOLE_FILES, skip_if_it_needs_linux  # noqa: E402
 from support.systems import reason_to_skip  # noqa: E402
 
 forget_the_rest()
+if sys.platform != "linux":
+    sys.addaudithook(skip_if_it_needs_linux)
+    collect_ignore = [f"commands/{name}.py" for name in WHOLE_FILES]
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
