@@ -27,4 +27,5 @@ set(CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${SCORCH_PACKAGE_ROOT}/usr/include)
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${SCORCH_PACKAGE_ROOT})
 set(ENV{PKG_CONFIG_LIBDIR} ${SCORCH_PACKAGE_ROOT}/usr/lib/aarch64-linux-gnu/pkgconfig)
 set(ENV{PKG_CONFIG_PATH} "")
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
+find_program(SCORCH_QEMU qemu-aarch64 REQUIRED) # Some tests empty the PATH.
+set(CMAKE_CROSSCOMPILING_EMULATOR ${SCORCH_QEMU} -L /usr/aarch64-linux-gnu)

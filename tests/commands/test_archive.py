@@ -36,7 +36,10 @@ BUILDS = {
     "no build id": ("-Wl,--build-id=none", SPLIT_OFF),
     "dwz": ("", "cp app twin; dwz -m $PWD/common.debug app twin"),
     "dwo": ("-gsplit-dwarf", ":"),
-    "dwp": ("-gsplit-dwarf -gdwarf-4", "dwp -e app; rm */unit.dwo"),
+    "dwp": (
+        "-gsplit-dwarf -gdwarf-4",
+        "$(command -v dwp || echo llvm-dwp) -e app -o app.dwp; rm */unit.dwo",
+    ),
 }
 
 

@@ -23,8 +23,8 @@ case "$*" in
         grep -qFx -- "$name" offered || { echo "Error: No available formula $name" >&2; exit 1; }
     done
     printf '%s\n' "$@" >>installed ;;
-"fetch --quiet --build-from-source binutils") cp upstream.tar.bz2 cached.tar.bz2; echo Fetched ;;
-"--cache --build-from-source binutils") echo "$PWD/cached.tar.bz2" ;;
+"fetch --quiet --build-from-source binutils") cp upstream.tar.gz cached.tar.gz; echo Fetched ;;
+"--cache --build-from-source binutils") echo "$PWD/cached.tar.gz" ;;
 *) echo "Error: Invalid usage: $*" >&2; exit 1 ;;
 esac
 """
@@ -47,7 +47,7 @@ DEBIAN = {
     "apt-cache": 'grep -qFx "$2" offered && v=1.0 || v="(none)"; echo " Candidate: $v"',
     "dpkg-query": 'grep -qFx "$4" installed && echo installed',
 }
-TOOLS = "bzip2 cat cp dirname env grep mkdir mktemp mv rm sed tar tr".split()
+TOOLS = "cat cp dirname env grep gzip mkdir mktemp mv rm sed tar tr".split()
 
 
 def machine(programs, offered, installed=()):
@@ -101,7 +101,7 @@ def test_a_failure_stops_the_build_and_says_why(programs, offered, wanted, messa
 
 def test_libiberty_comes_from_homebrews_source_of_binutils():
     run = machine(MAC, FORMULAE)
-    with tarfile.open("upstream.tar.bz2", "w:bz2") as archive:
+    with tarfile.open("upstream.tar.gz", "w:gz") as archive:
         for name in ("libiberty/rust-demangle.c", "include/demangle.h", "ld/ldmain.c"):
             archive.addfile(tarfile.TarInfo(f"binutils-2.44/{name}"))
     folder = Path(run("demangler", "libiberty").stdout.strip())

@@ -144,7 +144,8 @@ def test_script_prints_fields_as_perf_does(scorch, tmp_path, chains):
 
     def words(text):
         """Versions of perf pad ids differently, and choose among aliases in libraries."""
-        return [line.split() for line in text.splitlines() if "(/" not in line or "/app)" in line]
+        lines = [line for line in text.splitlines() if "[vdso]" not in line]
+        return [line.split() for line in lines if "(/" not in line or "/app)" in line]
 
     for options in [
         "-F comm,tid,period",
@@ -156,7 +157,8 @@ def test_script_prints_fields_as_perf_does(scorch, tmp_path, chains):
         perfs = run("perf", "script", *options.split()).decode()
         assert words(scorch("script", *options.split()).out) == words(perfs), options
     ours, perfs = scorch("script", "-F", "+pid").out, run("perf", "script", "-F", "+pid").decode()
-    own_frames = re.compile(r"[0-9a-f]+ (?:hot|main)\+0x\w+ \(.*\)$", re.M)
+    # Some versions print an address, and others its offset in the file: they are pages apart.
+    own_frames = re.compile(r"[0-9a-f]{3} (?:hot|main)\+0x\w+ \(.*\)$", re.M)
     assert own_frames.findall(ours) == own_frames.findall(perfs) != []
 
 
