@@ -153,6 +153,13 @@ def test_an_outlined_function_is_not_blamed_when_its_sibling_gets_faster(scorch)
     assert (found["blend"], found["fill"]) == (("moved", "moved"), ("faster", "faster"))
 
 
+@pytest.mark.parametrize("callee, verdict", [(6000, "moved"), (3000, "slower")])
+def test_a_callee_that_is_still_called_explains_only_a_like_amount(scorch, callee, verdict):
+    before = {"main;draw": 1000, "main;draw;blend": 8000}
+    after = {"main;draw": 3000, "main;draw;blend": callee}
+    assert verdicts(scorch, *sides(before, after))["draw"][0] == verdict
+
+
 def test_a_shared_callee_moves_no_cost_between_unrelated_callers(scorch):
     before = {"main;load;memcpy": 4000, "main;draw;memcpy": 6000}
     after = {"main;load;memcpy": 6000, "main;draw;memcpy": 4000}

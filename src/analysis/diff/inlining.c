@@ -8,6 +8,8 @@
 #define NOTABLE_PART 0.25       // Of a step or detour; a smaller change must stand out from noise.
 #define NOTABLE_ERRORS 2.0      // Standard errors.
 #define LEAST_CALL_SHARE 0.0002 // Of the whole. It bounds the calls that each frame is tried with.
+#define LEAST_LASTING_PART 0.1  // Of a detour, on the side that has less of it.
+#define MOST_EXCESS 1.2         // Of the lasting detours' change over their step's.
 
 enum { LONGEST_KEPT_APART = 255 };
 
@@ -20,6 +22,7 @@ typedef struct {
     flow cost;
     double variance;
     double moved;
+    double lasting_change; // Of its heirs that both sides have.
     uint32_t caller;
     uint32_t callee; // Or `end`.
     uint32_t next;   // The next changed step to the same callee, plus one.
@@ -207,6 +210,19 @@ static bool may_be_only_cut(const search *s, const detour *way)
            (!ending || change_of(s->steps.items[ending - 1].cost) * change_of(way->cost) <= 0);
 }
 
+static bool is_lasting(const detour *way)
+{
+    const double *weights = way->cost.weights;
+    return fmin(weights[0], weights[1]) >= LEAST_LASTING_PART * fmax(weights[0], weights[1]);
+}
+
+// Inlining only some of the calls moves about as much as the step changed by. Callees that are
+// still called, and changed by more than that, changed for reasons of their own.
+static bool changed_by_itself(const detour *way, const step *direct)
+{
+    return is_lasting(way) && direct->lasting_change > MOST_EXCESS * fabs(change_of(direct->cost));
+}
+
 static void share_out_steps(search *s, bool has_unlike_cuts)
 {
     SC_ARRAY(detour *) heirs = {0};
@@ -214,10 +230,16 @@ static void share_out_steps(search *s, bool has_unlike_cuts)
         if (change_of(way->cost) * change_of(s->steps.items[way->step].cost) < 0 &&
             !(has_unlike_cuts && may_be_only_cut(s, way)))
             SC_PUSH(&heirs, way);
+    for (size_t i = 0; i < heirs.count; i++)
+        if (is_lasting(heirs.items[i]))
+            s->steps.items[heirs.items[i]->step].lasting_change +=
+                fabs(change_of(heirs.items[i]->cost));
     SC_SORT(&heirs, compare_likeliest_first);
     for (size_t i = 0; i < heirs.count; i++) {
         detour *way = heirs.items[i];
         step *direct = &s->steps.items[way->step];
+        if (changed_by_itself(way, direct))
+            continue;
         double moved =
             fmin(fabs(change_of(way->cost)), fabs(change_of(direct->cost)) - direct->moved);
         direct->moved += moved;
