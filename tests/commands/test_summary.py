@@ -235,3 +235,11 @@ def test_a_crowded_summary_fits_the_screen(scorch, columns):
     assert max(map(len, lines)) <= (columns or 120)
     assert "\x1b" not in "".join(lines)
     assert any("lost" in line for line in lines)
+
+
+def test_script_tells_of_uneven_weights(scorch):
+    recording = healthy_app()
+    assert scorch("script", recording.write()).err == ""
+    recording.sample("main;work", period=1000 * MS)
+    (line,) = scorch("script", recording.write()).err.splitlines()
+    assert "A few samples hold most of the weight" in line
