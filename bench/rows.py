@@ -20,6 +20,8 @@ FIREFOX = "export --format firefox"
 SAMPLY = "samply import --save-only --unstable-presymbolicate -o profile.json {}"
 FLAMEGRAPH = "flamegraph --no_browser -o page.html"
 SYMBOLIZER = f"llvm-symbolizer --obj={{stem}}.symbols/{DEBUG_FILE} @{{stem}}.addresses"
+# The floor reads only the recorded call chains of one event.
+WITHOUT_FLOOR = {"linux-dwarf", "linux-switches"}
 GRAPH_DRAWING = re.compile(rb"^[ |]*(--)?([\d.]+%--)? ?")
 
 
@@ -85,7 +87,7 @@ def peer_row(
             duration(seconds),
             duration(peer_seconds),
             Figure(peer_seconds / seconds, "x", at_least=ratio),
-            "" if workload == "linux-dwarf" else over_floor(bench, ours),
+            "" if workload in WITHOUT_FLOOR else over_floor(bench, ours),
             Figure(bench.megabytes(ours), " MB", at_most=megabytes),
         ]
 
