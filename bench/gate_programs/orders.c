@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef PRICES
+#define PRICES 100
+#endif
+
 enum { ORDERS = 1500, MOST_ITEMS = 512 };
 
 __attribute__((noinline)) static uint64_t parse(uint64_t seed, int *items, int count)

@@ -1,3 +1,5 @@
+#include "binary/dex.h"
+
 #include "binary/dex_image.h"
 
 #include <inttypes.h>

@@ -4,16 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-
-typedef struct sc_dex sc_dex;
-
-// A method that has code. Several may share theirs.
-typedef struct {
-    uint64_t address; // Of its first instruction, as an offset in the container.
-    uint64_t size;
-    uint32_t id;
-    uint32_t class_number;
-} sc_dex_method;
+#include "binary/dex_method.h"
 
 // Whether the file holds dex methods that were compiled ahead of time.
 static inline bool sc_is_oat_path(sc_span path)

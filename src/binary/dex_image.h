@@ -3,7 +3,7 @@
 #define SC_BINARY_DEX_IMAGE_H
 
 #include "base/cursor.h"
-#include "binary/dex.h"
+#include "binary/dex_method.h"
 
 enum { SC_DEX_ID_SIZE = 4, SC_DEX_CLASS_DEF_SIZE = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef SC_BINARY_JIT_LINES_H
 #define SC_BINARY_JIT_LINES_H
 
-#include "binary/jitdump.h"
+#include "binary/jit_code.h"
 
 typedef enum {
     SC_JIT_LINE_FOUND,

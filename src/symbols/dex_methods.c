@@ -1,7 +1,6 @@
 #include "symbols/dex_methods.h"
 
 #include "symbols/dex_files.h"
-#include "symbols/modules.h"
 
 typedef struct {
     sc_module *module;
@@ -69,7 +68,7 @@ static void index_names(sc_dex_methods *methods)
     }
 }
 
-bool sc_modules_find_dex_method(sc_modules *modules, sc_span name, sc_frame *frame)
+bool sc_dex_method_named(sc_modules *modules, sc_span name, sc_frame *frame)
 {
     sc_dex_methods *methods = modules->dex_methods;
     if (sc_once_begin(&methods->once)) {

@@ -10,7 +10,6 @@
 #include "platform/paths.h"
 #include "recording/format.h"
 #include "symbols/host.h"
-#include "symbols/modules.h"
 #include "symbols/paths.h"
 
 #define PERF_MAP_FORMAT "/tmp/perf-%u.map"
@@ -152,7 +151,7 @@ static const sc_code_log *log_of(sc_module *module)
     return module->code_log;
 }
 
-const sc_jit_code *sc_mapping_jit_code(const sc_mapping *mapping, uint64_t ip)
+const sc_jit_code *sc_generated_code_record(const sc_mapping *mapping, uint64_t ip)
 {
     const sc_code_log *log = mapping->module->jitdump_path ? log_of(mapping->module) : NULL;
     if (!log)
@@ -169,7 +168,7 @@ sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip)
     if (module->owner->recorder->symbols.are_stored)
         return sc_hit_in_recording(module, ip);
     sc_hit hit = module->is_followed ? (sc_hit){0} : find_in_perf_map(module, ip);
-    const sc_jit_code *code = sc_mapping_jit_code(mapping, ip);
+    const sc_jit_code *code = sc_generated_code_record(mapping, ip);
     if (code && !hit.name)
         hit = sc_hit_of(code->address, code->size, code->name);
     if (code && hit.vaddr == code->address && hit.size == code->size)

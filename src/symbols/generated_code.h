@@ -6,6 +6,7 @@
 #ifndef SC_SYMBOLS_GENERATED_CODE_H
 #define SC_SYMBOLS_GENERATED_CODE_H
 
+#include "recording/mmap.h"
 #include "symbols/module.h"
 
 // These three belong to the thread that replays.
@@ -19,5 +20,7 @@ void sc_generated_code_map(sc_modules *modules, uint32_t pid, uint64_t time_ns,
                            sc_mapping_list *out);
 
 sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip);
+// As `sc_mapping_jit_code`.
+const struct sc_jit_code *sc_generated_code_record(const sc_mapping *mapping, uint64_t ip);
 
 #endif

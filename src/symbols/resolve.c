@@ -136,3 +136,13 @@ const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *addre
     sc_hit_name_frame(modules->finder, hit, out);
     return out->binary;
 }
+
+const struct sc_jit_code *sc_mapping_jit_code(const sc_mapping *mapping, uint64_t ip)
+{
+    return sc_generated_code_record(mapping, ip);
+}
+
+bool sc_modules_find_dex_method(sc_modules *modules, sc_span name, sc_frame *frame)
+{
+    return sc_dex_method_named(modules, name, frame);
+}
