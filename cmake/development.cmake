@@ -20,7 +20,8 @@ target_link_options(floor PRIVATE LINKER:--as-needed)
 add_executable(function_cost EXCLUDE_FROM_ALL examples/library/function_cost.c)
 target_link_libraries(function_cost PRIVATE scorch_api)
 
-# The same for the fuzz targets, which only a build of their own links.
-file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
-add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
-target_link_libraries(linted_only PRIVATE scorch_core)
+# The same for the tests' own programs on it, and for the fuzz targets, which only a build of their
+# own links.
+file(GLOB unbuilt_sources CONFIGURE_DEPENDS tests/commands/library/*.c tests/fuzz/*.c)
+add_library(linted_only OBJECT EXCLUDE_FROM_ALL ${unbuilt_sources})
+target_link_libraries(linted_only PRIVATE scorch_api)

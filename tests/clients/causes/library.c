@@ -8,7 +8,7 @@
 
 #define APART __attribute__((noinline))
 
-static volatile unsigned sink;
+static volatile unsigned sink; // NOLINT(*-avoid-non-const-global-variables): keeps the work.
 
 APART static void spin(unsigned rounds)
 {
