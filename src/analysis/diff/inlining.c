@@ -226,10 +226,12 @@ static bool changed_by_itself(const detour *way, const step *direct)
 static void share_out_steps(search *s, bool has_unlike_cuts)
 {
     SC_ARRAY(detour *) heirs = {0};
-    for (detour *way = s->detours.items; way < s->detours.items + s->detours.count; way++)
+    for (size_t i = 0; i < s->detours.count; i++) {
+        detour *way = &s->detours.items[i];
         if (change_of(way->cost) * change_of(s->steps.items[way->step].cost) < 0 &&
             !(has_unlike_cuts && may_be_only_cut(s, way)))
             SC_PUSH(&heirs, way);
+    }
     for (size_t i = 0; i < heirs.count; i++)
         if (is_lasting(heirs.items[i]))
             s->steps.items[heirs.items[i]->step].lasting_change +=

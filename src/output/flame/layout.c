@@ -56,7 +56,8 @@ static uint32_t *assign_graphs(const sc_flame *flame, const sc_flame_style *styl
 
     uint32_t *graph_of = sc_alloc_zeroed(flame->threads.count, sizeof *graph_of);
     bool is_shared = false;
-    for (const ranked_thread *at = ranked.items; at < ranked.items + ranked.count; at++) {
+    for (size_t rank = 0; rank < ranked.count; rank++) {
+        const ranked_thread *at = &ranked.items[rank];
         if (!at->weight)
             continue;
         if (!is_shared)

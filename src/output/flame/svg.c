@@ -126,8 +126,8 @@ static void add_legend(drawing *picture, const sc_flame_graphs *graphs)
     sc_flame_colors scheme = picture->style->colors;
     double x = MARGIN;
     sc_keys named = {0};
-    for (const sc_flame_graph *graph = graphs->items; graph < graphs->items + graphs->count;
-         graph++) {
+    for (size_t number = 0; number < graphs->count; number++) {
+        const sc_flame_graph *graph = &graphs->items[number];
         for (size_t i = 0; i < graph->boxes.count; i++) {
             const sc_flame_box *box = &graph->boxes.items[i];
             const sc_function *function = box->function;
