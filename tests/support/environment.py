@@ -8,7 +8,8 @@ TO_RUN = ["PATH", "TMPDIR", "LD_LIBRARY_PATH", "*SAN_OPTIONS", "*SAN_SYMBOLIZER_
 # What the tests themselves read, and what their tools need to find or download things.
 FOR_TOOLS = """
     SCORCH SCORCH_* PYTEST_* PYTHON* HOME XDG_RUNTIME_DIR PKG_CONFIG_* JAVA_HOME GOCACHE
-    NEW_PYTHON CONDA* MAMBA_* *_proxy *_PROXY SSL_CERT_*
+    NEW_PYTHON CONDA* MAMBA_* *_proxy *_PROXY SSL_CERT_* *_CA_BUNDLE NODE_EXTRA_CA_CERTS
+    npm_config_* NPM_CONFIG_*
 """.split()
 
 
