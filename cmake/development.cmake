@@ -2,6 +2,9 @@
 
 # Compiles each header alone, to show that it includes what it needs.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.h include/*.h)
+if(NOT WIN32)
+  list(FILTER headers EXCLUDE REGEX /windows/)
+endif()
 foreach(header IN LISTS headers)
   set(includer ${PROJECT_BINARY_DIR}/headers_alone/${header}.c)
   file(CONFIGURE OUTPUT ${includer} CONTENT "#include \"${PROJECT_SOURCE_DIR}/${header}\"\n")
