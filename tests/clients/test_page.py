@@ -210,7 +210,7 @@ def test_diff(scorch):
     ]
     scorch("diff", "--before", *before, "--after", *after, "-o", "diff.html")
     scorch("diff", "--before", *before, "--after", *after, "--normalize", "-o", "normalized.html")
-    sides = write_run("a.data", parse=300, lex=2000), write_run("b.data", parse=900, lex=500)
+    sides = write_run("a.data", parse=300, lex=2000), write_run("b.data", parse=900)
     scorch("diff", *sides, "-o", "split.html")
     scorch("diff", *sides, "--json", "-o", "split.json")
     drive("diff")
