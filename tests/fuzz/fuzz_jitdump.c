@@ -1,5 +1,6 @@
 // The jit-PID.dump files of runtimes.
 #include "binary/jit_lines.h"
+#include "binary/jitdump.h"
 #include "fuzz.h"
 
 FUZZ_TARGET(input)
