@@ -10,7 +10,8 @@ foreach(source IN LISTS fuzz_sources)
 endforeach()
 
 # This one runs the whole program, whose main gives way to libFuzzer's.
-target_sources(fuzz_recording PRIVATE ${cli_sources})
+target_sources(fuzz_recording PRIVATE ${cli_sources}
+               ${PROJECT_SOURCE_DIR}/src/platform/screen/none.c)
 target_compile_definitions(fuzz_recording PRIVATE SC_IS_STATIC=0)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/src/cli/main.c PROPERTIES
                             COMPILE_OPTIONS "-Dmain=scorch_main;-Wno-missing-prototypes")
