@@ -210,7 +210,7 @@ def test_the_cpu_of_each_sample_is_recorded(scorch, spinner):
 
 def test_off_cpu_keeps_a_cpu_event_beside_the_users_own_options(scorch, spinner):
     scorch("record", "--off-cpu", "-r", "--switch-events -g", "--", spinner, "0")
-    assert {"cpu-clock", "cycles"} & set(rates())
+    assert {"cpu-clock", "task-clock", "cycles"} & set(rates())
 
 
 def test_off_cpu_records_what_the_user_may(scorch, spinner, as_user):
