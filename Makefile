@@ -80,9 +80,10 @@ test-arm64: arm64
 	SCORCH=build-arm64/emulated/scorch $(RUN_PYTEST) tests/commands -k "not ($(NOT_UNDER_QEMU))"
 
 # The tests that need a browser, other tool chains, or the programs that read scorch's exports.
-test-clients: all
+test-clients: configure
 	@packages/install test clients
 	@web/install
+	cmake --build $(BUILD)
 	$(PYTEST) tests/clients
 
 test-all: test test-clients
