@@ -49,10 +49,15 @@ static bool is_system_wide(const sc_recording_info *info, const sc_attr *attr)
     return !(attr->flags & SC_ATTR_ENABLE_ON_EXEC);
 }
 
-bool sc_event_sees_every_switch(const sc_recording_info *info, const sc_attr *attr)
+bool sc_event_names_each_successor(const sc_attr *attr)
 {
     return sc_scheduler_layout_of(attr).arriving && !(attr->flags & SC_ATTR_FREQUENCY) &&
-           attr->period <= 1 && is_system_wide(info, attr);
+           attr->period <= 1;
+}
+
+bool sc_event_sees_every_switch(const sc_recording_info *info, const sc_attr *attr)
+{
+    return sc_event_names_each_successor(attr) && is_system_wide(info, attr);
 }
 
 static const sc_trace_field *field_called(const sc_attr *attr, const char *name)

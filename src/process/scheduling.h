@@ -15,6 +15,8 @@ typedef enum {
 
 sc_event_role sc_event_role_of(const sc_attr *attr);
 
+// Whether this switch event samples each switch from a recorded thread, and says who runs next.
+bool sc_event_names_each_successor(const sc_attr *attr);
 // Whether the fields of this switch event tell of every time that a thread returns to a CPU.
 bool sc_event_sees_every_switch(const sc_recording_info *info, const sc_attr *attr);
 

@@ -99,7 +99,9 @@ static void take_option(sc_recipe *recipe, sc_span name, const char *value)
         recipe->tids = value;
     else if (sc_span_is(name, "f") || sc_span_is(name, "F") || sc_span_is(name, "freq"))
         recipe->frequency = number_in(sc_span_of(value));
-    else if (sc_span_is(name, "c") || sc_span_is(name, "count"))
+    // To simpleperf, a second period is only that of the events after it.
+    else if ((sc_span_is(name, "c") || sc_span_is(name, "count")) &&
+             !(recipe->is_on_android && recipe->period))
         recipe->period = number_in(sc_span_of(value));
     else if ((sc_span_is(name, "e") || sc_span_is(name, "event")) &&
              recipe->event_count < SC_RECIPE_MOST_EVENTS)

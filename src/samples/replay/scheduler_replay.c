@@ -55,7 +55,7 @@ void sc_scheduler_replay_follow(sc_scheduler_replay *replay, const sc_task *task
     const sc_task *arriving = task_of(replay, pending->arriving_tid);
     uint64_t time_ns = pending->sample.time_ns;
     if (use == SC_USE_WAKER) {
-        if (arriving && selection->session->rules.samples.wakers)
+        if (arriving)
             sc_selection_wake(selection, arriving->number, pending);
         return;
     }

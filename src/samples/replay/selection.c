@@ -235,6 +235,10 @@ static SC_NO_INLINE void offer_by_plan(sc_selection *selection, const sc_identit
     }
     count(selection, state, sample);
     sample->flags |= event->is_wait ? SC_SAMPLE_OFF_CPU : 0;
+    if (selection->plan.tick_ns && has_clock(selection, who))
+        sc_thread_clock_notice(&selection->clocks,
+                               sc_thread_clock_of(&selection->clocks, who->number, 0),
+                               sample->time_ns, event->ticks);
     if (event->use == SC_USE_WHOLE_WAIT)
         offer_whole_wait(selection, who, pending);
     else if (selection->plan.mode == SC_OFF_CPU_RECORDED)
@@ -295,7 +299,8 @@ void sc_selection_resume(sc_selection *selection, uint32_t thread, uint64_t time
 void sc_selection_wake(sc_selection *selection, uint32_t thread, const sc_pending *waker)
 {
     sc_thread_clock_wake(&selection->clocks, sc_thread_clock_of(&selection->clocks, thread, 0),
-                         waker);
+                         waker->sample.time_ns,
+                         selection->session->rules.samples.wakers ? waker : NULL);
 }
 
 void sc_selection_exit(sc_selection *selection, uint32_t thread, uint64_t time_ns)

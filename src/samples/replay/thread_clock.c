@@ -4,6 +4,9 @@
 
 // The kernel tells of a switch a little before it makes it, and a counter can overflow in between.
 enum { LONGEST_SWITCH_NS = 100000 };
+// Each CPU counts a thread's ticks for itself, so the sum can be this many behind. A greater error
+// comes of lost samples, and is forgotten.
+enum { MOST_UNPLACED_TICKS = 8 };
 
 static void drop_held(sc_thread_clocks *clocks, sc_thread_clock *clock)
 {
@@ -97,7 +100,35 @@ static void advance(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t t
         first_loss_after(clocks, clock->since_ns) > time_ns)
         clock->run_ns += time_ns - clock->since_ns;
     clock->since_ns = time_ns;
+    clock->woken_ns = 0;
     clock->is_off_cpu = clock->has_switched_out = false;
+}
+
+// It has run for less than a tick, and not before it was woken. The clock keeps its place while the
+// thread waits, so what is missing from a tick's worth is how long it has been back. Runs too short
+// to be sampled are made up for by the next tick, which keeps the sums right.
+static uint64_t infer_return(const sc_thread_clock *clock, uint64_t tick_ns, uint64_t seen_ns)
+{
+    uint64_t run_ns = clock->unplaced_ns > 0 ? SC_MIN((uint64_t)clock->unplaced_ns, tick_ns) : 0;
+    uint64_t earliest_ns = SC_MAX(clock->since_ns + 1, clock->woken_ns);
+    return seen_ns > earliest_ns ? seen_ns - SC_MIN(run_ns, seen_ns - earliest_ns) : seen_ns;
+}
+
+void sc_thread_clock_notice(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns,
+                            bool is_tick)
+{
+    uint64_t tick_ns = clocks->plan->tick_ns;
+    int64_t most_ns = MOST_UNPLACED_TICKS * (int64_t)tick_ns;
+    if (!clock->since_ns)
+        clock->unplaced_ns = 0;
+    else if (is_tick)
+        clock->unplaced_ns = SC_MIN(clock->unplaced_ns + (int64_t)tick_ns, most_ns);
+    if (clock->is_off_cpu)
+        advance(clocks, clock, infer_return(clock, tick_ns, time_ns), false);
+    if (clock->since_ns && time_ns > clock->since_ns)
+        clock->unplaced_ns -=
+            (int64_t)SC_MIN(time_ns - clock->since_ns, (uint64_t)(clock->unplaced_ns + most_ns));
+    advance(clocks, clock, time_ns, false);
 }
 
 uint64_t sc_thread_clock_tick(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns)
@@ -144,16 +175,21 @@ void sc_thread_clock_switch_in(sc_thread_clocks *clocks, sc_thread_clock *clock,
         advance(clocks, clock, time_ns, true);
 }
 
-void sc_thread_clock_wake(sc_thread_clocks *clocks, sc_thread_clock *clock, const sc_pending *waker)
+void sc_thread_clock_wake(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns,
+                          const sc_pending *waker)
 {
+    if (clock->is_off_cpu && !clock->woken_ns)
+        clock->woken_ns = time_ns;
     // One wake-up can be told twice, and first from the waker's own context.
-    if (clock->open && clock->is_off_cpu && !clock->waker &&
+    if (waker && clock->open && clock->is_off_cpu && !clock->waker &&
         !(clock->open->pending.sample.flags & SC_SAMPLE_PREEMPTED))
         clock->waker = sc_held_create(clocks->store, waker);
 }
 
 void sc_thread_clock_exit(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns)
 {
+    if (clocks->plan->tick_ns)
+        sc_thread_clock_notice(clocks, clock, time_ns, false);
     advance(clocks, clock, time_ns, false);
     clock->since_ns = clock->run_ns = 0;
     clock->has_exited = true;

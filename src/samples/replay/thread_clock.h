@@ -16,6 +16,9 @@ typedef struct {
     bool has_exited;
     uint64_t since_ns; // Of the last switch or sample; 0 before the first.
     uint64_t run_ns;   // On the CPU before that, and not yet given to a sample.
+    uint64_t woken_ns; // When the present wait's wake-up came, or 0.
+    // The time on the CPU that the ticks stand for, less that which has been placed.
+    int64_t unplaced_ns;
 } sc_thread_clock;
 
 // Fill in the first four fields, and zero the rest.
@@ -36,6 +39,11 @@ void sc_thread_clocks_deinit(sc_thread_clocks *clocks);
 // Valid until the next call.
 sc_thread_clock *sc_thread_clock_of(sc_thread_clocks *clocks, uint32_t thread, uint32_t event);
 
+// Where the plan has a `tick_ns`, call this first for each sign that the thread is running. If it
+// was last seen leaving, that ends its wait.
+void sc_thread_clock_notice(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns,
+                            bool is_tick);
+
 // The thread was sampled at work. Returns how long it has run since the sample before, or 0 if
 // that is not known.
 uint64_t sc_thread_clock_tick(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns);
@@ -49,7 +57,8 @@ void sc_thread_clock_hold(sc_thread_clocks *clocks, sc_thread_clock *clock,
 bool sc_thread_clock_switch_out(sc_thread_clocks *clocks, sc_thread_clock *clock,
                                 const sc_sample *record);
 void sc_thread_clock_switch_in(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns);
-void sc_thread_clock_wake(sc_thread_clocks *clocks, sc_thread_clock *clock,
+// `waker` is NULL if it is not wanted.
+void sc_thread_clock_wake(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns,
                           const sc_pending *waker);
 // Its tid is not followed again until `has_exited` is cleared.
 void sc_thread_clock_exit(sc_thread_clocks *clocks, sc_thread_clock *clock, uint64_t time_ns);

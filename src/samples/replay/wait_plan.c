@@ -3,7 +3,7 @@
 #include "recording/format.h"
 #include "samples/filters/event_choice.h"
 
-enum { MOST_EVENTS_SHARING_WAITS = 32 };
+enum { MOST_EVENTS_SHARING_WAITS = 32, SECOND_NS = 1000000000 };
 
 #define NO_EVENT UINT32_MAX
 
@@ -204,15 +204,37 @@ static sc_error *refuse_mode(const planner *self, bool has_switch_event)
                                             : "it has no off-CPU samples");
 }
 
+static bool records_every_return(const planner *self, uint32_t switches)
+{
+    return !self->info->recorder->is_on_android &&
+           (has_switch_records(self) ||
+            (switches != NO_EVENT &&
+             sc_event_sees_every_switch(self->info, &self->attrs[switches])));
+}
+
+// Beside the wakers' event, simpleperf gives no switch records. Returns the period of the clock
+// that stands in for them, or 0 if this is not such a recording.
+static uint64_t find_tick(const planner *self, uint32_t switches)
+{
+    uint32_t cpu = find_cpu_event(self);
+    if (!self->info->recorder->is_on_android || self->info->traces_off_cpu || cpu == NO_EVENT ||
+        switches == NO_EVENT || find_role(self, SC_ROLE_WAKE) == NO_EVENT ||
+        !sc_event_names_each_successor(&self->attrs[switches]))
+        return 0;
+    const sc_attr *clock = &self->attrs[cpu];
+    if (!clock->is_clock || !clock->period)
+        return 0;
+    return clock->flags & SC_ATTR_FREQUENCY ? SECOND_NS / clock->period
+                                            : SC_MIN(clock->period, SECOND_NS);
+}
+
 static sc_error *plan_by_roles(planner *self, sc_off_cpu_mode mode)
 {
     sc_wait_plan *plan = self->plan;
     uint32_t switches = find_role(self, SC_ROLE_SWITCH);
     uint32_t measured = find_role(self, SC_ROLE_MEASURED_WAIT);
-    bool has_lengths =
-        !self->info->recorder->is_on_android &&
-        (has_switch_records(self) ||
-         (switches != NO_EVENT && sc_event_sees_every_switch(self->info, &self->attrs[switches])));
+    uint64_t tick_ns = find_tick(self, switches);
+    bool has_lengths = tick_ns || records_every_return(self, switches);
     plan->follows_records = has_lengths && (switches != NO_EVENT || measured == NO_EVENT);
     uint32_t source = plan->follows_records ? switches : measured;
     uint32_t cpu = find_cpu_event(self);
@@ -232,6 +254,11 @@ static sc_error *plan_by_roles(planner *self, sc_off_cpu_mode mode)
                        "mixed-on-off-cpu or off-cpu",
                        self->info->path);
     plan->follows_fields = plan->follows_records && !has_switch_records(self);
+    if (tick_ns) {
+        plan->tick_ns = plan->follows_records ? tick_ns : 0;
+        plan->events[cpu].ticks = true;
+        plan->events[cpu].rank = SC_RANK_FIRST;
+    }
     return NULL;
 }
 

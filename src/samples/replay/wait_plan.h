@@ -22,6 +22,7 @@ typedef struct {
     sc_event_use use;
     uint32_t shown_under; // The event that its waits are delivered under.
     bool is_wait;
+    bool ticks;   // Its samples come each time that a thread has run for the plan's `tick_ns`.
     bool is_time; // What comes under it weighs nanoseconds.
     sc_event_rank rank;
     sc_scheduler_layout layout;
@@ -36,7 +37,10 @@ typedef struct {
     bool weighs_gaps;     // Switch records play no part.
     bool follows_records; // Switch records begin waits too, and every wait gets an end.
     bool follows_fields;  // There are none, and the switch event names the thread that comes next.
-    uint32_t wait_event;  // Under which the waits that have no sample are delivered.
+    // If the switch event tells of only some returns to a CPU, the period of the clock whose
+    // samples place the others. Otherwise 0.
+    uint64_t tick_ns;
+    uint32_t wait_event; // Under which the waits that have no sample are delivered.
     // With SC_OFF_CPU_GAPS, how many events get a copy of each wait: old
     // recordings can have several. Otherwise 1.
     uint32_t sharing_events;
