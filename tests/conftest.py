@@ -8,6 +8,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import Scorch  # noqa: E402
+from support.device_fixtures import device, run  # noqa: E402, F401
 from support.environment import forget_the_rest  # noqa: E402
 from support.linux_host import WHOLE_FILES, skip_if_it_needs_linux  # noqa: E402
 from support.systems import reason_to_skip  # noqa: E402

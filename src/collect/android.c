@@ -78,8 +78,9 @@ static sc_error *choose_user(plan *p)
 {
     sc_device *device = p->device;
     if (sc_adb_has_root(&device->adb) || (needs_root(p) && sc_device_get_root(device))) {
-        // As root, simpleperf lifts this limit for everyone.
+        // As root, simpleperf lifts these limits for everyone.
         sc_device_preserve_setting(device, "/proc/sys/kernel/perf_event_paranoid");
+        sc_device_preserve_setting(device, "/proc/sys/kernel/kptr_restrict");
         return NULL;
     }
     if (device->request->device.wants_root)
@@ -180,12 +181,12 @@ static sc_error *prepare(plan *p, const sc_libraries *libraries)
     SC_TRY(find_target(p));
     SC_TRY(choose_user(p));
     sc_words_add(&p->run.line, SC_ARGV(p->simpleperf.program, "record", "-o", p->run.recording));
-    sc_collect_request passed_on = *request;
+    sc_sampling passed_on = request->sampling;
     if (p->simpleperf.release < SC_ANDROID_8 || can_start_first(p)) {
         p->run.limit_s = request->sampling.duration_s;
-        passed_on.sampling.duration_s = 0;
+        passed_on.duration_s = 0;
     }
-    SC_TRY(sc_simpleperf_add_sampling(&p->run.line, p->simpleperf, &passed_on));
+    SC_TRY(sc_simpleperf_add_sampling(&p->run.line, device, p->simpleperf, passed_on));
     SC_TRY(add_symbols(p, libraries));
     SC_TRY(add_target(p));
     return sc_device_check_interruption(device);

@@ -127,6 +127,10 @@ static const char *setting_of(sc_device *device, const char *path)
 
 void sc_device_preserve_setting(sc_device *device, const char *path)
 {
+    const sc_text_list *saved = &device->settings.list;
+    for (size_t i = 0; i < saved->count; i += 2)
+        if (strcmp(saved->items[i], path) == 0)
+            return;
     const char *value = setting_of(device, path);
     if (*value)
         sc_words_add(&device->settings, SC_ARGV(path, value));

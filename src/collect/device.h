@@ -45,7 +45,7 @@ bool sc_device_get_root(sc_device *device);
 SC_NEVER_NULL const char *sc_device_path(sc_device *device, const char *name);
 // Has the property's present value put back at the end.
 void sc_device_preserve(sc_device *device, const char *property);
-// The same for a file under /proc/sys. Needs root.
+// The same for a file under /proc/sys, whose first value counts. Needs root.
 void sc_device_preserve_setting(sc_device *device, const char *path);
 // Fails once the user has asked to stop.
 SC_MUST_USE sc_error *sc_device_check_interruption(const sc_device *device);

@@ -5,6 +5,9 @@
 #include "base/words.h"
 #include "collect/request.h"
 
+// These give each wait its stack and its waker.
+#define SC_WAIT_TRACEPOINTS "sched:sched_switch,sched:sched_waking"
+
 // One -e.
 typedef struct {
     sc_span names;  // With commas between them.

@@ -125,24 +125,60 @@ static sc_error *check(sc_simpleperf simpleperf, const sc_sampling *sampling)
     return NULL;
 }
 
-sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_simpleperf simpleperf,
-                                     const sc_collect_request *request)
+// NULL if they can be recorded.
+static const char *obstacle_to_wakers(sc_device *device, sc_simpleperf simpleperf,
+                                      const sc_sampling *sampling)
 {
-    const sc_sampling *sampling = &request->sampling;
-    SC_TRY(check(simpleperf, sampling));
-    SC_TRY(sc_sampling_add_options(line, sampling));
-    sc_sampling_add_events(line, sampling, "-f");
-    sc_sampling_add_call_graph(line, sampling, SC_ARGV("-g"));
-    if (sampling->off_cpu)
-        sc_words_add(line, SC_ARGV("--trace-offcpu"));
-    if (sampling->compress && simpleperf.release >= SC_ANDROID_16)
+    // Only for root does simpleperf keep a tracepoint's fields, which say who is woken.
+    if (!sc_adb_has_root(&device->adb))
+        return "needs root; on a rooted device, add --as-root";
+    // The tracepoints' rate would become that of the events in there.
+    if (sampling->options)
+        return "needs events of scorch's choice; leave out -r";
+    if (sampling->events.count && sc_span_contains(sc_sampling_event(sampling, 0).names, ":"))
+        return "needs a clock that never stops; leave out the event's modifier";
+    if (!sc_adb_shell_as_root(
+            &device->adb, SC_ARGV(simpleperf.program, "stat", "-e", SC_WAIT_TRACEPOINTS, "true")))
+        return "needs the tracepoint sched:sched_waking, which this device does not offer";
+    return NULL;
+}
+
+// From Android 12 on, --trace-offcpu allows no event but one clock. So with wakers the tracepoints
+// are named instead, and the clock must run in the kernel too, as its samples then time the waits.
+static void add_events_with_waits(sc_words *line, sc_device *device, sc_simpleperf simpleperf,
+                                  sc_sampling sampling)
+{
+    const char *obstacle = obstacle_to_wakers(device, simpleperf, &sampling);
+    const char *clock = obstacle ? "task-clock:u" : "task-clock";
+    if (!sampling.events.count && !sampling.options)
+        sampling.events = (sc_text_list){&clock, 1};
+    sc_sampling_add_events(line, &sampling, "-f");
+    sc_words_add(line, obstacle ? SC_ARGV("--trace-offcpu")
+                                : SC_ARGV("-c", "1", "-e", SC_WAIT_TRACEPOINTS));
+    if (obstacle)
+        sc_log_message(device->request->log, SC_LOG_NOTE,
+                       "what ends each wait is not recorded, as that %s", obstacle);
+}
+
+sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_device *device, sc_simpleperf simpleperf,
+                                     sc_sampling sampling)
+{
+    const sc_collect_request *request = device->request;
+    SC_TRY(check(simpleperf, &sampling));
+    SC_TRY(sc_sampling_add_options(line, &sampling));
+    if (sampling.off_cpu)
+        add_events_with_waits(line, device, simpleperf, sampling);
+    else
+        sc_sampling_add_events(line, &sampling, "-f");
+    sc_sampling_add_call_graph(line, &sampling, SC_ARGV("-g"));
+    if (sampling.compress && simpleperf.release >= SC_ANDROID_16)
         sc_words_add(line, SC_ARGV("-z"));
-    else if (sampling->compress)
+    else if (sampling.compress)
         sc_log_message(request->log, SC_LOG_WARNING,
                        "-z is left out: simpleperf compresses only from Android 16 on");
-    if (sampling->duration_s > 0) {
+    if (sampling.duration_s > 0) {
         sc_words_printf(line, "--duration");
-        sc_words_printf(line, "%.9g", sampling->duration_s);
+        sc_words_printf(line, "%.9g", sampling.duration_s);
     }
     // Later ones store the symbols unasked, and earlier ones cannot.
     if (simpleperf.release == SC_ANDROID_8)

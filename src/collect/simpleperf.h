@@ -14,7 +14,8 @@ typedef struct {
 SC_MUST_USE sc_error *sc_simpleperf_provide(sc_device *device, sc_simpleperf *out);
 
 // Adds the sampling options, in that simpleperf's spelling. Fails if it cannot do what they ask.
-SC_MUST_USE sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_simpleperf simpleperf,
-                                                 const sc_collect_request *request);
+// Call it once the device's user is settled.
+SC_MUST_USE sc_error *sc_simpleperf_add_sampling(sc_words *line, sc_device *device,
+                                                 sc_simpleperf simpleperf, sc_sampling sampling);
 
 #endif

@@ -21,6 +21,8 @@ TARGETS = {
     "tid": (["--tid", "7"], 7),
     "everything": (["--system-wide"], None),
 }
+WAIT_RATES = ["sched:sched_switch -c 1", "sched:sched_waking -c 1"]
+NO_WAKERS = "what ends each wait is not recorded"
 
 
 def number(release):
@@ -81,6 +83,64 @@ def test_options_that_came_later(scorch, device, release):
         assert ("Android 9" in told) == (number(release) < 9)
 
 
+@pytest.mark.parametrize("root", ["none", "su", "adb"])
+@pytest.mark.parametrize("release", RELEASES[3:])
+def test_waits_have_wakers_wherever_there_is_root(scorch, device, release, root):
+    device.put("su", "magisk" * (root == "su"))
+    if root == "adb":
+        device.put("user", "root\n")
+    flags = ["--as-root"] * (root == "su")
+    told = record(scorch, device, "-p", APP, "--off-cpu", *flags)
+    has_flag = "--trace-offcpu" in device.recorder_line()
+    if root == "none":
+        assert device.get("rates") == "task-clock:u -f 1000" and has_flag
+        assert told.count(NO_WAKERS) == 1 and "--as-root" in told
+    else:
+        assert device.get("rates").splitlines() == ["task-clock -f 1000", *WAIT_RATES]
+        assert not has_flag and NO_WAKERS not in told
+
+
+@pytest.mark.parametrize("release", ["9", "14"])
+@pytest.mark.parametrize(
+    "flags, clock",
+    [
+        (["-e", "cpu-clock", "-f", "99"], "cpu-clock -f 99"),
+        (["-e", "5000 cpu-clock"], "cpu-clock -c 5000"),
+        (["-c", "7000"], "task-clock -c 7000"),
+    ],
+)
+def test_the_clocks_rate_never_thins_the_tracepoints(scorch, device, flags, clock):
+    device.put("su", "magisk")
+    record(scorch, device, "--system-wide", "--off-cpu", *flags)
+    assert device.get("rates").splitlines() == [clock, *WAIT_RATES]
+
+
+@pytest.mark.parametrize("release", ["9", "14"])
+@pytest.mark.parametrize(
+    "flags, reason",
+    [
+        ([], "sched:sched_waking"),
+        (["-r", "-e cpu-clock"], "-r"),
+        (["-e", "cpu-clock:u"], "modifier"),
+    ],
+)
+def test_waits_are_recorded_where_their_wakers_cannot_be(scorch, device, flags, reason):
+    device.put("user", "root\n")
+    if not flags:
+        device.put("tracepoints", "sched:sched_switch\nsched:sched_wakeup\n")  # Before Linux 4.3.
+    told = record(scorch, device, "-p", APP, "--off-cpu", *flags)
+    (note,) = [line for line in told.splitlines() if NO_WAKERS in line]
+    assert reason in note and "--trace-offcpu" in device.recorder_line()
+
+
+@pytest.mark.parametrize("release", ["11"])
+def test_the_kernels_pointers_are_hidden_again(scorch, device):
+    """Both simpleperf and the fetching of kallsyms uncover them."""
+    device.put("su", "magisk")
+    scorch("record", "--system-wide", env=device.env)
+    assert device.get("root/proc/sys/kernel/kptr_restrict") == "2"
+
+
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_pushed_simpleperf_brings_its_options_unless_it_hands_over(scorch, device, release):
     ndk_simpleperf("ndk")
@@ -97,6 +157,9 @@ def test_a_pushed_simpleperf_brings_its_options_unless_it_hands_over(scorch, dev
         ("11", f"--app {APP} --add-meta-info a=b", "Unknown option --add-meta-info"),
         ("10", "--app com.example.profileable --post-unwind", "arg isn't allowed"),
         ("14", "-e a -e cpu-clock --trace-offcpu -p 7", "only works with one"),
+        ("13", "--trace-offcpu -p 7", "only works with one"),
+        ("9", "-e sched:sched_switch --trace-offcpu -p 7", "used together"),
+        ("14", "-e sched:sched_waking -p 7", "Unknown event_type"),
     ],
 )
 def test_the_stand_in_is_strict(scorch, device, words, complaint):

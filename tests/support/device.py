@@ -27,6 +27,7 @@ class Device:
         self.put("owner", "u0_a123\n")
         self.put("own_pids", "".join(f"{pid}\n" for pid in range(1, 10)))
         self.put("private")
+        self.put("tracepoints", "sched:sched_switch\nsched:sched_wakeup\nsched:sched_waking\n")
         self.put("recording", recording)
         self.put("properties/ro.build.type", "user\n")
         self.put("properties/ro.build.version.release", "14\n")

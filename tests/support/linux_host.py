@@ -11,7 +11,8 @@ TOOLS = """
 """.split()
 FILES = ("/proc/", "/sys/", "/dev/full")
 # These use this machine as a phone, or look into ELF libraries.
-WHOLE_FILES = ["test_record_android", "test_record_releases", "test_drop_in", "test_library"]
+WHOLE_FILES = ["test_drop_in", "test_library"]
+WHOLE_FILES += [f"test_record_{job}" for job in "android binaries flamegraph releases root".split()]
 
 
 def skip_if_it_needs_linux(event: str, arguments: tuple[Any, ...]) -> None:

@@ -144,8 +144,8 @@ sc_error *sc_recorder_complete(const sc_call *call, sc_recorder_settings *settin
     sc_sampling_defaults here = {.frequency = LOCAL_FREQUENCY,
                                  .call_graph = SC_CALL_GRAPH_DWARF,
                                  .duration_s = runs_program ? 0 : LOCAL_DURATION_S};
-    // simpleperf times waits only beside a clock.
-    if (settings->request.sampling.off_cpu && !on_device.event)
-        on_device.event = "task-clock:u";
+    // Which clock goes with the waits depends on the device.
+    if (settings->request.sampling.off_cpu)
+        on_device.event = NULL;
     return complete_sampling(settings, settings->is_local ? here : on_device);
 }

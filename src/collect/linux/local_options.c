@@ -7,7 +7,6 @@
 
 // Each switch saves a stack, and they come in bursts that overflow perf's 512 KB.
 #define OFF_CPU_BUFFER "4M"
-#define TRACEPOINTS "sched:sched_switch,sched:sched_waking"
 
 sc_error *sc_local_rehearse(sc_words *line, sc_subprocess *out)
 {
@@ -46,8 +45,9 @@ static const char *choose_wait_events(bool has_kernel, const sc_log *log)
                        "'sudo sysctl kernel.perf_event_paranoid=1'");
         return NULL;
     }
-    if (perf_can(SC_ARGV("-e", TRACEPOINTS))) // It mounts tracefs itself, if it must and may.
-        return TRACEPOINTS;
+    if (perf_can(
+            SC_ARGV("-e", SC_WAIT_TRACEPOINTS))) // It mounts tracefs itself, if it must and may.
+        return SC_WAIT_TRACEPOINTS;
     sc_log_message(log, SC_LOG_NOTE,
                    "what ends each wait is not recorded, as that needs the scheduler's "
                    "tracepoints; %s",
