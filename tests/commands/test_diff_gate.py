@@ -39,9 +39,10 @@ def verdicts(scorch, *words):
     return {name: pair for name, pair in pairs.items() if pair != ("noise", "noise")}
 
 
-def record(path, libraries, counts):
+def record(path, libraries, counts, chains=None):
     """A frame that is a number lies in a library without symbols."""
     recording = Simpleperf()
+    recording.cmdline[2:2] = ["--call-graph", chains] if chains else []
     recording.comm(100, "app")
     for library, functions in libraries.items():
         recording.library(f"/lib/{library}", functions)
@@ -146,6 +147,14 @@ def test_inlining_is_shown_as_moved(scorch):
         assert "Only moved" in scorch("diff", *files).out
 
 
+@pytest.mark.parametrize("callee", ["", ";fill"])
+def test_a_small_function_that_is_no_longer_inlined_in_a_large_one(scorch, callee):
+    before = {f"main;draw{callee}": 1000}
+    for left, verdict in (940, "moved"), (1000, "new"):
+        after = {f"main;draw{callee}": left, f"main;draw;blend{callee}": 60}
+        assert verdicts(scorch, *sides(before, after))["blend"][1] == verdict
+
+
 def test_an_outlined_function_is_not_blamed_when_its_sibling_gets_faster(scorch):
     before = {"main;draw": 7000, "main;draw;fill": 9000}
     after = {"main;draw": 2000, "main;draw;blend": 5000, "main;draw;fill": 1000}
@@ -173,13 +182,125 @@ def test_unlike_truncation_is_stated(scorch):
     )
 
 
-def test_lost_names_pass_and_slower_unnamed_code_fails(scorch):
+@pytest.mark.parametrize("chains", [None, "fp", "dwarf"])
+def test_lost_names_pass_and_slower_unnamed_code_fails(scorch, chains):
     app = {"libapp.so": ["main", "parse", "blend"]}
-    named = record("named", app, {"main;parse": 800, "main;blend": 1200})
-    lost = record("lost", app, {"main;parse": 800, "main;64": 1200})
-    slower = record("slower", app, {"main;parse": 200, "main;64": 1800})
+    named = record("named", app, {"main;parse": 800, "main;blend": 1200}, chains)
+    lost = record("lost", app, {"main;parse": 800, "main;64": 1200}, chains)
+    slower = record("slower", app, {"main;parse": 200, "main;64": 1800}, chains)
     assert [gate(scorch, *pair) for pair in [(named, lost), (lost, named)]] == [PASSES, PASSES]
     assert [gate(scorch, before, slower) for before in (named, lost)] == [FAILS, FAILS]
+    both = record("both", app, {"main;parse": 2000, "main;64": 1200}, chains)
+    assert gate(scorch, named, both) == FAILS
+
+
+def recorded(path, counts, chains="fp"):
+    names = sorted({name for stack in counts for name in stack.split(";") if not name.isdigit()})
+    return record(path, {"app": names}, counts, chains)
+
+
+# Stacks as frame pointers give them: lex, emit and whatever else calls nothing lack their caller.
+# Truly, main calls parse and emit, and parse calls lex.
+APART = {"start;main;lex": 500, "start;main;parse": 100, "start;emit": 300}
+SKIPPED = {
+    "the caller loses its frame": (APART, {"start;parse": 600, "start;emit": 300}),
+    "the caller keeps its frame": (APART, {"start;main;parse": 600, "start;emit": 300}),
+    "the caller was never sampled": (
+        {"start;main;lex": 600, "start;emit": 300},
+        {"start;parse": 600, "start;emit": 300},
+    ),
+    "the start has no name": (
+        {"64;main;lex": 500, "64;main;parse": 100, "64;emit": 300},
+        {"64;parse": 600, "64;emit": 300},
+    ),
+    "into two callers": (
+        {"start;main;lex": 500, "start;main;parse": 50, "start;main;check": 50, "start;emit": 300},
+        {"start;parse": 350, "start;check": 250, "start;emit": 300},
+    ),
+    "into one of two callers": (
+        {"start;main;lex": 500, "start;main;parse": 50, "start;main;check": 50, "start;emit": 300},
+        {"start;parse": 350, "start;main;lex": 200, "start;main;check": 50, "start;emit": 300},
+    ),
+    "the caller's caller is inlined too": (
+        {"start;main;run;lex": 600, "start;emit": 300},
+        {"start;parse": 600, "start;emit": 300},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", SKIPPED)
+def test_inlining_into_a_skipped_caller_only_moves_cost(scorch, case):
+    for before, after in SKIPPED[case], reversed(SKIPPED[case]):
+        files = recorded("before", before), recorded("after", after)
+        found = verdicts(scorch, *files)
+        assert found["lex"] == found["parse"] == ("moved", "moved")
+        assert {word for pair in found.values() for word in pair} <= {"moved", "noise"}
+        for name in "emit", "lex" if "lex" in str(after) else "parse":
+            slower = {s: n + 400 * s.endswith(name) for s, n in after.items()}
+            found = verdicts(scorch, files[0], recorded("slower", slower))
+            assert found[name][0] in ("slower", "new")
+            assert gate(scorch, files[0], "slower", "--gate", "self", percent=20) == FAILS
+
+
+def test_a_slower_sibling_is_not_taken_for_the_skipped_caller(scorch):
+    before = {"start;main;lex": 500, "start;main;parse": 100, "start;main;draw": 300}
+    for parse in "start;parse", "start;main;parse":
+        after = {parse: 600, "start;main;draw": 600}
+        found = verdicts(scorch, recorded("before", before), recorded("after", after))
+        assert (found["parse"][0], found["draw"][0]) == ("moved", "slower")
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ({"main;lex": 800, "main;parse": 400}, {"main;lex": 400, "main;parse": 800}),
+        ({"main;lex": 800, "main;parse": 400}, {"main;lex": 50, "main;parse": 1150}),
+        (
+            {"start;parse": 700, "start;emit": 300},
+            {"start;main;parse": 20, "start;main;lex": 280, "start;emit": 700},
+        ),
+        ({"main;a;lex": 600, "main;b;draw": 400}, {"main;b;draw": 1000}),
+        ({"start;main;lex": 600, "start;emit": 400}, {"start;emit": 1000}),
+        ({"main;lex": 500, "main;parse": 400}, {"main": 500, "main;parse": 800}),
+    ],
+)
+def test_a_gain_pays_for_no_loss_that_it_cannot_have_moved_to(scorch, before, after):
+    files = recorded("before", before), recorded("after", after)
+    assert gate(scorch, *files, "--gate", "self", percent=20) == FAILS
+
+
+@pytest.mark.parametrize(
+    "chains, parse, status", [("dwarf", 900, PASSES), ("dwarf", 500, FAILS), (None, 900, FAILS)]
+)
+def test_an_inlined_tail_call_moves_a_like_amount(scorch, chains, parse, status):
+    before = recorded("before", {"main;parse": 200, "main;lex": 700}, chains)
+    assert gate(scorch, before, recorded("after", {"main;parse": parse}, chains)) == status
+
+
+def by_frame_pointers(counts):
+    callers = {name for stack in counts for name in stack.split(";")[:-1]}
+    return rewritten(counts, lambda s: s if s[-1] in callers else [*s[:-2], s[-1]])
+
+
+def random_tree(dice):
+    """Each function has one caller, and cost of its own."""
+    stacks = ["start;main"]
+    for number in range(dice.randint(3, 10)):
+        stacks.append(f"{dice.choice(stacks)};f{number}")
+    return Counter({stack: dice.randint(20, 300) for stack in stacks})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_inlining_passes_with_frame_pointers_and_hides_no_regression(scorch, seed):
+    dice = random.Random(seed)
+    apart = random_tree(dice)
+    inlined = {f"f{n}" for n in dice.sample(range(len(apart) - 1), dice.randint(1, 3))}
+    builds = apart, rewritten(apart, lambda s: [f for f in s if f not in inlined])
+    for before, after in builds, reversed(builds):
+        old, new = by_frame_pointers(before), by_frame_pointers(after)
+        assert gate(scorch, recorded("old", old), recorded("new", new)) == PASSES
+        new[dice.choice(list(new))] += new.total() // 2
+        assert gate(scorch, "old", recorded("slower", new), percent=20) == FAILS
 
 
 @pytest.mark.parametrize("runs, status", [(2, PASSES), (5, FAILS)])

@@ -274,14 +274,23 @@ static void warn_of_renamed_library(const sc_diff *diff)
     sc_map_deinit(&gone);
 }
 
-static void conclude(sc_diff *diff, const measurements *measured, sc_gate gate)
+static sc_chain_method chains_of(const sc_diff_side *side)
+{
+    return sc_recipe_of(&side->profile->inputs.items[0].info).chains;
+}
+
+static void conclude(sc_diff *diff, measurements *measured, sc_gate gate)
 {
     diff->whole = sc_change_between(measured->whole, measured->whole_shapes, SC_DIFF_RISK);
     diff->whole.verdict = sc_change_judge(diff->whole, (sc_change){1, 1});
     double unit = diff->is_normalized ? 1 : diff->whole.before;
     add_rows(diff, measured);
+    sc_comparison compared = {&diff->rows,
+                              &diff->functions,
+                              diff->before.profile->session->frames,
+                              {chains_of(&diff->before), chains_of(&diff->after)}};
     if (has_changes(&diff->rows))
-        sc_moves_find(&diff->rows, &diff->functions, &measured->stacks, diff->cut_off);
+        sc_moves_find(&compared, &measured->stacks, diff->cut_off);
     judge_rows(diff, unit);
     SC_SORT(&diff->rows, compare_rows);
     diff->result = sc_gate_judge(gate, &diff->rows, diff->whole, unit);

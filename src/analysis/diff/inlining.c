@@ -26,6 +26,7 @@ typedef struct {
     uint32_t caller;
     uint32_t callee; // Or `end`.
     uint32_t next;   // The next changed step to the same callee, plus one.
+    bool is_linked;
 } step;
 
 typedef struct {
@@ -61,6 +62,7 @@ typedef struct {
     uint32_t end; // One more than the last function.
     place *places;
     SC_ARRAY(step) steps;
+    sc_map step_numbers;
     SC_ARRAY(detour) detours;
     sc_map detour_numbers;
     size_t walk;
@@ -102,7 +104,6 @@ static bool read_path(search *s, size_t index)
 // Returns the weight of both sides.
 static double count_steps(search *s)
 {
-    sc_map numbers = {0};
     double whole = 0;
     for (size_t i = 0; i < s->stacks->count; i++) {
         sc_counted_stack counted = s->stacks->items[i];
@@ -112,7 +113,7 @@ static double count_steps(search *s)
             uint32_t caller = s->path.items[at];
             s->places[caller].is_on_side[counted.scale > 0] = true;
             uint32_t callee = at + 1 < s->path.count ? s->path.items[at + 1] : s->end;
-            uint32_t number = sc_map_number(&numbers, sc_map_key(caller, callee));
+            uint32_t number = sc_map_number(&s->step_numbers, sc_map_key(caller, callee));
             if (number == s->steps.count)
                 SC_PUSH(&s->steps, (step){.caller = caller, .callee = callee});
             if (add_once(&s->steps.items[number].cost, s->stacks, i))
@@ -120,7 +121,6 @@ static double count_steps(search *s)
                     counted.stack->squared_weights * counted.scale * counted.scale;
         }
     }
-    sc_map_deinit(&numbers);
     return whole;
 }
 
@@ -132,22 +132,27 @@ static void link_changed_steps(search *s, double whole)
         if (own->caller == own->callee ||
             !(changed_notably(own->cost) || size > NOTABLE_ERRORS * sqrt(own->variance)))
             continue;
+        own->is_linked = own->callee == s->end || size >= LEAST_CALL_SHARE * whole;
         if (own->callee == s->end) {
             s->places[own->caller].ending = i + 1;
-        } else if (size >= LEAST_CALL_SHARE * whole) {
+        } else if (own->is_linked) {
             own->next = s->places[own->callee].first_call_to;
             s->places[own->callee].first_call_to = i + 1;
         }
     }
 }
 
+static bool is_on_both_sides(const search *s, uint32_t at)
+{
+    const place *own = &s->places[s->path.items[at]];
+    return own->is_on_side[0] && own->is_on_side[1];
+}
+
 static bool is_one_sided(const search *s, uint32_t from, uint32_t to)
 {
-    for (uint32_t at = from + 1; at < to; at++) {
-        const place *own = &s->places[s->path.items[at]];
-        if (own->is_on_side[0] && own->is_on_side[1])
+    for (uint32_t at = from + 1; at < to; at++)
+        if (is_on_both_sides(s, at))
             return false;
-    }
     return true;
 }
 
@@ -166,6 +171,24 @@ static void add_span(search *s, uint32_t step_number, uint32_t from, uint32_t to
     if (number == s->detours.count)
         SC_PUSH(&s->detours, way);
     SC_PUSH(&s->spans, (span){number, from, to});
+}
+
+// What a small function takes from a large one is within that one's noise. So for functions that
+// only one side has, a step counts however little it changed.
+static void find_faint_spans(search *s)
+{
+    uint32_t depth = (uint32_t)s->path.count;
+    for (uint32_t from = 0, to; from < depth; from = to) {
+        for (to = from + 1; to < depth && !is_on_both_sides(s, to);)
+            to++;
+        if (to == from + 1)
+            continue;
+        uint32_t callee = to < depth ? s->path.items[to] : s->end;
+        const uint32_t *number =
+            sc_map_find(&s->step_numbers, sc_map_key(s->path.items[from], callee));
+        if (number && !s->steps.items[*number].is_linked)
+            add_span(s, *number, from, to);
+    }
 }
 
 static void find_spans(search *s)
@@ -187,6 +210,7 @@ static void find_spans(search *s)
     for (uint32_t at = 0; at + 1 < depth; at++)
         if (s->places[path[at]].ending && s->places[path[at]].position == at)
             add_span(s, s->places[path[at]].ending - 1, at, depth);
+    find_faint_spans(s);
 }
 
 // The likeliest heir is a detour through functions that only one side has; then one that appeared
@@ -272,9 +296,8 @@ static void credit_stack(search *s, size_t index, sc_moved *moved)
         return;
     uint32_t leaf = s->path.items[depth - 1];
     const step *ending =
-        s->places[leaf].ending ? &s->steps.items[s->places[leaf].ending - 1] : NULL;
-    double as_step =
-        ending && ending->moved > 0 ? ending->moved / fabs(change_of(ending->cost)) : 0;
+        &s->steps.items[*sc_map_get(&s->step_numbers, sc_map_key(leaf, s->end), 0)];
+    double as_step = ending->moved > 0 ? ending->moved / fabs(change_of(ending->cost)) : 0;
     moved[leaf].self += weight * fmin(parts[depth] + as_step, 1);
 }
 
@@ -297,6 +320,7 @@ sc_moved *sc_inlining_explain(const sc_functions *functions, const sc_counted_st
 
     free(s.places);
     SC_ARRAY_DEINIT(&s.steps);
+    sc_map_deinit(&s.step_numbers);
     SC_ARRAY_DEINIT(&s.detours);
     sc_map_deinit(&s.detour_numbers);
     SC_ARRAY_DEINIT(&s.path);

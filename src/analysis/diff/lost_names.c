@@ -10,15 +10,10 @@ typedef struct {
     double unnamed[2];
 } pool;
 
-static bool is_on_one_side(const sc_diff_row *row)
-{
-    return row->total.before <= 0 || row->total.after <= 0;
-}
-
 static bool may_trade(const sc_diff_row *row, bool across_libraries)
 {
     const sc_function *function = row->function;
-    if (is_on_one_side(row))
+    if (sc_row_is_one_sided(row))
         return true;
     if (!function->is_named)
         return !across_libraries || sc_span_is(sc_name_span(function->library), "unknown");

@@ -12,7 +12,7 @@ static inline bool sc_cuts_are_unlike(const double cut_off[2])
 }
 
 // Fills in each change's `moved`, and the share of each side's weight whose stacks are cut off.
-void sc_moves_find(sc_diff_rows *rows, const sc_functions *functions,
-                   const sc_counted_stacks *stacks, double out_cut_off[2]);
+// Uses up `stacks`.
+void sc_moves_find(const sc_comparison *compared, sc_counted_stacks *stacks, double out_cut_off[2]);
 
 #endif

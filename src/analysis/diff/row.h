@@ -4,6 +4,7 @@
 
 #include "analysis/diff/change.h"
 #include "analysis/model/functions.h"
+#include "analysis/summary/recipe.h"
 
 typedef struct {
     const sc_function *function;
@@ -13,6 +14,19 @@ typedef struct {
 } sc_diff_row;
 
 typedef SC_ARRAY(sc_diff_row) sc_diff_rows;
+
+static inline bool sc_row_is_one_sided(const sc_diff_row *row)
+{
+    return row->total.before <= 0 || row->total.after <= 0;
+}
+
+// What the causes of a move are sought in, besides the stacks.
+typedef struct {
+    sc_diff_rows *rows;
+    const sc_functions *functions;
+    const sc_frames *frames;
+    sc_chain_method chains[2]; // By side. None if its recordings do not tell.
+} sc_comparison;
 
 // A stack of either side, as it counts in a change.
 typedef struct {
