@@ -117,6 +117,11 @@ static inline sc_stack stack_of(const sc_sample *sample, sc_profile_request requ
     };
 }
 
+sc_stack sc_stack_of_sample(const sc_sample *sample)
+{
+    return stack_of(sample, (sc_profile_request){0});
+}
+
 // All that summing reads of a sample whose stack is known.
 typedef struct {
     sc_digest digest;
@@ -313,6 +318,21 @@ sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream
     }
     free(state.notes);
     return error;
+}
+
+sc_profile *sc_profile_of_stacks(const sc_session *session, const sc_stream *stream,
+                                 const sc_stack *stacks, size_t count)
+{
+    sc_profile_builder builder;
+    sc_profile_builder_init(&builder, session, (sc_profile_request){0});
+    sc_profile *profile = builder.profile;
+    describe_events(profile, stream);
+    add_input(profile, sc_stream_info(stream), sc_stream_totals_of(stream));
+    for (size_t i = 0; i < count; i++)
+        add_stack(&builder, &stacks[i], digest_of(&stacks[i]));
+    builder.profile = NULL;
+    sc_profile_builder_deinit(&builder);
+    return profile;
 }
 
 // Events match by name and unit; if an input has two such, the second matches the second.

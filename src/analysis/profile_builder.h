@@ -33,6 +33,12 @@ SC_MUST_USE sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_st
 SC_MUST_USE sc_error *sc_profile_builder_merge(sc_profile_builder *builder,
                                                const sc_profile *other);
 
+// The stack borrows the sample's frames.
+sc_stack sc_stack_of_sample(const sc_sample *sample);
+// The profile of a stream that has been read to its end, with copies of these stacks.
+SC_NEVER_NULL sc_profile *sc_profile_of_stacks(const sc_session *session, const sc_stream *stream,
+                                               const sc_stack *stacks, size_t count);
+
 // A new profile of the stacks as `rewrite` leaves them. It may change a stack's frames, which need
 // last only until its next call, and drops the stack by leaving it no depth.
 SC_NEVER_NULL sc_profile *sc_profile_rewritten(const sc_profile *profile,

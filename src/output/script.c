@@ -23,7 +23,6 @@ typedef struct {
     sc_writer *writer;
     frame_lines *lines; // By thread.
     sc_buffer *texts;   // By slot.
-    sc_tally *on_cpu;   // By event.
 } script;
 
 static void add_frame_line(const script *work, sc_frame_id id, sc_buffer *out)
@@ -138,35 +137,9 @@ static void format_batch(void *context, const sc_sample_batch *batch, unsigned t
 static sc_error *write_batch(void *context, const sc_sample_batch *batch)
 {
     const script *work = context;
-    for (size_t i = 0; i < batch->count; i++) {
-        const sc_sample *sample = &batch->samples[i];
-        double weight = (double)sample->weight;
-        if (!(sample->flags & SC_SAMPLE_OFF_CPU))
-            sc_tally_add(&work->on_cpu[sample->event],
-                         &(sc_stack){.weight = sample->weight,
-                                     .samples = 1,
-                                     .squared_weights = weight * weight});
-    }
     if (batch->count)
         sc_writer_write(work->writer, sc_buffer_span(&work->texts[batch->slot]));
     return sc_writer_check(work->writer);
-}
-
-// Of the event with the most samples.
-static void warn_of_uneven_weights(const script *work, const sc_log *log)
-{
-    sc_tally busiest = {0};
-    for (size_t i = 0; i < work->info->attrs.count; i++)
-        busiest = work->on_cpu[i].samples > busiest.samples ? work->on_cpu[i] : busiest;
-    sc_caveat_list caveats = sc_caveats_of_weights(busiest);
-    sc_buffer problem = {0};
-    if (caveats.count && !work->info->recorder->sums_samples) {
-        sc_wording_add_problem(&problem, caveats.items[0]);
-        sc_log_message(log, SC_LOG_WARNING, "%s: %s `scorch summary` says what to do",
-                       work->info->path, sc_buffer_text(&problem));
-    }
-    sc_buffer_deinit(&problem);
-    SC_ARRAY_DEINIT(&caveats);
 }
 
 sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_script_style style,
@@ -180,16 +153,13 @@ sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_scrip
         .writer = writer,
         .lines = sc_alloc_zeroed(session->jobs, sizeof *work.lines),
         .texts = sc_alloc_zeroed(slots, sizeof *work.texts),
-        .on_cpu = sc_alloc_zeroed(sc_stream_info(stream)->attrs.count, sizeof *work.on_cpu),
     };
     if (style.perfs_form)
         work.perfs = sc_perf_printer_of(*style.perfs_form, work.info, work.frames);
     if (style.shows_header)
         sc_header_add(work.info, &writer->buffer);
-    sc_error *error = sc_stream_run(stream, session->jobs,
-                                    &(sc_sample_consumer){format_batch, write_batch, &work});
-    if (!error)
-        warn_of_uneven_weights(&work, session->log);
+    sc_error *error = sc_wording_run_and_warn(
+        session, stream, &(sc_sample_consumer){format_batch, write_batch, &work});
     for (unsigned i = 0; i < session->jobs; i++) {
         SC_ARRAY_DEINIT(&work.lines[i].by_frame);
         sc_arena_deinit(&work.lines[i].arena);
@@ -198,6 +168,5 @@ sc_error *sc_script_write(const sc_session *session, sc_stream *stream, sc_scrip
         sc_buffer_deinit(&work.texts[i]);
     free(work.lines);
     free(work.texts);
-    free(work.on_cpu);
     return error;
 }

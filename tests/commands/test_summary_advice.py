@@ -171,7 +171,12 @@ def test_nothing_to_sum_up(scorch):
     assert "1,000 samples" in scorch(*command_in(caveat)[1:]).out
 
 
-@pytest.mark.parametrize("command", ["report -g", "stackcollapse", "flamegraph"])
+FORMATS = "pprof firefox speedscope android-studio jsonl csv".split()
+READERS = ["report -g", "report --children", "stackcollapse", "flamegraph", "script", "script -G"]
+READERS += [f"export --format {name}" for name in FORMATS]
+
+
+@pytest.mark.parametrize("command", READERS)
 @pytest.mark.parametrize(
     "stack, period, count, problem",
     [
@@ -182,9 +187,29 @@ def test_nothing_to_sum_up(scorch):
 )
 def test_other_commands_warn_in_one_line(scorch, command, stack, period, count, problem):
     spoiled(stack, period, count).write()
-    lines = scorch(*command.split(), "-o", "-").err.splitlines()
+    lines = scorch(*command.split(), "-o", "out").err.splitlines()
     assert [problem in line for line in lines] == ([True] if problem else [])
     assert scorch("summary").err == ""
+
+
+def test_both_caveats_share_a_line_for_each_side_of_a_diff(scorch):
+    spoiled("work;draw", 1000 * MS, 1).write("after")
+    spoiled("work;draw", MS, 500).write("before")
+    before, after = scorch("diff", "before", "after").err.splitlines()
+    assert "cut off" in before and "A few samples" not in before
+    assert "cut off" in after and "A few samples" in after
+    assert scorch("script", "after").err.splitlines() == [after]
+
+
+@pytest.mark.parametrize("light, heavy, share", [(MS, MS, 25), (MS, 3 * MS, 50), (9 * MS, MS, 0)])
+def test_script_weighs_cut_off_stacks_without_keeping_them(scorch, light, heavy, share):
+    recording = program(LinuxPerf())
+    for n in range(20_000):
+        recording.sample("main;work;draw" if n % 4 else "work", period=light if n % 4 else heavy)
+    recording.write()
+    (told,) = {scorch("script", "--jobs", jobs, "-o", "out").err for jobs in (1, 3)}
+    found = re.search(r"(\d+)% of the cost is in stacks cut off", told)
+    assert int(found[1] if found else 0) == pytest.approx(share, abs=2)
 
 
 def test_a_glance_at_many_stacks_comes_close(scorch):

@@ -304,18 +304,6 @@ static sc_tally pick_stacks(const sc_profile *profile, uint32_t event, sc_arena 
     return all;
 }
 
-sc_caveat_list sc_caveats_of_weights(sc_tally all)
-{
-    sc_caveat_list found = {0};
-    check_precision(all, &found);
-    size_t kept = 0;
-    for (size_t i = 0; i < found.count; i++)
-        if (sc_caveat_changes_numbers(found.items[i]))
-            found.items[kept++] = found.items[i];
-    found.count = kept;
-    return found;
-}
-
 sc_caveat_list sc_caveats_glance(const sc_profile *profile, uint32_t event)
 {
     sc_arena arena = {0};

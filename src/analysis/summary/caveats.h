@@ -68,7 +68,5 @@ bool sc_caveat_changes_numbers(sc_caveat caveat);
 // Only those, in time that hardly depends on the size of the profile: of many stacks it looks at a
 // few thousand.
 sc_caveat_list sc_caveats_glance(const sc_profile *profile, uint32_t event);
-// The one of them that can be told without stacks. To be freed like the others.
-sc_caveat_list sc_caveats_of_weights(sc_tally all);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/protobuf.h"
 #include "output/export/formats.h"
 #include "output/export/gaps.h"
+#include "output/summary/wording.h"
 #include "recording/trace_schema.h"
 
 typedef struct {
@@ -277,7 +278,7 @@ sc_error *sc_export_android_studio(const sc_session *session, sc_stream *stream,
 
     self.gaps = (sc_gap_filter){session, longest_gap, write_sample_or_switch, &self};
     sc_sample_consumer consumer = {.commit = write_batch, .context = &self};
-    sc_error *error = sc_stream_run(stream, session->jobs, &consumer);
+    sc_error *error = sc_wording_run_and_warn(session, stream, &consumer);
     sc_gap_filter_finish(&self.gaps);
     if (!error)
         write_ending(&self, sc_stream_totals_of(stream));

@@ -4,6 +4,7 @@
 
 #include "analysis/events.h"
 #include "analysis/summary/recipe.h"
+#include "analysis/thinned.h"
 #include "base/words.h"
 #include "output/summary/commands.h"
 
@@ -206,4 +207,14 @@ void sc_wording_warn(const sc_profile *profile)
     }
     sc_buffer_deinit(&line);
     SC_ARRAY_DEINIT(&caveats);
+}
+
+sc_error *sc_wording_run_and_warn(const sc_session *session, sc_stream *stream,
+                                  const sc_sample_consumer *consumer)
+{
+    sc_profile *thinned;
+    SC_TRY(sc_thinned_run(session, stream, consumer, &thinned));
+    sc_wording_warn(thinned);
+    sc_profile_destroy(thinned);
+    return NULL;
 }

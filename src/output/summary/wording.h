@@ -23,5 +23,8 @@ void sc_wording_add_runtime_work(sc_buffer *out, const sc_runtime_cost *cost, ui
 
 // Tells the session's log, in one line, of the caveats that change what the numbers mean.
 void sc_wording_warn(const sc_profile *profile);
+// As `sc_stream_run`, and then the same for that stream.
+SC_MUST_USE sc_error *sc_wording_run_and_warn(const sc_session *session, sc_stream *stream,
+                                              const sc_sample_consumer *consumer);
 
 #endif
