@@ -3,9 +3,9 @@
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,7 +67,7 @@ def keep_code_logs(recording):
 
 
 def record(flags, *program):
-    flags = f"-N -o perf.data -e cpu-clock:u {flags}"
+    flags = f"-N -o perf.data -e cpu-clock:u --user-callchains {flags}"
     words = [tool("perf"), "record", *flags.split(), "--", *program]
     done = subprocess.run(words, capture_output=True, text=True)
     if "perf_event_paranoid" in done.stderr and done.returncode:
@@ -159,8 +159,9 @@ def test_javascript(scorch, mode, cause):
     assert len([f for f in result["functions"] if cause in f["name"]]) <= 1, "one for all tiers"
 
 
-def record_java(built, mode, *options):
-    record(BY_POINTER, tool("java"), *options, "-cp", built("Bakery.class").parent, "Bakery", mode)
+def record_java(built, mode, *options, starter=()):
+    folder = built("Bakery.class").parent
+    record(BY_POINTER, *starter, tool("java"), *options, "-cp", folder, "Bakery", mode)
 
 
 @pytest.mark.parametrize("mode, cause", [("recursion", "knead"), ("sort", "sortOrders")])
@@ -192,13 +193,20 @@ def caveat(scorch, kind, *words):
     return next((c for c in summary(scorch, *words)["caveats"] if c["kind"] == kind), None)
 
 
-def follow(scorch, kind):
-    """Runs the advice in a shell, and checks that it mends most of what it was given for."""
+def run_in_a_shell(scorch, fix):
+    (command,) = re.findall("`([^`]+)`", fix)
+    path = [Path.cwd(), Path(scorch.path).parent, os.environ["PATH"]]
+    env = {**scorch.env, "PATH": ":".join(map(str, path))}
+    done = subprocess.run(command, shell=True, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def follow(scorch, kind, words="`scorch record"):
+    """Runs the advice, and checks that it mends most of what it was given for."""
     before = caveat(scorch, kind)
-    (command,) = re.findall("`([^`]+)`", before["fix"])
-    assert shlex.split(command)[:2] == ["scorch", "record"]
-    env = {**scorch.env, "PATH": f"{Path(scorch.path).parent}:{os.environ['PATH']}"}
-    subprocess.run(command, shell=True, env=env, check=True, capture_output=True)
+    assert words in before["fix"]
+    run_in_a_shell(scorch, before["fix"])
     keep_code_logs("new.data")
     after = caveat(scorch, kind, "new.data")
     assert not after or after["amount"] < 0.7 * before["amount"]
@@ -219,7 +227,36 @@ def test_advice_on_c(scorch, built, kind, flags, mode):
     follow(scorch, kind)
 
 
-def spoiled(kind):
+def test_advice_on_code_without_frame_pointers(scorch, built):
+    record(BY_POINTER, built("library"), "two callers")
+    assert share(follow(scorch, "cut_off_stacks", "Unwind the stacks"), "print_label") > 0.4
+
+
+def test_advice_on_stacks_too_deep_to_unwind(scorch):
+    words = "-O1", "-fno-omit-frame-pointer", "-pthread", "-DNOTES=4000", PROGRAMS / "library.c"
+    subprocess.run([tool("gcc"), *words, "-o", "deep"], check=True)
+    record("-F 199 --call-graph dwarf,65528", "./deep", "recursion")
+    follow(scorch, "cut_off_stacks", "too deep to unwind")
+
+
+def test_advice_on_generated_code_of_no_known_runtime(scorch):
+    words = "-O1", "-fno-omit-frame-pointer", PROGRAMS / "forge.c"
+    subprocess.run([tool("gcc"), *words, "-o", "forge"], check=True)
+    if subprocess.run(["./forge"]).returncode:
+        pytest.skip("its generated code is for x86-64")
+    record(UNWOUND, "./forge")
+    follow(scorch, "cut_off_stacks", "generated code without unwind tables")
+
+
+def test_advice_on_a_program_with_little_to_do(scorch, built):
+    record("", "true")  # Skips where nothing may be recorded.
+    spoiled("few_samples", "-F", 9999, "--", built("library")).write()
+    fix = caveat(scorch, "few_samples")["fix"]
+    assert "Give the program more to do" in fix
+    run_in_a_shell(scorch, fix)
+
+
+def spoiled(kind, *options):
     """A recording with a fault that a real one cannot be made to have at will."""
     if kind == "stackless_waits":
         recording = Schedule(None)
@@ -234,7 +271,8 @@ def spoiled(kind):
         recording.wait("a", 50, 90)
     else:
         recording = small_app(LinuxPerf())
-    for _ in range(100):
+    recording.cmdline = ["perf", "record", "-g", *map(str, options)]
+    for _ in range(0 if kind == "no_samples" else 100):
         recording.sample("main;work", period=MS)
     if kind == "uneven_weights":
         recording.sample("main;work", period=1000 * MS)
@@ -249,17 +287,46 @@ def spoiled(kind):
 
 @pytest.mark.parametrize(
     "kind",
-    "damaged lost_samples uneven_weights skipped_trace".split()
+    "damaged lost_samples uneven_weights skipped_trace no_samples".split()
     + "counted_switches stackless_waits unsampled_waits".split(),
 )
 def test_advice_on_a_spoiled_recording(scorch, built, kind):
     if kind.endswith(("waits", "switches")) and not may_record(SCHED_SWITCH):
         pytest.skip("perf may not record switches here")
     record("", "true")  # Skips where nothing may be recorded.
-    recording = spoiled(kind)
-    recording.cmdline = ["perf", "record", "-g", "--", str(built("library")), "sleep"]
-    recording.write()
+    spoiled(kind, "--", built("library"), "sleep").write()
     assert follow(scorch, kind)["recorded_samples"] > 0
+
+
+@pytest.mark.parametrize("option", ["-p", "-t"])
+def test_advice_attaches_as_before(scorch, option):
+    record("", "true")  # Skips where nothing may be recorded.
+    busy = "import time\nwhile True: sum(range(100_000)); time.sleep(0.02)"
+    with subprocess.Popen([sys.executable, "-c", busy]) as process:
+        try:
+            spoiled("few_samples", option, process.pid).write()
+            run_in_a_shell(scorch, caveat(scorch, "few_samples")["fix"])
+        finally:
+            process.kill()
+    assert summary(scorch, "new.data")["recorded_samples"] > 0
+
+
+def test_advice_on_a_whole_system(scorch):
+    """No test may watch other processes. So perf is stood in for by one that, asked for all of
+    them, records a program of its own."""
+    record("", "true")
+    Path("perf").write_text(
+        f"""#!/bin/sh
+        case "$*" in *--version) exit ;; esac
+        echo "$*" >line
+        while [ "$1" != -o ]; do shift; done
+        exec {tool("perf")} record -N -e cpu-clock:u -o "$2" true
+        """
+    )
+    Path("perf").chmod(0o755)
+    spoiled("lost_samples", "-a").write()
+    run_in_a_shell(scorch, caveat(scorch, "lost_samples")["fix"])
+    assert "-a" in Path("line").read_text().split() and Path("new.data").exists()
 
 
 def test_advice_on_waits_that_end_in_the_c_library(scorch, built):
@@ -269,8 +336,13 @@ def test_advice_on_waits_that_end_in_the_c_library(scorch, built):
     assert follow(scorch, "cut_off_waits")["waits"][0]["name"] == "main"
 
 
-def test_advice_on_python_without_names(scorch, python):
-    record(UNWOUND, python, PROGRAMS / "school.py", "callback")
+# Behind another program, a runtime gets its options from a variable.
+directly_or_not = pytest.mark.parametrize("starter", [[], ["env"]], ids=["direct", "started"])
+
+
+@directly_or_not
+def test_advice_on_python_without_names(scorch, python, starter):
+    record(UNWOUND, *starter, python, PROGRAMS / "school.py", "callback")
     assert share(follow(scorch, "interpreted"), "mark_of") > 0.5
 
 
@@ -290,18 +362,37 @@ def test_advice_on_javascript(scorch, kind, options, mode, cause):
     assert share(follow(scorch, kind), cause) > 0.3
 
 
-def test_advice_on_a_runtime_that_a_script_starts(scorch):
-    record(BY_POINTER, "env", tool("node"), PROGRAMS / "market.js", "recursion")
-    assert share(follow(scorch, "unnamed"), "haggle") > 0.3
+@pytest.mark.parametrize(
+    "kind, options, mode",
+    [("unnamed", [], "recursion"), ("interpreted", INTERPRETED, "interpreted")],
+)
+def test_advice_on_javascript_that_a_script_starts(scorch, kind, options, mode):
+    record(BY_POINTER, "env", tool("node"), *options, PROGRAMS / "market.js", mode)
+    assert share(follow(scorch, kind, "NODE_OPTIONS"), "haggle") > 0.3
 
 
-def test_advice_on_java_without_names(scorch, built):
-    record_java(built, "recursion")
+def test_advice_on_javascript_that_was_unwound(scorch):
+    options = "--perf-basic-prof", "--always-sparkplug"
+    record(UNWOUND, tool("node"), *options, PROGRAMS / "market.js", "recursion")
+    follow(scorch, "cut_off_stacks", "followed by its frame pointers")
+
+
+@directly_or_not
+def test_advice_on_java_without_names(scorch, built, starter):
+    record_java(built, "recursion", starter=starter)
     assert share(follow(scorch, "unnamed"), "knead") > 0.5
 
 
-def test_the_interpreter_keeps_its_cost(scorch, built):
-    record_java(built, "interpreted", "-Xint", *JVM)
+def test_advice_on_java_without_frame_pointers(scorch, built):
+    record_java(built, "recursion", *JVM[1:])
+    follow(scorch, "cut_off_stacks", "followed by its frame pointers")
+
+
+@pytest.mark.parametrize(
+    "starter, option", [([], "-Xint"), (["env"], "-XX:CompileThresholdScaling=100000")]
+)
+def test_the_interpreter_keeps_its_cost(scorch, built, starter, option):
+    record_java(built, "interpreted", option, *JVM, starter=starter)
     result = summary(scorch)
     assert result["functions"][0]["name"] == "Interpreter"
     assert any("knead" in f["name"] for f in follow(scorch, "interpreted")["functions"])
@@ -314,4 +405,4 @@ def test_a_missing_program_is_what_cuts_its_stacks_off(scorch):
     record(UNWOUND, "./gone", "two callers")
     Path("gone").unlink()
     fix = caveat(scorch, "cut_off_stacks")["fix"]
-    assert "gone (not found)" in fix and "`scorch symbols perf.data`" in fix
+    assert "gone (not found)" in fix and "gone" in run_in_a_shell(scorch, fix)

@@ -177,9 +177,9 @@ def test_a_shared_callee_moves_no_cost_between_unrelated_callers(scorch):
 
 def test_unlike_truncation_is_stated(scorch):
     files = sides({"main;draw;blend": 600, "draw;blend": 400}, {"main;draw;blend": 1000})
-    assert "cut off in 40% of the cost before and 0% after" in " ".join(
-        scorch("diff", *files).lines
-    )
+    text = " ".join(scorch("diff", *files).lines)
+    assert "cut off in 40% of the cost before and 0% after" in text
+    assert "40% of the cost is" in scorch(*re.search("`scorch ([^`]+)`", text)[1].split()).out
 
 
 @pytest.mark.parametrize("chains", [None, "fp", "dwarf"])

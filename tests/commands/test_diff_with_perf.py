@@ -56,7 +56,6 @@ def test_each_side_has_its_own_binaries(scorch, tmp_path):
         Path(side).mkdir()
         Path("app").rename(f"{side}/app")
     words = "old.data", "new.data", "--before-symfs", "old", "--after-symfs", "new", "--json"
-    verdicts = {
-        r["name"]: r["verdict"] for r in json.loads(scorch("diff", *words).out)["functions"]
-    }
-    assert (verdicts["old_render"], verdicts["new_render"]) == ("gone", "new")
+    rows = {r["name"]: r for r in json.loads(scorch("diff", *words).out)["functions"]}
+    old, new = rows["old_render"]["self"], rows["new_render"]["self"]
+    assert old["before"] > old["after"] == 0 and new["after"] > new["before"] == 0

@@ -6,12 +6,12 @@ import shlex
 from pathlib import Path
 
 import pytest
-from support import LinuxPerf, Simpleperf
+from support import SCHED_SWITCH, Event, LinuxPerf, Simpleperf
 from support.device import APP, Device
 from support.scheduling import Schedule
 
 MS = 1_000_000
-AUXTRACE = 71
+SAMPLE, AUXTRACE = 9, 71  # Kinds of record.
 
 
 def summary(scorch, *arguments):
@@ -105,9 +105,11 @@ def test_an_apps_own_functions(scorch):
     assert "obfuscated" not in caveats(scorch)
 
 
-def test_obfuscated_names_ask_for_the_mapping(scorch):
+@pytest.mark.parametrize("folder", [".", "app/build/outputs/mapping/release"])
+def test_obfuscated_names_ask_for_the_mapping(scorch, folder):
     android_app("com.shop.app.Cart.add;k3.b.c")
-    Path("mapping.txt").write_text("com.shop.app.Till -> k3.b:\n    void ring() -> c\n")
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    Path(folder, "mapping.txt").write_text("com.shop.app.Till -> k3.b:\n    void ring() -> c\n")
     words = command_in(caveats(scorch)["obfuscated"])[1:]
     assert "com.shop.app.Till.ring" in scorch(*words).out
     assert "obfuscated" not in caveats(scorch, *words[1:])
@@ -199,6 +201,7 @@ def test_both_caveats_share_a_line_for_each_side_of_a_diff(scorch):
     assert "cut off" in before and "A few samples" not in before
     assert "cut off" in after and "A few samples" in after
     assert scorch("script", "after").err.splitlines() == [after]
+    assert "A few samples" in scorch(*command_in({"fix": after})[1:]).out
 
 
 @pytest.mark.parametrize("light, heavy, share", [(MS, MS, 25), (MS, 3 * MS, 50), (9 * MS, MS, 0)])
@@ -255,7 +258,19 @@ def test_what_the_summary_tells_is_not_repeated(scorch):
 
 def test_advice_where_the_command_line_is_lost(scorch):
     Path("perf.data").write_bytes(spoiled("work", MS, 0).to_bytes()[:30_000])
-    assert caveats(scorch)["damaged"]["fix"].endswith("again: see `scorch record --help`.")
+    caveat = caveats(scorch)["damaged"]
+    assert caveat["fix"].endswith("again: see `scorch record --help`.")
+    assert "--call-graph" in scorch(*command_in(caveat)[1:]).out
+
+
+def test_advice_on_unnamed_code_looks_where_the_summary_did(scorch):
+    recording = program(LinuxPerf())
+    recording.mmap("/lib/libgone.so", 0x9000_0000, 0x1000)
+    recording.sample(["main", 0x9000_0010])
+    recording.write("-my run.data")
+    Path("my files").mkdir()
+    words = command_in(caveats(scorch, "./-my run.data", "--symfs", "my files")["unnamed"])
+    assert words[-2:] == ["--symfs", "my files"] and "libgone.so" in scorch(*words[1:]).out
 
 
 def test_waits_without_room_are_summed_up(scorch):
@@ -270,26 +285,68 @@ def test_waits_without_room_are_summed_up(scorch):
     assert re.search(line, scorch("summary").out)
 
 
-def test_a_device_takes_the_advice(scorch, tmp_path_factory):
-    recording = program(Simpleperf(), f"simpleperf record -e cpu-clock -f 4000 --app {APP}")
-    for period in [1000] * 99 + [MS]:
-        recording.sample("work", period=period)
-    recording.sample("work", period=1000, time=10**13)
-    recording.lost(5)
-    recording.add(AUXTRACE, bytes(40))
-    recording.write()
-    found = caveats(scorch)
-    expected = {
-        "lost_samples": "-f 1000",
-        "uneven_weights": "-c 100000",
-        "few_samples": "--duration 120",
-        "no_call_chains": "-g|--call-graph dwarf",
-        "mostly_waiting": "--trace-offcpu",
-        "skipped_trace": "-f 4000",
-    }
-    assert set(found) == set(expected)
-    for kind, options in expected.items():
-        device = Device(tmp_path_factory.mktemp("device"), recording.to_bytes())
-        scorch(*command_in(found[kind])[1:], env=device.env)
-        assert re.search(rf"({options}) .*--app {APP}", device.recorder_options()), kind
-        Path("new.data").unlink()
+def from_a_device(fault, options):
+    """A recording by `simpleperf record OPTIONS` that has this fault."""
+    if fault == "counted_switches":
+        recording = Simpleperf(Event("cpu-clock"), Event(SCHED_SWITCH, fixed_period=1))
+    else:
+        recording = Simpleperf()
+    program(recording, f"simpleperf record -e cpu-clock {options}")
+    stack = "work" if fault == "no_call_chains" else "main;work;draw"
+    for _ in range(0 if fault == "no_samples" else 100):
+        recording.sample(stack, period=1000)
+    if fault == "cut_off_stacks":
+        recording.sample("work;draw", period=50_000)
+    elif fault == "uneven_weights":
+        recording.sample(stack, period=MS)
+    elif fault in ("mostly_waiting", "few_samples"):
+        recording.sample(stack, period=1000, time=10**13)
+    elif fault == "counted_switches":
+        recording.sample(stack, event=1)
+    elif fault == "lost_samples":
+        recording.lost(5)
+    elif fault == "skipped_trace":
+        recording.add(AUXTRACE, bytes(40))
+    elif fault == "damaged":
+        recording.add(SAMPLE)
+    return recording
+
+
+def take_to_a_device(scorch, fault, options):
+    """Returns the options that simpleperf is run with."""
+    from_a_device(fault, options).write()
+    device = Device(Path("device").absolute(), from_a_device(None, options).to_bytes())
+    if "-a" in options.split():
+        device.allow_root()
+    scorch(*command_in(caveats(scorch)[fault])[1:], env=device.env)
+    assert summary(scorch, "new.data")["recorded_samples"] == 100
+    return device.recorder_options()
+
+
+@pytest.mark.parametrize("target", [f"--app {APP}", "./bench fast"])
+@pytest.mark.parametrize(
+    "fault, chains, remedy",
+    [
+        ("damaged", "-g", "-f 4000"),
+        ("lost_samples", "-g", "-f 1000"),
+        ("skipped_trace", "-g", "-f 4000"),
+        ("no_samples", "-g", "-f 4000"),
+        ("mostly_waiting", "-g", "--trace-offcpu"),
+        ("counted_switches", "-g", "--trace-offcpu"),
+        ("no_call_chains", "", "-g|--call-graph dwarf"),
+        ("cut_off_stacks", "--call-graph fp", "-g|--call-graph dwarf"),
+        ("cut_off_stacks", "--call-graph dwarf,8192", "-g|--call-graph dwarf"),
+        ("cut_off_stacks", "-g", "--call-graph fp"),
+        ("few_samples", "-g", "--duration 120|-f 10000"),
+        ("uneven_weights", "-g", "-c 100000"),
+    ],
+)
+def test_a_device_takes_the_advice(scorch, fault, chains, remedy, target):
+    options = take_to_a_device(scorch, fault, f"-f 4000 {chains} {target}")
+    assert re.search(rf"({remedy}) (.* )?{target}", options)
+
+
+@pytest.mark.parametrize("target", ["-p 7", "-t 7", "-a"])
+def test_a_device_attaches_as_before(scorch, target):
+    options = take_to_a_device(scorch, "few_samples", f"-g {target}")
+    assert f" {target} " in f"{options} " and "--duration 120" in options

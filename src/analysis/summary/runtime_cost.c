@@ -30,12 +30,18 @@ sc_runtime sc_main_runtime(const sc_costs *costs, uint64_t whole)
 {
     uint64_t sampled[SC_RUNTIME_COUNT] = {0};
     uint64_t heaviest[SC_RUNTIME_COUNT] = {0};
+    uint64_t generated = 0;
     for (size_t i = 0; i < costs->present.count; i++) {
         const sc_function_cost *cost = &costs->of[costs->present.items[i]];
         sc_runtime runtime = cost->function->origin.runtime;
         sampled[runtime] += cost->self.weight;
         heaviest[runtime] = SC_MAX(heaviest[runtime], cost->total.weight);
+        generated += !runtime && cost->function->kind == SC_CODE_GENERATED ? cost->self.weight : 0;
     }
+    // Without frame pointers, no stack leads from generated code to the runtime that made it.
+    sc_runtime maker =
+        sampled[SC_RUNTIME_V8] > sampled[SC_RUNTIME_HOTSPOT] ? SC_RUNTIME_V8 : SC_RUNTIME_HOTSPOT;
+    sampled[maker] += sampled[maker] ? generated : 0;
     sc_runtime found = SC_RUNTIME_NONE;
     uint64_t most = whole / 2;
     for (sc_runtime runtime = SC_RUNTIME_NONE + 1; runtime < SC_RUNTIME_COUNT; runtime++) {

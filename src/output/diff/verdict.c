@@ -1,7 +1,9 @@
 #include "output/diff/verdict.h"
 
 #include "analysis/diff/moves.h"
+#include "base/words.h"
 #include "output/screen/table.h"
+#include "output/summary/commands.h"
 
 enum { ENOUGH_RUNS = 6 }; // Of both sides together, for a fair idea of their spread.
 
@@ -45,6 +47,17 @@ void sc_diff_add_reason(const sc_diff *diff, bool is_markdown, sc_buffer *out)
         sc_buffer_printf(out, ", and --fail-above allows %g%%", 100 * result->gate.limit);
 }
 
+static void add_unlike_cuts(const sc_diff *diff, sc_buffer *out)
+{
+    const sc_diff_side *worse = diff->cut_off[0] > diff->cut_off[1] ? &diff->before : &diff->after;
+    sc_buffer_printf(out,
+                     " Stacks are cut off in %.0f%% of the cost before and %.0f%% after, so their "
+                     "outer callers' totals cannot be compared that closely; ",
+                     100 * diff->cut_off[0], 100 * diff->cut_off[1]);
+    sc_command_add_reading(out, "summary", worse->profile, SC_ARGV(NULL));
+    sc_buffer_add_text(out, " says how to get whole stacks.");
+}
+
 void sc_diff_add_limits(const sc_diff *diff, sc_buffer *out)
 {
     bool has_changes = diff->self_changes + diff->total_changes > 0;
@@ -58,9 +71,5 @@ void sc_diff_add_limits(const sc_diff *diff, sc_buffer *out)
         sc_buffer_add_text(out,
                            " So few runs leave wide intervals; five a side find smaller changes.");
     if (sc_cuts_are_unlike(diff->cut_off))
-        sc_buffer_printf(out,
-                         " Stacks are cut off in %.0f%% of the cost before and %.0f%% after, so "
-                         "their outer callers' totals cannot be compared that closely; `scorch "
-                         "summary` says how to get whole stacks.",
-                         100 * diff->cut_off[0], 100 * diff->cut_off[1]);
+        add_unlike_cuts(diff, out);
 }

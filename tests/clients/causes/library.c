@@ -7,6 +7,9 @@
 #include <unistd.h>
 
 #define APART __attribute__((noinline))
+#ifndef NOTES
+#define NOTES 400 // Bytes in a frame of the recursion.
+#endif
 
 static volatile unsigned sink; // NOLINT(*-avoid-non-const-global-variables): keeps the work.
 
@@ -48,7 +51,7 @@ APART static void print_receipt(int count)
 
 APART static void walk_shelves(int depth)
 {
-    volatile char notes[400] = {0};
+    volatile char notes[NOTES] = {0};
     if (depth)
         walk_shelves(depth - 1);
     else

@@ -8,7 +8,7 @@
 #define LEX APART
 #endif
 
-static volatile unsigned long sink;
+static volatile unsigned long sink; // NOLINT(*-avoid-non-const-global-variables): keeps the work.
 
 static LEX unsigned long lex(unsigned long state, long length)
 {
