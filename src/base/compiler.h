@@ -10,7 +10,6 @@
 #define SC_MUST_USE __attribute__((warn_unused_result))
 #define SC_NEVER_NULL __attribute__((returns_nonnull))
 #define SC_NO_INLINE __attribute__((noinline))
-#define SC_NO_RETURN __attribute__((noreturn)) // Unlike _Noreturn, it is part of the type.
 #define SC_PRINTF(format_at, first_at)                                                             \
     __attribute__((format(SC_OS_PRINTF_STYLE, format_at, first_at)))
 #define SC_UNUSED __attribute__((unused))

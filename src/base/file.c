@@ -1,12 +1,12 @@
 #include "base/file.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <utf8proc.h>
 
 #include "base/undo.h"
 #include "platform/pages.h"
 #include "platform/paths.h"
-#include <ctype.h>
-#include <utf8proc.h>
 
 enum { READ_SIZE = 64 << 10 };
 

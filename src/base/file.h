@@ -1,4 +1,4 @@
-// Opening and reading files whose names cannot be trusted.
+// Opening and reading files, whether the user named them or a recording did.
 #ifndef SC_BASE_FILE_H
 #define SC_BASE_FILE_H
 

@@ -33,6 +33,12 @@ bool sc_keys_find(const sc_keys *keys, const void *bytes, size_t size, uint32_t 
     return search(keys, &probe, (sc_span){bytes, size}, out);
 }
 
+bool sc_keys_contain(const sc_keys *keys, sc_span key)
+{
+    uint32_t number;
+    return sc_keys_find(keys, key.data, key.size, &number);
+}
+
 void sc_keys_deinit(sc_keys *keys)
 {
     SC_ARRAY_DEINIT(&keys->list);

@@ -16,6 +16,7 @@ typedef struct {
 // A new key gets the number `list.count`.
 uint32_t sc_keys_number(sc_keys *keys, const void *bytes, size_t size);
 bool sc_keys_find(const sc_keys *keys, const void *bytes, size_t size, uint32_t *out);
+bool sc_keys_contain(const sc_keys *keys, sc_span key);
 void sc_keys_deinit(sc_keys *keys);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef SC_BASE_REGEX_H
 #define SC_BASE_REGEX_H
 
-#include "base/array.h"
 #include "base/buffer.h"
 #include "base/error.h"
 

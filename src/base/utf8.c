@@ -1,26 +1,19 @@
 #include "base/utf8.h"
 
+#include <utf8proc.h>
+
 enum { DELETE = 0x7f, C1_LEAD = 0xc2, C1_FIRST = 0x80, C1_LAST = 0x9f };
 
 size_t sc_utf8_character_size(sc_span text)
 {
     if (!text.size)
         return 0;
-    const uint8_t *bytes = (const uint8_t *)text.data;
-    if (bytes[0] < 0x80)
+    if ((uint8_t)text.data[0] < 0x80)
         return 1;
-    size_t size = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || size > text.size)
-        return 0;
-    uint32_t point = bytes[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        point = point << 6 | (bytes[i] & 0x3f);
-    }
-    static const uint32_t least_for_size[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool surrogate = point >= 0xd800 && point <= 0xdfff;
-    return point >= least_for_size[size] && point <= 0x10ffff && !surrogate ? size : 0;
+    utf8proc_int32_t point;
+    utf8proc_ssize_t size =
+        utf8proc_iterate((const utf8proc_uint8_t *)text.data, (utf8proc_ssize_t)text.size, &point);
+    return (size_t)SC_MAX(size, 0);
 }
 
 void sc_utf8_add(sc_buffer *out, sc_span text)

@@ -112,8 +112,7 @@ const sc_span *sc_apk_entries(const sc_apk *apk, size_t *out_count)
 
 bool sc_apk_has(const sc_apk *apk, sc_span entry)
 {
-    uint32_t number;
-    return sc_keys_find(&apk->names, entry.data, entry.size, &number);
+    return sc_keys_contain(&apk->names, entry);
 }
 
 static sc_error *unreadable(const sc_apk *apk, sc_span entry)

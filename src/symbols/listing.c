@@ -46,8 +46,7 @@ bool sc_modules_list_symbols(sc_modules *modules, sc_span path, sc_symbol_list *
     hit_list hits = {0};
     const sc_recorded_file *file = sc_modules_stored_file(modules, path);
     add_recorded(file, &hits);
-    uint32_t number;
-    bool is_listed = file || sc_keys_find(&modules->id_paths, path.data, path.size, &number);
+    bool is_listed = file || sc_keys_contain(&modules->id_paths, path);
     const sc_binary *binary = mapped_binary(modules, path);
     if (binary && binary->kind == SC_BINARY_ELF)
         add_elf(modules, binary, &hits);

@@ -4,7 +4,7 @@
 #ifndef SC_ANALYSIS_REPORT_CALL_GRAPH_H
 #define SC_ANALYSIS_REPORT_CALL_GRAPH_H
 
-#include "analysis/report/rows.h"
+#include "analysis/report/row_table.h"
 
 // What is left of a path.
 typedef struct {

@@ -7,12 +7,6 @@ static sc_span full_name(const sc_name_filter *filter, const sc_frame *frame)
     return sc_name_span(filter->kind == SC_FILTER_BINARIES ? frame->binary->shown : frame->name);
 }
 
-static bool has(const sc_keys *set, sc_span name)
-{
-    uint32_t unused;
-    return sc_keys_find(set, name.data, name.size, &unused);
-}
-
 // Commas inside brackets belong to a name.
 static void add_loose_names(sc_name_filter *filter, sc_span list)
 {
@@ -56,14 +50,14 @@ void sc_name_filter_deinit(sc_name_filter *filter)
 bool sc_name_filter_passes(sc_name_filter *filter, const sc_frame *frame)
 {
     sc_span name = full_name(filter, frame);
-    if (!filter->full_names->list.count || has(filter->full_names, name))
+    if (!filter->full_names->list.count || sc_keys_contain(filter->full_names, name))
         return true;
     if (!filter->loose_names.list.count)
         return false;
     if (filter->kind == SC_FILTER_BINARIES)
-        return has(&filter->loose_names, sc_span_base_name(name));
+        return sc_keys_contain(&filter->loose_names, sc_span_base_name(name));
     filter->scratch.count = 0;
     sc_short_name(name, &filter->scratch);
-    return has(&filter->loose_names, name) ||
-           has(&filter->loose_names, sc_buffer_span(&filter->scratch));
+    return sc_keys_contain(&filter->loose_names, name) ||
+           sc_keys_contain(&filter->loose_names, sc_buffer_span(&filter->scratch));
 }

@@ -8,8 +8,8 @@ typedef struct {
     bool has_several_parents;
 } step_state;
 
-// As in simpleperf, a row's parent in a path is the row before it, counting
-// only first occurrences, and not the last step.
+// As in simpleperf, a row's parent in a path is the row before it, counting only first occurrences,
+// and not the last step.
 static void mark_duplicates(sc_rows *rows)
 {
     step_state *states = sc_alloc_zeroed(2 * rows->rows.count, sizeof *states);

@@ -36,8 +36,8 @@ typedef struct {
     uint64_t samples;
     uint64_t weight;
     uint64_t cut_chains;
-    uint64_t
-        whole; // What shares are of: callers also gain from the samples that were filtered out.
+    // What shares are of: callers also gain from the samples that were filtered out.
+    uint64_t whole;
     sc_arena arena;
 } sc_rows;
 

@@ -28,8 +28,7 @@ typedef struct {
 
 static bool is_in(const sc_keys *set, const sc_name *name)
 {
-    uint32_t unused;
-    return !set->list.count || sc_keys_find(set, name->text, name->size, &unused);
+    return !set->list.count || sc_keys_contain(set, sc_name_span(name));
 }
 
 static uint32_t number_by_keys(const builder *work, sc_keys *table, const sc_row_subject *subject,

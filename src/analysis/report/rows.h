@@ -4,6 +4,7 @@
 
 #include "analysis/profile.h"
 #include "analysis/report/row_table.h"
+#include "base/keys.h"
 
 typedef struct {
     sc_sort_keys keys;

@@ -4,7 +4,6 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/keys.h"
 #include "samples/sample.h"
 
 // What a row is about. Only the parts that the keys look at are the same for all its samples.

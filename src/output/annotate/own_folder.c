@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/lines.h"
-#include "base/writer.h"
 #include "platform/paths.h"
 
 #define MANIFEST ".scorch-manifest"
@@ -30,12 +29,6 @@ static void add_confined(sc_buffer *out, const char *path)
             sc_buffer_add_char(out, (char)(is_unsafe || part.data[i] == '\n' ? '_' : part.data[i]));
     }
     free(plain);
-}
-
-static bool has_name(const sc_keys *names, sc_span name)
-{
-    uint32_t number;
-    return sc_keys_find(names, name.data, name.size, &number);
 }
 
 sc_buffer *sc_own_folder_add(sc_own_folder *folder, const char *wanted_name)
@@ -186,7 +179,7 @@ static sc_error *replace_files(const sc_own_folder *folder, const sc_keys *earli
     const sc_span *names = folder->names.list.items;
     SC_TRY(check_way_is_clear(folder, earlier));
     for (size_t i = 0; i < earlier->list.count; i++)
-        if (!has_name(&folder->names, earlier->list.items[i]))
+        if (!sc_keys_contain(&folder->names, earlier->list.items[i]))
             SC_TRY(remove_file(folder, earlier->list.items[i]));
     SC_TRY(write_manifest(folder));
     for (size_t i = 0; i < folder->contents.count; i++)

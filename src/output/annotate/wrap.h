@@ -1,4 +1,4 @@
-// Breaks text into lines where Python's textwrap would. Widths are in characters.
+// Breaks text into lines where Python's textwrap would. Widths are in columns.
 #ifndef SC_OUTPUT_ANNOTATE_WRAP_H
 #define SC_OUTPUT_ANNOTATE_WRAP_H
 

@@ -1,5 +1,5 @@
-// Writes an Android Studio trace: what `simpleperf report-sample --protobuf --show-callchain
-//` writes, but with the samples in the recording's order.
+// Writes an Android Studio trace: what `simpleperf report-sample --protobuf --show-callchain`
+// writes, but with the samples in the recording's order.
 #include "base/keys.h"
 #include "base/map.h"
 #include "base/protobuf.h"

@@ -82,7 +82,7 @@ static void add_row(printer *out, const sc_rows *rows, uint32_t index)
     }
     if (report->profile->counter_count)
         add_counters(out, rows, index);
-    if (sc_report_has_graphs(report) && (report->style.shows_every_graph || !row->is_duplicate))
+    if (sc_report_has_graphs(report) && sc_report_shows_graph_of(report, row))
         add_graph(out, rows, index);
     sc_json_close(json, '}');
     sc_writer_drain(out->writer);

@@ -17,13 +17,18 @@ bool sc_report_has_graphs(const sc_report *report)
            sc_sort_keys_contain(&report->request->keys, SC_KEY_SYMBOL);
 }
 
+bool sc_report_shows_graph_of(const sc_report *report, const sc_row *row)
+{
+    return report->style.shows_every_graph || !row->is_duplicate;
+}
+
 void sc_report_find_graphs(const sc_report *report, const sc_rows *rows, sc_call_graphs *out)
 {
     bool *is_wanted = sc_alloc_zeroed(rows->rows.count, sizeof *is_wanted);
     size_t count = sc_report_has_graphs(report) ? sc_report_row_count(report, rows) : 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t row = rows->order.items[i];
-        is_wanted[row] = report->style.shows_every_graph || !rows->rows.items[row].is_duplicate;
+        is_wanted[row] = sc_report_shows_graph_of(report, &rows->rows.items[row]);
     }
     sc_call_graphs_init(out, rows, is_wanted);
     free(is_wanted);

@@ -3,6 +3,7 @@
 #define SC_OUTPUT_REPORT_REPORT_H
 
 #include "analysis/report/call_graph.h"
+#include "analysis/report/rows.h"
 #include "base/writer.h"
 
 typedef struct {
@@ -30,6 +31,8 @@ SC_MUST_USE sc_error *sc_report_write_json(const sc_report *report, sc_writer *w
 // How many of the heaviest rows the percentage limit leaves.
 size_t sc_report_row_count(const sc_report *report, const sc_rows *rows);
 bool sc_report_has_graphs(const sc_report *report);
+// Given that the report has graphs.
+bool sc_report_shows_graph_of(const sc_report *report, const sc_row *row);
 // Prepares the graphs that will be shown.
 void sc_report_find_graphs(const sc_report *report, const sc_rows *rows, sc_call_graphs *out);
 // The arguments of the recorder that made the first input, joined by spaces.

@@ -84,7 +84,7 @@ static void add_node(const section *part, const sc_graph_node *node, sc_buffer *
 static void add_graph(const section *part, uint32_t row, pen *own, sc_piece *piece)
 {
     sc_buffer *out = &piece->text;
-    if (part->graphs.rows->rows.items[row].is_duplicate && !part->report->style.shows_every_graph) {
+    if (!sc_report_shows_graph_of(part->report, &part->graphs.rows->rows.items[row])) {
         sc_buffer_repeat(out, ' ', ROW_MARGIN);
         sc_buffer_add_text(out, "[skipped in brief callgraph mode]\n");
     }
