@@ -6,7 +6,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/workers.h"
+#include "output/pieces.h"
 
 enum {
     PIECE_SIZE = 256 << 10,
@@ -14,92 +14,85 @@ enum {
     MEMORY_LEVEL = 8,
 };
 
-typedef struct sc_sink_slot {
-    size_t index;
+// One thread's means of compressing.
+typedef struct sc_deflater {
     sc_buffer text;
-    sc_buffer packed;
-    uint32_t checksum;
     z_stream stream;
-} sink_slot;
+} deflater;
+
+typedef struct {
+    uint32_t checksum;
+    size_t size;
+} plain_piece;
 
 typedef struct {
     sc_sink *sink;
-    size_t count;
     void (*format)(void *context, size_t index, sc_buffer *out);
     void *context;
-    size_t started;
+    plain_piece *pieces; // For gzip's trailer.
 } pouring;
 
 void sc_sink_init(sc_sink *sink, sc_writer *writer, bool gzip, unsigned jobs)
 {
     static const char header[] = {0x1f, (char)0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 4, 3}; // RFC 1952.
     *sink = (sc_sink){.writer = writer, .jobs = jobs, .is_gzip = gzip};
-    sink->slots = sc_alloc_zeroed(sc_pipeline_slots(jobs), sizeof *sink->slots);
+    sink->deflaters = sc_alloc_zeroed(jobs, sizeof *sink->deflaters);
     if (gzip)
         sc_buffer_add_bytes(&writer->buffer, header, sizeof header);
 }
 
-static void compress_text(sink_slot *slot)
+static void compress_text(z_stream *stream, sc_span rest, sc_buffer *out)
 {
-    z_stream *stream = &slot->stream;
     if (stream->state)
         deflateReset(stream);
     else if (deflateInit2(stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
                           Z_DEFAULT_STRATEGY) != Z_OK)
         sc_out_of_memory();
-    slot->packed.count = 0;
-    for (sc_span rest = sc_buffer_span(&slot->text); rest.size;) {
+    while (rest.size) {
         stream->next_in = (const Bytef *)rest.data;
         stream->avail_in = (uInt)SC_MIN(rest.size, PIECE_SIZE);
         rest = sc_span_skip(rest, PIECE_SIZE);
         do {
-            SC_RESERVE(&slot->packed, PIECE_SIZE);
-            stream->next_out = (Bytef *)slot->packed.items + slot->packed.count;
+            SC_RESERVE(out, PIECE_SIZE);
+            stream->next_out = (Bytef *)out->items + out->count;
             stream->avail_out = PIECE_SIZE;
             deflate(stream, rest.size ? Z_NO_FLUSH : Z_SYNC_FLUSH);
-            slot->packed.count += PIECE_SIZE - stream->avail_out;
+            out->count += PIECE_SIZE - stream->avail_out;
         } while (!stream->avail_out);
     }
-    slot->checksum = libdeflate_crc32(0, sc_buffer_span(&slot->text).data, slot->text.count);
 }
 
-static sc_error *start_piece(void *context, unsigned slot, bool *done)
-{
-    pouring *work = context;
-    *done = work->started == work->count;
-    work->sink->slots[slot].index = work->started++;
-    return NULL;
-}
-
-static void make_piece(void *context, unsigned slot, unsigned thread SC_UNUSED)
+static void make_piece(void *context, sc_piece *piece)
 {
     const pouring *work = context;
-    sink_slot *own = &work->sink->slots[slot];
+    if (!work->sink->is_gzip) {
+        work->format(work->context, piece->index, &piece->text);
+        return;
+    }
+    deflater *own = &work->sink->deflaters[piece->thread];
     sc_buffer text = own->text; // A copy, so that threads do not write to one cache line.
     text.count = 0;
-    work->format(work->context, own->index, &text);
+    work->format(work->context, piece->index, &text);
     own->text = text;
-    if (work->sink->is_gzip)
-        compress_text(own);
+    sc_span plain = sc_buffer_span(&text);
+    work->pieces[piece->index] =
+        (plain_piece){libdeflate_crc32(0, plain.data, plain.size), plain.size};
+    compress_text(&own->stream, plain, &piece->text);
 }
 
-static sc_error *write_piece(void *context, unsigned slot)
+static void pour(sc_sink *sink, size_t count,
+                 void (*format)(void *context, size_t index, sc_buffer *out), void *context)
 {
-    sc_sink *sink = ((pouring *)context)->sink;
-    const sink_slot *own = &sink->slots[slot];
-    if (sink->is_gzip)
-        sink->checksum =
-            (uint32_t)crc32_combine(sink->checksum, own->checksum, (z_off_t)own->text.count);
-    sink->size += own->text.count;
-    sc_writer_write(sink->writer, sc_buffer_span(sink->is_gzip ? &own->packed : &own->text));
-    return sc_writer_check(sink->writer);
-}
-
-static void pour(pouring work)
-{
-    sc_pipeline steps = {start_piece, make_piece, write_piece, &work};
+    pouring work = {sink, format, context, sc_alloc_zeroed(count, sizeof *work.pieces)};
     // The writer keeps the failure.
-    sc_error_destroy(sc_pipeline_run(&steps, (unsigned)SC_MIN(work.sink->jobs, work.count)));
+    sc_error_destroy(sc_write_pieces(sink->writer, sink->jobs, count, make_piece, &work));
+    for (size_t i = 0; sink->is_gzip && i < count; i++) {
+        plain_piece piece = work.pieces[i];
+        sink->checksum =
+            (uint32_t)crc32_combine(sink->checksum, piece.checksum, (z_off_t)piece.size);
+        sink->size += piece.size;
+    }
+    free(work.pieces);
 }
 
 static void cut_piece(void *buffer, size_t index, sc_buffer *out)
@@ -112,7 +105,7 @@ static void pass_on(sc_sink *sink)
 {
     size_t count = (sink->buffer.count + PIECE_SIZE - 1) / PIECE_SIZE;
     if (sink->is_gzip)
-        pour((pouring){sink, count, cut_piece, &sink->buffer});
+        pour(sink, count, cut_piece, &sink->buffer);
     else
         sc_writer_write(sink->writer, sc_buffer_span(&sink->buffer));
     sink->buffer.count = 0;
@@ -129,7 +122,7 @@ void sc_sink_add_pieces(sc_sink *sink, size_t count,
                         void (*format)(void *context, size_t index, sc_buffer *out), void *context)
 {
     pass_on(sink);
-    pour((pouring){sink, count, format, context});
+    pour(sink, count, format, context);
 }
 
 void sc_sink_finish(sc_sink *sink)
@@ -141,11 +134,10 @@ void sc_sink_finish(sc_sink *sink)
         sc_buffer_add_bytes(&sink->writer->buffer, empty_last_block, sizeof empty_last_block);
         sc_buffer_add_bytes(&sink->writer->buffer, trailer, sizeof trailer);
     }
-    for (unsigned i = 0; i < sc_pipeline_slots(sink->jobs); i++) {
-        deflateEnd(&sink->slots[i].stream); // It refuses one that was never used.
-        sc_buffer_deinit(&sink->slots[i].text);
-        sc_buffer_deinit(&sink->slots[i].packed);
+    for (unsigned i = 0; i < sink->jobs; i++) {
+        deflateEnd(&sink->deflaters[i].stream); // It refuses one that was never used.
+        sc_buffer_deinit(&sink->deflaters[i].text);
     }
-    free(sink->slots);
+    free(sink->deflaters);
     sc_buffer_deinit(&sink->buffer);
 }

@@ -9,9 +9,9 @@ typedef struct {
     sc_writer *writer;
     unsigned jobs;
     bool is_gzip;
-    uint32_t checksum; // These two are of the plain bytes that have been passed on.
+    uint32_t checksum; // These two are of the plain bytes that gzip has taken.
     uint64_t size;
-    struct sc_sink_slot *slots;
+    struct sc_deflater *deflaters; // By thread.
 } sc_sink;
 
 void sc_sink_init(sc_sink *sink, sc_writer *writer, bool gzip, unsigned jobs);
