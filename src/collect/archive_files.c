@@ -1,6 +1,6 @@
 #include "collect/archive_files.h"
 
-#include "analysis/source/files.h"
+#include "analysis/source/paths.h"
 #include "base/file.h"
 #include "binary/elf/elf.h"
 #include "collect/cache_folder.h"
@@ -53,25 +53,13 @@ static const char *base_name(const char *path)
     return sc_span_base_name(sc_span_of(path)).data;
 }
 
-// `path` as one that stays below a folder. To be freed.
-static char *path_below(const char *folder, const char *path)
-{
-    char *plain = sc_source_plain_path(path);
-    const char *below = plain + (plain[0] == '/');
-    while (strncmp(below, "../", 3) == 0)
-        below += 3;
-    char *joined = sc_format("%s%s", folder, below);
-    free(plain);
-    return joined;
-}
-
 // A file from another binary_cache keeps its place.
 static void add_at_own_path(sc_archive_files *files, const char *source)
 {
     sc_span cache;
     sc_span place;
     bool is_cached = sc_span_split(sc_span_of(source), "binary_cache/", &cache, &place);
-    add_file(files, source, path_below("", is_cached ? place.data : source));
+    add_file(files, source, sc_source_path_below("", is_cached ? place.data : source));
 }
 
 // The place of the binary itself, to be freed; or NULL if its path is not one to follow.
@@ -154,7 +142,7 @@ static void add_container(sc_archive_files *files, const sc_binary *binary, cons
     char *apk = sc_span_ends_with(sc_span_of(source), ".apk")
                     ? sc_path_apk_of_vdex(sc_span_of(recorded))
                     : NULL;
-    add_file(files, source, path_below("", apk ? apk : recorded));
+    add_file(files, source, sc_source_path_below("", apk ? apk : recorded));
     free(apk);
 }
 
@@ -222,7 +210,7 @@ void sc_archive_files_add_binaries(sc_archive_files *files, sc_finder *finder)
 void sc_archive_files_add_source(sc_archive_files *files, const char *source,
                                  const char *recorded_path)
 {
-    add_file(files, source, path_below("source/", recorded_path));
+    add_file(files, source, sc_source_path_below(SC_ARCHIVED_SOURCES, recorded_path));
 }
 
 void sc_archive_files_deinit(sc_archive_files *files)

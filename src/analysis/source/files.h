@@ -33,9 +33,6 @@ sc_source_files_find(sc_source_files *files, const sc_name *recorded_path, const
 // The text of a line, counted from 1, without trailing white space. Empty if there is no such line.
 sc_span sc_source_line(const sc_source_file *file, uint64_t number);
 
-// `path` without "." and with ".." only at its start. To be freed.
-SC_NEVER_NULL char *sc_source_plain_path(const char *path);
-
 // How an annotated copy starts. A search of the folders never takes such a copy for the source.
 #define SC_ANNOTATED_FILE_START "/* [file] "
 

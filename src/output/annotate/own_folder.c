@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "analysis/source/files.h"
+#include "analysis/source/paths.h"
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/lines.h"
