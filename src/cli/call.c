@@ -4,6 +4,7 @@
 #include "cli/paths.h"
 #include "output/summary/wording.h"
 #include "platform/files.h"
+#include "platform/paths.h"
 #include "platform/terminal.h"
 
 bool sc_call_given(const sc_call *call, const char *name)
@@ -86,9 +87,22 @@ static sc_error *check_not_an_input(const sc_call *call, const char *path)
     return sc_error_create(SC_ERROR_SYSTEM, "%s: is also an input; write to another file", path);
 }
 
+// The output would take the place of the link itself.
+static sc_error *check_not_a_broken_link(const char *path)
+{
+    sc_os_status status;
+    if (is_standard_output(path) || sc_os_status_of(path, &status) ||
+        !sc_os_status_of_link(path, &status))
+        return NULL;
+    return sc_error_create(SC_ERROR_SYSTEM,
+                           "%s: is a link that leads to no file; remove it, or name its target",
+                           path);
+}
+
 sc_error *sc_call_check_output(const sc_call *call, const char *path)
 {
     SC_TRY(check_not_an_input(call, path));
+    SC_TRY(check_not_a_broken_link(path));
     if (is_standard_output(path) || !sc_path_is_perf_data(path))
         return NULL;
     return sc_error_create(
@@ -101,6 +115,7 @@ sc_error *sc_call_open_output(sc_call *call, const char *path, sc_writer **out)
 {
     SC_TRY(sc_call_close_output(call, NULL));
     SC_TRY(check_not_an_input(call, path));
+    SC_TRY(check_not_a_broken_link(path));
     SC_TRY(sc_writer_open(&call->writer, path));
     call->is_writing = true;
     call->writer.spells_controls = sc_os_is_terminal(call->writer.fd);

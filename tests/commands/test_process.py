@@ -64,6 +64,13 @@ def test_nor_is_the_file_behind_standard_input(scorch):
     assert b"also an input" in process.communicate()[1] and process.returncode == 1
 
 
+@pytest.mark.parametrize("target", ["nowhere", "link"])
+def test_a_broken_link_is_not_replaced(scorch, target):
+    Path("link").symlink_to(target)
+    assert "link: is a link that leads to no file" in scorch.refuses("report", "-o", "link")
+    assert os.readlink("link") == target
+
+
 @pytest.mark.parametrize("command", ["script", "report"])
 def test_strict_makes_damage_a_failure(scorch, command):
     Path("perf.data").write_bytes(Path("perf.data").read_bytes()[:100_001])

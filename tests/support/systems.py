@@ -49,6 +49,7 @@ NOT_ON_WINDOWS = {
         "archive::names_lines_and_inlines_survive*",
         "kernel_symbols::kallsyms_of_another_boot_*",
         "names_with_perf::perfs_cache_*",
+        "process::a_broken_link_*",
         "process::a_signal_*",
         "record_android::ctrl_c_*15-*",
         "symbol_files::only_the_recorded_build_serves?home/*",
