@@ -92,7 +92,9 @@ char *sc_subprocess_complaint(const sc_subprocess *process)
         return sc_format("exit status %d", process->status);
     if (rest.size > LONGEST_COMPLAINT) {
         rest = sc_span_skip(rest, rest.size - LONGEST_COMPLAINT);
-        sc_span_next_word(&rest); // It may have been cut.
+        sc_span whole_words = rest;
+        sc_span_next_word(&whole_words); // It may have been cut.
+        rest = whole_words.size ? whole_words : rest;
     }
     sc_buffer line = {0};
     for (sc_span word; (word = sc_span_next_word(&rest)).size;)

@@ -26,6 +26,16 @@ TEST(a_signal_is_a_status_and_a_complaint_is_one_line)
     sc_subprocess_deinit(&process);
 }
 
+TEST(a_complaint_that_ends_in_a_long_word_is_not_empty)
+{
+    sc_subprocess process = {0};
+    sc_buffer_repeat(&process.errors, 'x', 1000);
+    char *complaint = sc_subprocess_complaint(&process);
+    assert_true(sc_span_starts_with(sc_span_of(complaint), "xxx"));
+    free(complaint);
+    sc_subprocess_deinit(&process);
+}
+
 TEST(a_missing_program_is_an_error)
 {
     assert_null(sc_subprocess_find("no such program"));
@@ -75,6 +85,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_streams_and_the_status_are_collected),
         cmocka_unit_test(a_signal_is_a_status_and_a_complaint_is_one_line),
+        cmocka_unit_test(a_complaint_that_ends_in_a_long_word_is_not_empty),
         cmocka_unit_test(a_missing_program_is_an_error),
         cmocka_unit_test(quoted_words_come_back_from_a_shell_and_from_splitting),
     };
