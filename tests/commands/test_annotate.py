@@ -279,6 +279,15 @@ def test_missing_and_newer_sources_are_pointed_out(scorch, app):
     assert "./a.c: newer than the binary" in scorch("annotate", "--symbol", "work", *HERE).err
 
 
+@pytest.mark.parametrize("source", ["/proc/self/status", "huge.c"])
+def test_what_cannot_be_a_source_is_not_read(scorch, source):
+    with open("huge.c", "wb") as huge:
+        huge.truncate((64 << 20) + 1)
+    record({"f": [f"{source}:1"]}, {"f.0": 1})
+    assert f"{source}: source not found" in scorch("annotate").err
+    assert files_in(OUT) == [".scorch-manifest", "summary"]
+
+
 def test_an_unreadable_binary_is_named_and_the_rest_is_finished(scorch, app):
     add_lined_program(app, {"other": ["/s/b.c:1"]}, "broken").write_bytes(b"\x7fELF cut short")
     app.sample("main.2;other.0")

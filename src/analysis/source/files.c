@@ -11,6 +11,8 @@
 #include "base/map.h"
 #include "platform/paths.h"
 
+enum { LARGEST_SOURCE = 64 << 20 };
+
 struct sc_source_files {
     const sc_source_options *options;
     sc_keys base_names;               // Of the files in the folders.
@@ -99,12 +101,28 @@ static bool is_of_other_package(sc_span text, sc_span path)
     return true;
 }
 
+// Debug information can name any file. One of the kernel's, which may be endless or hold secrets,
+// claims to be empty or does not have the size that it claims.
+static bool read_source(const char *path, sc_buffer *out)
+{
+    int fd;
+    uint64_t size;
+    sc_error *error = sc_file_open(path, &fd, &size);
+    if (error) {
+        sc_error_destroy(error);
+        return false;
+    }
+    bool is_read = size && size <= LARGEST_SOURCE && sc_file_read_at(fd, 0, (size_t)size, out);
+    sc_file_close(fd);
+    return is_read;
+}
+
 static bool may_be_source(const char *candidate, const char *path, bool ends_alike)
 {
     sc_buffer bytes = {0};
-    sc_error_destroy(sc_file_read_regular(candidate, &bytes));
+    bool is_read = read_source(candidate, &bytes);
     sc_span text = sc_buffer_span(&bytes);
-    bool may_be = !sc_span_starts_with(text, SC_ANNOTATED_FILE_START) &&
+    bool may_be = is_read && !sc_span_starts_with(text, SC_ANNOTATED_FILE_START) &&
                   (ends_alike || !is_of_other_package(text, sc_span_of(path)));
     sc_buffer_deinit(&bytes);
     return may_be;
@@ -151,14 +169,12 @@ static sc_source_file *read_file(sc_arena *arena, const char *path, bool is_barr
     if (is_barred)
         return file;
     sc_buffer text = {0};
-    sc_error *error = sc_file_read_regular(path, &text);
     sc_os_status status;
-    if (!error && sc_os_status_of(path, &status)) {
+    if (read_source(path, &text) && sc_os_status_of(path, &status)) {
         file->is_readable = true;
         file->modified_s = status.modified_s;
         split_lines(file, sc_arena_copy_span(arena, sc_buffer_span(&text)));
     }
-    sc_error_destroy(error);
     sc_buffer_deinit(&text);
     return file;
 }
