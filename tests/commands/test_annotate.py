@@ -261,6 +261,16 @@ def test_a_recorded_path_cannot_leave_the_folder(scorch, tmp_path):
     assert files_in("out") == [".scorch-manifest", f"__/{tmp_path.name}/a.c", "summary"]
 
 
+def test_a_folder_of_sources_may_be_called_summary(scorch):
+    Path("summary").mkdir()
+    for name in "ab":
+        Path(f"summary/{name}.c").write_text(SOURCE)
+    record({"f": ["summary/a.c:3", "summary/b.c:3"]}, {"f.0": 1, "f.1": 1})
+    for _ in range(2):
+        scorch("annotate", "--source-map", f"{Path.cwd()}=")
+        assert files_in(OUT) == [".scorch-manifest", "summary", "summary~/a.c", "summary~/b.c"]
+
+
 def test_links_and_a_forged_manifest_do_not_lead_out(scorch, app, tmp_path):
     scorch("annotate")
     (OUT / "link").symlink_to(tmp_path)

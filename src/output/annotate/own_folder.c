@@ -23,7 +23,8 @@ static void add_confined(sc_buffer *out, const char *path)
             continue;
         sc_buffer_repeat(out, '/', out->count > 0);
         char *key = sc_file_name_key(part);
-        bool is_unsafe = strcmp(key, "..") == 0 || strcmp(key, MANIFEST) == 0;
+        bool is_unsafe =
+            strcmp(key, ".") == 0 || strcmp(key, "..") == 0 || strcmp(key, MANIFEST) == 0;
         free(key);
         for (size_t i = 0; i < part.size; i++)
             sc_buffer_add_char(out, (char)(is_unsafe || part.data[i] == '\n' ? '_' : part.data[i]));
@@ -31,12 +32,31 @@ static void add_confined(sc_buffer *out, const char *path)
     free(plain);
 }
 
+// Whether `name` can be a file, or a folder, beside what is planned. If so, it is one from now on.
+static bool take_place(sc_own_folder *folder, sc_span name, bool is_file)
+{
+    char *key = sc_file_name_key(name);
+    uint32_t number = sc_keys_number(&folder->places, key, strlen(key));
+    free(key);
+    if (number < folder->is_file.count)
+        return !is_file && !folder->is_file.items[number];
+    SC_PUSH(&folder->is_file, is_file);
+    return true;
+}
+
 sc_buffer *sc_own_folder_add(sc_own_folder *folder, const char *wanted_name)
 {
+    sc_buffer confined = {0};
+    add_confined(&confined, wanted_name);
+    sc_span rest = sc_buffer_span(&confined);
     sc_buffer name = {0};
-    add_confined(&name, wanted_name);
-    while (!sc_file_take_place(&folder->places, sc_buffer_span(&name)))
-        sc_buffer_add_char(&name, '~');
+    do {
+        sc_buffer_repeat(&name, '/', name.count > 0);
+        sc_buffer_add(&name, sc_span_next_field(&rest, '/'));
+        while (!name.count || !take_place(folder, sc_buffer_span(&name), !rest.size))
+            sc_buffer_add_char(&name, '~');
+    } while (rest.size);
+    sc_buffer_deinit(&confined);
     uint32_t number = sc_keys_number(&folder->names, sc_buffer_text(&name), name.count);
     sc_buffer_deinit(&name);
     SC_EXTEND(&folder->contents, number + 1);
@@ -50,6 +70,7 @@ void sc_own_folder_deinit(sc_own_folder *folder)
     SC_ARRAY_DEINIT(&folder->contents);
     sc_keys_deinit(&folder->names);
     sc_keys_deinit(&folder->places);
+    SC_ARRAY_DEINIT(&folder->is_file);
 }
 
 // To be freed.

@@ -14,7 +14,8 @@ typedef struct {
     sc_writer *writer; // Opened for each file in turn, so that an interruption can clean up.
     sc_keys names;     // Paths within the folder.
     SC_ARRAY(sc_buffer) contents; // By name.
-    sc_keys places;               // The names as the file system tells them apart.
+    sc_keys places;         // The names and their folders, as the file system tells them apart.
+    SC_ARRAY(bool) is_file; // By place.
 } sc_own_folder;
 
 // Plans a file, and returns its contents to be filled in before the next is planned. Whatever
