@@ -316,6 +316,23 @@ def test_it_ends_with_the_hottest_lines(scorch, app):
     )
 
 
+def test_the_hottest_lines_align_whatever_their_files_are_called(scorch):
+    for name in ("a.c", "é.c"):
+        Path(name).write_text(SOURCE)
+    record({"f": ["/s/a.c:4", "/s/é.c:4"]}, {"f.0": 2, "f.1": 1})
+    assert [line[18:] for line in scorch("annotate", *HERE).lines[-2:]] == [
+        "a.c:4 in f  spin();",
+        "é.c:4 in f  spin();",
+    ]
+
+
+@pytest.mark.parametrize("style", ["new", "old"])
+def test_the_summary_spells_out_control_characters(scorch, style):
+    record({"f": [r"/s/\033[2J.c:1"]}, {"f.0": 1})
+    summary = scorch("annotate", "-o", "-", "--style", style).out
+    assert r"/s/\x1b[2J.c" in summary and "\x1b" not in summary
+
+
 def test_a_table_cannot_be_too_narrow(scorch, app):
     assert "at least 13" in scorch.refuses("annotate", "--summary-width", 12, status=2)
     lines = scorch("annotate", "--summary-width", 13, "-o", "-").lines

@@ -1,5 +1,7 @@
 #include "output/annotate/rankings.h"
 
+#include "base/text_width.h"
+
 enum { RANKED_ROWS = 10, NOTABLE_PERCENT = 1, WIDEST_LABEL = 48 };
 
 // How many rows to show: those that were sampled, or if there are none, those that called.
@@ -41,7 +43,7 @@ static void add_hot_line(const sc_annotate_screen *screen, const sc_hot_line *li
     sc_annotate_start_row(screen, line->row.cost);
     size_t start = screen->out->count;
     add_line_label(screen, line);
-    size_t width = screen->out->count - start;
+    size_t width = sc_text_width(sc_span_skip(sc_buffer_span(screen->out), start));
     sc_buffer_repeat(screen->out, ' ', 2 + SC_MAX(label_width, width) - width);
     sc_annotate_add_text(screen, sc_span_trim(sc_source_line(line->source, line->row.line)));
     sc_annotate_end_line(screen);
@@ -69,7 +71,7 @@ void sc_annotate_show_rankings(const sc_annotate_screen *screen, const sc_source
     for (size_t i = 0; i < count; i++) {
         sc_buffer place = {0};
         add_line_label(&(sc_annotate_screen){.out = &place}, &costs->hot_lines.items[i]);
-        width = SC_MAX(width, place.count);
+        width = SC_MAX(width, sc_text_width(sc_buffer_span(&place)));
         sc_buffer_deinit(&place);
     }
     sc_buffer_add_char(screen->out, '\n');

@@ -11,13 +11,21 @@ static void add_old_cost(const sc_annotate_style *style, sc_cost cost, sc_buffer
                      sc_annotate_percent(style, cost.total), sc_annotate_percent(style, cost.self));
 }
 
+static void add_old_name(const char *before, const char *name, const char *after, sc_buffer *out)
+{
+    sc_buffer_add_text(out, before);
+    sc_utf8_add_printable(out, sc_span_of(name));
+    sc_buffer_add_text(out, after);
+}
+
 static void add_old_file(const sc_file_costs *file, const sc_annotate_style *style, sc_buffer *out)
 {
-    sc_buffer_printf(out, "\n\n%s: ", file->source->path);
+    add_old_name("\n\n", file->source->path, ": ", out);
     add_old_cost(style, file->cost, out);
     for (size_t i = 0; i < file->functions.count; i++) {
         const sc_cost_row *row = &file->functions.items[i];
-        sc_buffer_printf(out, "\tfunction (%s): line %" PRIu32 ", ", row->name->text, row->line);
+        add_old_name("\tfunction (", row->name->text, "): ", out);
+        sc_buffer_printf(out, "line %" PRIu32 ", ", row->line);
         add_old_cost(style, row->cost, out);
     }
     sc_buffer_add_char(out, '\n');
@@ -31,12 +39,12 @@ static void add_old_lists(const sc_source_costs *costs, const sc_annotate_style 
                           sc_buffer *out)
 {
     for (size_t i = 0; i < costs->binaries.count; i++) {
-        sc_buffer_printf(out, "dso %s: ", costs->binaries.items[i].name->text);
+        add_old_name("dso ", costs->binaries.items[i].name->text, ": ", out);
         add_old_cost(style, costs->binaries.items[i].cost, out);
     }
     sc_buffer_add_char(out, '\n');
     for (size_t i = 0; i < costs->files.count; i++) {
-        sc_buffer_printf(out, "file %s: ", costs->files.items[i].source->path);
+        add_old_name("file ", costs->files.items[i].source->path, ": ", out);
         add_old_cost(style, costs->files.items[i].cost, out);
     }
     for (size_t i = 0; i < costs->files.count; i++)
