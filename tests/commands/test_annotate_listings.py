@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import FileType, Simpleperf, Symbol
+from support import FileType, LinuxPerf, Simpleperf, Symbol
 from support.lined_program import add_lined_program
 from support.real_perf import build, perf_record, run
 
@@ -96,6 +96,24 @@ def test_instructions_follow_their_lines(scorch, app, program):
     listing = scorch(*WORK, "--asm", env=only_in_path(program)).out
     assert re.search(r" a\.c:4  spin\(\);\n 25\.00%   75\.00% +\w+:  nop\n", listing)
     assert listing.count("75.00%") == 2
+
+
+@pytest.mark.parametrize("recorder", [Simpleperf, LinuxPerf])
+def test_a_recursive_call_instruction_counts_a_sample_once(scorch, recorder):
+    recording = recorder()
+    recording.comm(100, "app")
+    add_lined_program(recording, {"work": ["/s/a.c:3", "/s/a.c:4"]})
+    # What pads a slot is longer than a byte, as a call is.
+    listing = run("objdump", "-d", "--insn-width=16", "binary_cache/app").decode()
+    starts = [int(vaddr, 16) for vaddr in re.findall(r"^ +(\w+):\t", listing, re.M)]
+    call, after = (recording.addresses["work.0"] + start - starts[0] for start in starts[1:3])
+    caller = after if recorder is LinuxPerf else after - 1
+    recording.sample([caller, caller, call], period=1)
+    recording.sample([caller, "work.1"], period=2)
+    recording.sample([call], period=4)
+    recording.write()
+    printed = scorch(*WORK, "--asm", "--raw-period").out
+    assert re.search(f"^ +5 +7 +{starts[1]:x}:", printed, re.M)
 
 
 def test_instructions_need_no_debug_information(scorch, app):

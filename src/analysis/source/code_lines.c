@@ -27,6 +27,8 @@ static sc_cost take_cost(const sc_listing *listing, const sc_instruction *instru
         if (address->vaddr >= instruction->vaddr) {
             cost.self += address->cost.self;
             cost.total += address->cost.total;
+            if (address->reentry.vaddr < instruction->end)
+                cost.total -= address->reentry.weight;
         }
     }
     return cost;

@@ -3,11 +3,13 @@
 #include "base/workers.h"
 #include "symbols/positions.h"
 
+enum { LONGEST_INSTRUCTION = 15 };
+
 // A distinct address to describe.
 typedef struct {
     sc_frame_id frame;
-    bool is_after_call;
     bool counts;
+    uint64_t vaddr;
     size_t first_touch; // Its accounts, in the ledger's `touched`.
     size_t end_of_touches;
 } site;
@@ -21,11 +23,6 @@ typedef struct {
 static const sc_frame *frame_of(const site_table *table, const site *place)
 {
     return sc_frame_at(table->profile->session->frames, place->frame);
-}
-
-static uint64_t vaddr_of(const site_table *table, const site *place)
-{
-    return frame_of(table, place)->vaddr - place->is_after_call;
 }
 
 // Linux perf records where a call returns to, which may be on the next line. simpleperf's addresses
@@ -54,12 +51,12 @@ static site *next_site(site_table *table, stack_walk *walk)
         const sc_frame *frame = sc_stack_frame(table->profile, walk->stack, level);
         if (frame->flags & SC_FRAME_INLINED)
             continue;
-        site found = {walk->stack->frames[level],
-                      is_after_call(table->profile, walk->stack, level, walk->callee)};
+        sc_frame_id id = walk->stack->frames[level];
+        bool steps_back = is_after_call(table->profile, walk->stack, level, walk->callee);
         walk->callee = frame;
-        uint32_t *slot = &table->site_plus_one[2 * (size_t)found.frame.index + found.is_after_call];
+        uint32_t *slot = &table->site_plus_one[2 * (size_t)id.index + steps_back];
         if (!*slot) {
-            SC_PUSH(&table->sites, found);
+            SC_PUSH(&table->sites, (site){id, .vaddr = frame->vaddr - steps_back});
             *slot = (uint32_t)table->sites.count;
         }
         return &table->sites.items[*slot - 1];
@@ -97,7 +94,7 @@ static void read_debug_info(void *context, size_t index, unsigned thread SC_UNUS
     const site *place = &table->sites.items[index];
     sc_positions positions;
     if (place->counts)
-        sc_positions_find(frame_of(table, place), vaddr_of(table, place), NULL, &positions);
+        sc_positions_find(frame_of(table, place), place->vaddr, NULL, &positions);
 }
 
 static void describe_sites(sc_ledger *ledger, site_table *table, sc_ledger_rules rules)
@@ -107,8 +104,21 @@ static void describe_sites(sc_ledger *ledger, site_table *table, sc_ledger_rules
         place->first_touch = ledger->touched.count;
         ledger->frame = place->frame;
         if (place->counts)
-            rules.describe(rules.context, frame_of(table, place), vaddr_of(table, place));
+            rules.describe(rules.context, frame_of(table, place), place->vaddr);
         place->end_of_touches = ledger->touched.count;
+    }
+}
+
+static void charge_reentry(sc_ledger *ledger, const site *sampled, size_t stack, sc_reentry found)
+{
+    for (size_t i = sampled->first_touch; i < sampled->end_of_touches; i++) {
+        sc_account *account = &ledger->accounts.items[ledger->touched.items[i]];
+        if (!sc_is_first_visit(&account->reentry_visit, stack))
+            continue;
+        if (!account->reentry.vaddr || found.vaddr < account->reentry.vaddr)
+            account->reentry = found;
+        else if (found.vaddr == account->reentry.vaddr)
+            account->reentry.weight += found.weight;
     }
 }
 
@@ -118,8 +128,14 @@ static void charge_stack(sc_ledger *ledger, site_table *table, size_t index)
     uint64_t weight = walk.stack->weight;
     uint64_t self = weight;
     bool counts = false;
-    for (const site *place; (place = next_site(table, &walk)); self = 0) {
+    const site *sampled = next_site(table, &walk);
+    uint64_t nearest = LONGEST_INSTRUCTION;
+    for (const site *place = sampled; place; place = next_site(table, &walk), self = 0) {
         counts |= place->counts;
+        uint64_t distance = place->vaddr - sampled->vaddr;
+        if (distance && distance < nearest &&
+            frame_of(table, place)->binary == frame_of(table, sampled)->binary)
+            nearest = distance;
         for (size_t i = place->first_touch; i < place->end_of_touches; i++) {
             sc_account *account = &ledger->accounts.items[ledger->touched.items[i]];
             if (!sc_is_first_visit(&account->visit, index))
@@ -128,6 +144,8 @@ static void charge_stack(sc_ledger *ledger, site_table *table, size_t index)
             account->cost.self += self;
         }
     }
+    if (nearest < LONGEST_INSTRUCTION)
+        charge_reentry(ledger, sampled, index, (sc_reentry){sampled->vaddr + nearest, weight});
     ledger->weight += counts ? weight : 0;
 }
 

@@ -18,13 +18,23 @@ typedef struct {
     uint64_t number;
 } sc_account_key;
 
+// In a recursion, a sample taken in a call instruction has that instruction at a second address, as
+// a caller. Only the nearest caller after the sampled address can be such a one.
+typedef struct {
+    uint64_t vaddr;  // Of that caller, or 0.
+    uint64_t weight; // Of the samples that have both.
+} sc_reentry;
+
 typedef struct {
     sc_account_key key;
     sc_cost cost;
+    sc_reentry reentry; // For an account that stands for one address.
     // These two are as the first touch found them.
     sc_frame_id frame;
     uint32_t line;
-    sc_visit visit; // Private.
+    // These two are private.
+    sc_visit visit;
+    sc_visit reentry_visit;
 } sc_account;
 
 typedef SC_ARRAY(const sc_account *) sc_account_list;

@@ -202,7 +202,8 @@ static sc_listing make_listing(lister *state, const sc_account *account)
     for (size_t i = 0; i < children->count; i++) {
         const sc_account *child = children->items[i];
         if (child->key.kind == ADDRESS)
-            SC_PUSH(&listing.addresses, (sc_address_cost){child->key.number, child->cost});
+            SC_PUSH(&listing.addresses,
+                    (sc_address_cost){child->key.number, child->cost, child->reentry});
         if (child->key.kind == UNPLACED)
             listing.unplaced[child->key.number] = child->cost;
         if (child->key.kind == SYMBOL)

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint64_t vaddr;
     sc_cost cost;
+    sc_reentry reentry;
 } sc_address_cost;
 
 typedef struct {
