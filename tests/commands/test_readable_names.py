@@ -1,5 +1,6 @@
 """Names read well in every output, and can steer neither a terminal nor a spreadsheet."""
 
+import csv
 import gzip
 import os
 import pty
@@ -92,3 +93,13 @@ def test_a_file_gets_the_recorded_bytes(scorch):
 def test_a_csv_report_guards_formulas(scorch, name, cell):
     write_stack(name)
     assert scorch("report", "--csv", "--sort", "symbol").lines[-1].startswith(f"100.00%,{cell},1,")
+
+
+@pytest.mark.parametrize("name", ["a,=cmd()", "a\n =cmd()", 'a,"=cmd()"', "=cmd()"])
+def test_nor_is_there_a_formula_in_its_heading_or_graphs(scorch, name):
+    write_stack("main", "work", name, thread=name)
+    scorch("report", "--csv", "-g", "--full-callgraph", "-o", "out")
+    with open("out", newline="") as report:
+        cells = [cell.strip() for row in csv.reader(report) for cell in row]
+    assert any("cmd()" in cell for cell in cells)
+    assert not any(cell.startswith("=") for cell in cells)

@@ -1,6 +1,7 @@
 // The report as `simpleperf report` prints it.
 #include <inttypes.h>
 
+#include "output/csv.h"
 #include "output/percent.h"
 #include "output/pieces.h"
 #include "output/report/columns.h"
@@ -30,10 +31,19 @@ typedef struct {
     pen *pens;
 } section;
 
+// For what a recording says, outside of the table.
+static void add_recorded(const sc_report *report, sc_span text, sc_buffer *out)
+{
+    if (report->style.csv_separator && !sc_span_is(text, "@plt"))
+        sc_csv_add_prose(out, text, report->style.csv_separator);
+    else
+        sc_buffer_add(out, text);
+}
+
 static void add_name_line(const section *part, uint32_t row, sc_buffer *out)
 {
     const sc_frame *frame = part->graphs.rows->rows.items[row].subject.frame;
-    sc_buffer_add(out, sc_name_span(frame->name));
+    add_recorded(part->report, sc_name_span(frame->name), out);
     if (part->names_addresses)
         sc_buffer_printf(out, " [+0x%" PRIx64 "]", frame->vaddr);
     sc_buffer_add_char(out, '\n');
@@ -135,9 +145,10 @@ static void add_event_heading(const sc_report *report, uint32_t index, sc_buffer
     const sc_event *event = &report->profile->events.items[index];
     const sc_rows *rows = &report->rows[index];
     bool is_off_cpu = event->is_time && report->profile->inputs.items[0].info.traces_off_cpu;
-    sc_buffer_printf(out,
-                     "Event: %s (type %" PRIu32 ", config %" PRIu64 ")\nSamples: %" PRIu64 "\n",
-                     event->name->text, event->type, event->config, rows->samples);
+    sc_buffer_add_text(out, "Event: ");
+    add_recorded(report, sc_name_span(event->name), out);
+    sc_buffer_printf(out, " (type %" PRIu32 ", config %" PRIu64 ")\nSamples: %" PRIu64 "\n",
+                     event->type, event->config, rows->samples);
     if (rows->cut_chains)
         sc_buffer_printf(out, "Error Callchains: %" PRIu64 ", %f%%\n", rows->cut_chains,
                          sc_percent(rows->cut_chains, rows->samples));
@@ -165,12 +176,17 @@ static void add_heading(const sc_report *report, sc_buffer *out)
 {
     const sc_recording_info *info = &report->profile->inputs.items[0].info;
     if (info->command_line.count) {
+        sc_buffer line = {0};
+        sc_report_add_command_line(report, &line);
         sc_buffer_add_text(out, "Cmdline: ");
-        sc_report_add_command_line(report, out);
+        add_recorded(report, sc_buffer_span(&line), out);
         sc_buffer_add_char(out, '\n');
+        sc_buffer_deinit(&line);
     }
     bool is_foreign = info->arch == SC_ARCH_UNKNOWN && *info->machine;
-    sc_buffer_printf(out, "Arch: %s\n", is_foreign ? info->machine : sc_arch_name(info->arch));
+    sc_buffer_add_text(out, "Arch: ");
+    add_recorded(report, sc_span_of(is_foreign ? info->machine : sc_arch_name(info->arch)), out);
+    sc_buffer_add_char(out, '\n');
 }
 
 sc_error *sc_report_write_text(const sc_report *report, sc_writer *writer)
