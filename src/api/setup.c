@@ -108,7 +108,7 @@ static sc_error *copy_step(sc_setup *setup, scorch_step given)
 static sc_rules rules_of(uint64_t flags)
 {
     sc_rules rules = sc_rules_of_scripts();
-    rules.frames.detail = SC_DETAIL_PROCESS;
+    rules.frames.detail = SC_DETAIL_MAPPING;
     rules.samples.counters = true;
     rules.frames.merge_jit = !(flags & SCORCH_NO_MERGE_JIT);
     rules.chains.cut_unmapped = flags & SCORCH_CUT_UNMAPPED;

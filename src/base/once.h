@@ -30,4 +30,14 @@ static inline bool sc_once_begin(sc_once *once)
 
 void sc_once_end(sc_once *once);
 
+// What a thread does instead of waiting, unless it is itself under an sc_once. `run` does one piece
+// of work that others may need later, and returns false if there was none.
+typedef struct {
+    bool (*run)(void *context);
+    void *context;
+} sc_pastime;
+
+// Sets the calling thread's, and returns the one before.
+sc_pastime sc_pastime_swap(sc_pastime pastime);
+
 #endif

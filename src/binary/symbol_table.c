@@ -1,8 +1,9 @@
 #include "binary/symbol_table.h"
 
 #include "base/array.h"
+#include "binary/symbol_sort.h"
 
-enum { NO_SYMBOL = -1, RADIX_BITS = 11, RADIX = 1 << RADIX_BITS };
+enum { NO_SYMBOL = -1 };
 
 // The address space is cut into pieces, each named by one symbol or by none.
 typedef struct {
@@ -59,8 +60,10 @@ void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol)
 
 sc_symbol *sc_symbol_table_add_later(sc_symbol_table *table, size_t count, sc_arena *names)
 {
-    SC_PUSH(&table->taken_arenas, *names);
-    *names = (sc_arena){0};
+    if (names) {
+        SC_PUSH(&table->taken_arenas, *names);
+        *names = (sc_arena){0};
+    }
     SC_RESERVE(&table->symbols, count);
     table->symbols.count += count;
     return count ? table->symbols.items + table->symbols.count - count : NULL;
@@ -80,46 +83,6 @@ static void add_named_code(void *table, const sc_named_code *code)
 sc_named_code_sink sc_symbol_table_sink(sc_symbol_table *table)
 {
     return (sc_named_code_sink){add_named_code, table};
-}
-
-static void sort_by_digit(const sc_symbol *from, sc_symbol *to, size_t count, unsigned shift)
-{
-    size_t starts[RADIX + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        starts[(from[i].vaddr >> shift) % RADIX + 1]++;
-    for (size_t digit = 1; digit < RADIX; digit++)
-        starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < count; i++)
-        to[starts[(from[i].vaddr >> shift) % RADIX]++] = from[i];
-}
-
-// A radix sort, as sorting is most of the cost of loading a large table.
-static void sort_by_address(sc_symbol_table *table)
-{
-    sc_symbol *symbols = table->symbols.items;
-    size_t count = table->symbols.count;
-    symbols[0].order = 0;
-    bool is_sorted = true;
-    uint64_t varying_bits = 0;
-    for (size_t i = 1; i < count; i++) {
-        symbols[i].order = (uint32_t)i;
-        is_sorted &= symbols[i - 1].vaddr <= symbols[i].vaddr;
-        varying_bits |= symbols[i].vaddr ^ symbols[0].vaddr;
-    }
-    if (is_sorted)
-        return;
-    sc_symbol *spare = sc_alloc(count, sizeof *spare);
-    for (unsigned shift = 0; shift < 64; shift += RADIX_BITS) {
-        if ((varying_bits >> shift) % RADIX == 0)
-            continue;
-        sort_by_digit(symbols, spare, count, shift);
-        sc_symbol *sorted = spare;
-        spare = symbols;
-        symbols = sorted;
-    }
-    free(spare);
-    table->symbols.items = symbols;
-    table->symbols.capacity = count;
 }
 
 static void cut_labels(sc_symbol *symbols, size_t count)
@@ -231,7 +194,8 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
         sc_symbol_table_destroy(table);
         return NULL;
     }
-    sort_by_address(table);
+    table->symbols.items = sc_symbols_sort(table->symbols.items, count);
+    table->symbols.capacity = count;
     cut_labels(table->symbols.items, count);
     SC_RESERVE(&table->pieces, 2 * count);
     sc_u32_list open = {0};
@@ -253,16 +217,42 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table)
     return table;
 }
 
+static inline const uint32_t *bucket_of(const sc_symbol_table *table, uint64_t vaddr)
+{
+    uint64_t number = (vaddr - table->lowest_vaddr) >> table->bucket_bits;
+    return &table->buckets[SC_MIN(number, (uint64_t)table->last_bucket)];
+}
+
 const sc_symbol *sc_symbol_table_find(const sc_symbol_table *table, uint64_t vaddr)
 {
     if (!table || vaddr < table->lowest_vaddr)
         return NULL;
-    uint64_t number = (vaddr - table->lowest_vaddr) >> table->bucket_bits;
-    const uint32_t *bucket = &table->buckets[SC_MIN(number, (uint64_t)table->last_bucket)];
+    const uint32_t *bucket = bucket_of(table, vaddr);
     const piece *at = &table->pieces.items[bucket[0]];
     for (size_t left = bucket[1] - bucket[0] + 1; left > 1; left -= left / 2)
         at += at[left / 2].start <= vaddr ? left / 2 : 0;
     return at->symbol == (uint32_t)NO_SYMBOL ? NULL : &table->symbols.items[at->symbol];
+}
+
+void sc_symbol_table_prefetch(const sc_symbol_table *table, const uint64_t *addresses, size_t count,
+                              uint64_t shift)
+{
+    if (!table)
+        return;
+    for (size_t i = 0; i < count; i++)
+        SC_PREFETCH(bucket_of(table, addresses[i] + shift));
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *bucket = bucket_of(table, addresses[i] + shift);
+        SC_PREFETCH(&table->pieces.items[bucket[0]]);
+        SC_PREFETCH(&table->pieces.items[bucket[1]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const sc_symbol *symbol = sc_symbol_table_find(table, addresses[i] + shift);
+        if (symbol) {
+            SC_PREFETCH(symbol);
+            SC_PREFETCH(&symbol->names.shown);
+        }
+    }
 }
 
 const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_count)

@@ -44,7 +44,7 @@ void sc_symbol_table_reserve(sc_symbol_table *table, size_t count);
 // The name must outlive the table, or come from `sc_symbol_table_keep`.
 void sc_symbol_table_add(sc_symbol_table *table, sc_symbol symbol);
 // Adds `count` symbols, for any thread to fill in before more room is needed than was reserved.
-// None may pass the end of the address space. Takes the arena, which holds their names.
+// None may pass the end of the address space. Takes the arena of their names, if there is one.
 sc_symbol *sc_symbol_table_add_later(sc_symbol_table *table, size_t count, sc_arena *names);
 // A terminated copy that lasts as long as the table.
 SC_NEVER_NULL const char *sc_symbol_table_keep(sc_symbol_table *table, sc_span name);
@@ -56,6 +56,10 @@ sc_symbol_table *sc_symbol_table_finish(sc_symbol_table *table);
 // The functions below take NULL for an empty table.
 
 const sc_symbol *sc_symbol_table_find(const sc_symbol_table *table, uint64_t vaddr);
+// Finding a symbol waits for memory three times. This waits for many addresses at once, each of
+// which is to be found at `shift` past it.
+void sc_symbol_table_prefetch(const sc_symbol_table *table, const uint64_t *addresses, size_t count,
+                              uint64_t shift);
 // In order of address.
 const sc_symbol *sc_symbol_table_all(const sc_symbol_table *table, size_t *out_count);
 // The lowest symbol of that name, by a linear search.

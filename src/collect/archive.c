@@ -17,6 +17,7 @@ sc_rules sc_archive_rules(void)
                    .keep_module = true,
                    .inlined = true,
                    .source_lines = true},
+        .lists_binaries = true,
     };
 }
 

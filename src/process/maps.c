@@ -132,14 +132,21 @@ const sc_map_piece *sc_maps_next(const sc_maps *maps, uint64_t address)
     return first_ending_after(maps->root, address);
 }
 
+static bool ends_epoch(const sc_mapping *hidden, const sc_mapping *added)
+{
+    if (hidden->is_interchangeable)
+        return !added || added->module != hidden->module;
+    return !hidden->is_volatile;
+}
+
 // Every forked process could hide the same many pieces, so past a few the answer is just yes.
-static bool may_hold_lasting_mapping(const sc_maps *maps, uint64_t start, uint64_t end)
+static bool may_end_epoch(const sc_maps *maps, sc_map_piece wanted)
 {
     enum { MOST_EXAMINED = 64 };
     unsigned examined = 0;
-    for (const sc_map_piece *piece = first_ending_after(maps->root, start);
-         piece && piece->start < end; piece = first_ending_after(maps->root, piece->end))
-        if (!piece->mapping->is_volatile || ++examined > MOST_EXAMINED)
+    for (const sc_map_piece *piece = first_ending_after(maps->root, wanted.start);
+         piece && piece->start < wanted.end; piece = first_ending_after(maps->root, piece->end))
+        if (ends_epoch(piece->mapping, wanted.mapping) || ++examined > MOST_EXAMINED)
             return true;
     return false;
 }
@@ -149,7 +156,7 @@ static void replace(sc_map_store *store, sc_maps *maps, sc_map_piece wanted)
 {
     if (wanted.start >= wanted.end)
         return;
-    if (may_hold_lasting_mapping(maps, wanted.start, wanted.end))
+    if (may_end_epoch(maps, wanted))
         maps->epoch = next_number(store);
     maps->version = next_number(store);
 

@@ -19,6 +19,9 @@ typedef struct {
     bool is_jit; // Marked by simpleperf: an address is its own vaddr.
     // Generated code comes and goes here, so lookups that end here are only cached for one version.
     bool is_volatile;
+    // Its module names code by address alone, so another mapping of that module changes no name. A
+    // runtime maps its whole code cache again each time that grows.
+    bool is_interchangeable;
     // ART maps each compiled method under a path of its own. Where this is set, it is what was
     // stored for that path, and `module` stands for the whole cache.
     const sc_recorded_file *jit_range;
@@ -38,7 +41,7 @@ typedef struct sc_map_node sc_map_node;
 typedef struct {
     sc_map_node *root;
     uint32_t version; // New with every change.
-    uint32_t epoch;   // New when a mapping that is not volatile is hidden.
+    uint32_t epoch;   // New when a mapping is hidden, unless it is volatile or no name changes.
 } sc_maps;
 
 // Owns the nodes and mappings of all address spaces. A zeroed store is empty.

@@ -34,7 +34,7 @@ static size_t full_bytes_for(const sc_rules *rules)
     if (rules->chains.leaf_only && !rules->samples.branches)
         return 1 << 20; // Little of each record is read.
     // At the finest detail samples are printed, as twenty times their size in text.
-    return rules->frames.detail == SC_DETAIL_PROCESS ? 24 << 10 : 256 << 10;
+    return rules->frames.detail >= SC_DETAIL_PROCESS ? 24 << 10 : 256 << 10;
 }
 
 void sc_batch_start(sc_batch *batch, sc_map_store *store, const sc_rules *rules)

@@ -49,6 +49,11 @@ typedef struct {
     uint16_t misc;
 } sc_turn;
 
+static inline sc_record sc_turn_record(const sc_turn *turn)
+{
+    return (sc_record){{turn->body, turn->size}, .misc = turn->misc};
+}
+
 typedef SC_ARRAY(sc_frame_id) sc_frame_list;
 
 // A zeroed batch is empty.

@@ -9,7 +9,8 @@
 typedef enum {
     SC_DETAIL_FUNCTION, // By binary, symbol and name.
     SC_DETAIL_ADDRESS,  // And by vaddr.
-    SC_DETAIL_PROCESS,  // And by run-time address and mapping.
+    SC_DETAIL_PROCESS,  // And by run-time address and, in a file, by mapping.
+    SC_DETAIL_MAPPING,  // And by mapping everywhere.
 } sc_detail;
 
 // What to make of a recording with waits.
@@ -75,6 +76,7 @@ typedef struct {
     sc_chain_rules chains;
     sc_frame_rules frames;
     bool explains_itself; // The command tells of lost records and unnamed frames, so no note need.
+    bool lists_binaries;  // It uses every binary that was looked for, so none is loaded ahead.
 } sc_rules;
 
 // As `simpleperf report`.

@@ -1,6 +1,7 @@
 #include "samples/stream.h"
 
 #include "base/file.h"
+#include "base/once.h"
 #include "base/undo.h"
 #include "base/workers.h"
 #include "recording/attrs.h"
@@ -10,6 +11,7 @@
 #include "samples/replay/named_replay.h"
 #include "samples/replay/no_match.h"
 #include "samples/replay/replay.h"
+#include "symbols/preloads.h"
 
 struct sc_stream {
     sc_session *session;
@@ -26,6 +28,7 @@ struct sc_stream {
     SC_ARRAY(sc_batch) batches;                  // By slot.
     SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
     sc_address_book *book;
+    sc_preloads *preloads;
     SC_ARRAY(sc_event_sum) weights;
     uint64_t delivered_samples;
     const sc_sample_consumer *consumer;
@@ -170,6 +173,7 @@ sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
     stream->session = session;
     stream->path = main_file;
     stream->book = sc_address_book_create();
+    stream->preloads = sc_preloads_create();
     stream->source.fd = -1;
     stream->selection = (sc_selection){.session = session, .store = &stream->replay.tasks.store};
     sc_undo undo;
@@ -194,6 +198,7 @@ void sc_stream_close(sc_stream *stream)
     SC_ARRAY_DEINIT(&stream->batches);
     SC_ARRAY_DEINIT(&stream->stack_builders);
     sc_address_book_destroy(stream->book);
+    sc_preloads_destroy(stream->preloads);
     SC_ARRAY_DEINIT(&stream->weights);
     sc_selection_deinit(&stream->selection);
     sc_replay_deinit(&stream->replay);
@@ -282,7 +287,11 @@ static sc_error *produce(void *context, unsigned slot, bool *done)
     uint64_t total_bytes;
     sc_recording_progress(stream->replay.recording, &read_bytes, &total_bytes);
     sc_log_progress(stream->session->log, stream->path, read_bytes, total_bytes);
-    return with_path(stream, sc_replay_advance(&stream->replay, &stream->has_ended));
+    SC_TRY(with_path(stream, sc_replay_advance(&stream->replay, &stream->has_ended)));
+    if (stream->stack_builders.count > 1 && stream->replay.has_sampled &&
+        !stream->session->rules.lists_binaries)
+        sc_preloads_list(stream->preloads, stream->replay.modules);
+    return NULL;
 }
 
 static sc_sample_batch view_of(const sc_stream *stream, unsigned slot)
@@ -302,7 +311,9 @@ static void process(void *context, unsigned slot, unsigned thread)
     if (!*builder)
         *builder = sc_stack_builder_create(stream->session, stream->selection.info,
                                            stream->replay.modules, stream->book);
+    sc_pastime outer = sc_pastime_swap((sc_pastime){sc_preloads_run, stream->preloads});
     sc_stack_builder_run(*builder, &stream->batches.items[slot]);
+    sc_pastime_swap(outer);
     sc_sample_batch view = view_of(stream, slot);
     if (stream->consumer && stream->consumer->prepare)
         stream->consumer->prepare(stream->consumer->context, &view, thread);

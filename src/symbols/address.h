@@ -16,6 +16,9 @@ typedef struct {
     // Give each range of a JIT cache as a binary of its own, which takes far more memory.
     bool keep_jit_range;
     bool needs_lines; // Find the frame's `code`, even if the name is known without it.
+    // Other addresses of the mapping that will be named next. Only speed depends on them.
+    const uint64_t *upcoming;
+    size_t upcoming_count;
 } sc_address;
 
 #endif

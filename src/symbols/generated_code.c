@@ -72,12 +72,12 @@ static sc_symbol_table *read_perf_map(sc_module *module, const char *path)
     if (!error)
         error = sc_error_wrap(sc_perf_map_parse(sc_buffer_span(&text), sc_symbol_table_sink(table)),
                               "%s", path);
-    warn(module->owner->finder, error);
+    module->perf_map_fault = error;
     sc_buffer_deinit(&text);
     return sc_symbol_table_finish(table);
 }
 
-static sc_hit find_in_perf_map(sc_module *module, uint64_t ip)
+static void load_perf_map(sc_module *module)
 {
     if (sc_once_begin(&module->names_once)) {
         char *inner_path = sc_format(PERF_MAP_FORMAT, sc_host_inner_pid(module->pid));
@@ -87,6 +87,13 @@ static sc_hit find_in_perf_map(sc_module *module, uint64_t ip)
         free(inner_path);
         sc_once_end(&module->names_once);
     }
+}
+
+static sc_hit find_in_perf_map(sc_module *module, uint64_t ip)
+{
+    load_perf_map(module);
+    if (SC_UNLIKELY(module->perf_map_fault))
+        warn(module->owner->finder, atomic_exchange(&module->perf_map_fault, NULL));
     return sc_hit_in_table(module->perf_map, ip);
 }
 
@@ -160,6 +167,12 @@ const sc_jit_code *sc_generated_code_record(const sc_mapping *mapping, uint64_t 
         return &log->entries.items[mapping->file_offset];
     uint32_t index = sc_range_table_find(&log->newest, ip);
     return index == SC_NO_RANGE ? NULL : &log->entries.items[index];
+}
+
+void sc_generated_code_preload(sc_module *module)
+{
+    if (!module->owner->recorder->symbols.are_stored && !module->is_followed)
+        load_perf_map(module);
 }
 
 sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip)

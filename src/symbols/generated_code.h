@@ -19,6 +19,8 @@ void sc_generated_code_add_jitdump(sc_modules *modules, const sc_mmap *record, s
 void sc_generated_code_map(sc_modules *modules, uint32_t pid, uint64_t time_ns,
                            sc_mapping_list *out);
 
+// As `sc_preloads_run`.
+void sc_generated_code_preload(sc_module *module);
 sc_hit sc_generated_code_at(const sc_mapping *mapping, uint64_t ip);
 // As `sc_mapping_jit_code`.
 const struct sc_jit_code *sc_generated_code_record(const sc_mapping *mapping, uint64_t ip);

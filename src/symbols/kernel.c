@@ -279,6 +279,16 @@ static const shifted_table *kallsyms_of(sc_kernel *kernel, bool is_for_image)
     return &kernel->kallsyms;
 }
 
+void sc_kernel_preload(sc_module *module)
+{
+    sc_kernel *kernel = module->kernel_map->kernel;
+    // Only what `load_vmlinux` would look at: `scorch symbols` lists each place that was tried.
+    if (is_image(module) && !kernel->modules->finder->options->vmlinux &&
+        !kernel->modules->recorder->symbols.are_stored &&
+        !sc_binary_local_files(sc_module_binary(kernel->image))->symbols)
+        kallsyms_of(kernel, true);
+}
+
 static void load_vmlinux(sc_kernel *kernel)
 {
     const sc_modules *modules = kernel->modules;
@@ -411,6 +421,7 @@ const sc_binary *sc_kernel_resolve(sc_kernel *kernel, const sc_address *address,
             frame->vaddr = address->ip;
         }
     }
+    sc_hit_expect_upcoming(hit, address);
     sc_hit_name_frame(modules->finder, hit, frame);
     return searched;
 }

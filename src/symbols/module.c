@@ -60,16 +60,19 @@ sc_mapping sc_module_mapping(sc_module *module, uint64_t start, uint64_t size, u
                         .end = start + SC_MIN(size, UINT64_MAX - start),
                         .file_offset = file_offset,
                         .module = module,
-                        .is_volatile = module->is_volatile};
+                        .is_volatile = module->is_volatile,
+                        .is_interchangeable =
+                            module->key.kind == SC_BINARY_SYMBOL_MAP && !module->is_followed};
 }
 
 sc_hit sc_hit_in_table(const sc_symbol_table *table, uint64_t vaddr)
 {
     const sc_symbol *symbol = sc_symbol_table_find(table, vaddr);
     if (!symbol)
-        return (sc_hit){0};
-    return (sc_hit){symbol->vaddr, symbol->size, symbol->name,
-                    .cache = sc_symbol_table_cache(table, symbol)};
+        return (sc_hit){.table = table, .sought = vaddr};
+    return (sc_hit){symbol->vaddr,  symbol->size,
+                    symbol->name,   .cache = sc_symbol_table_cache(table, symbol),
+                    .table = table, .sought = vaddr};
 }
 
 sc_hit sc_hit_of_recorded(sc_module *module, size_t index)

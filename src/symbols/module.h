@@ -51,6 +51,7 @@ struct sc_module {
 
     sc_once names_once;
     sc_symbol_table *perf_map;
+    _Atomic(sc_error *) perf_map_fault; // Told only when a name is needed.
 
     sc_once code_once; // Guards those below, of which a module has one at most.
     const sc_code_log *code_log;
@@ -122,6 +123,8 @@ typedef struct {
     size_t name_size;     // 0 for a terminated name, whose bytes most lookups need not read.
     sc_name_cache *cache; // May be NULL.
     sc_code_table code;
+    const sc_symbol_table *table; // Where it was found, if in one; and by which address.
+    uint64_t sought;
 } sc_hit;
 
 static inline sc_hit sc_hit_of(uint64_t vaddr, uint64_t size, sc_span name)
@@ -142,5 +145,13 @@ sc_hit sc_hit_of_recorded(sc_module *module, size_t index);
 sc_hit sc_hit_closer(sc_hit first, sc_hit second);
 // Gives `frame` the names, the extent and the code.
 void sc_hit_name_frame(const sc_finder *finder, sc_hit hit, sc_frame *frame);
+
+// The addresses that come next are likely to be found as this one was.
+static inline void sc_hit_expect_upcoming(sc_hit hit, const sc_address *address)
+{
+    if (address->upcoming_count)
+        sc_symbol_table_prefetch(hit.table, address->upcoming, address->upcoming_count,
+                                 hit.sought - address->ip);
+}
 
 #endif

@@ -100,6 +100,7 @@ void sc_modules_destroy(sc_modules *modules)
     for (size_t i = 0; i < modules->list.count; i++) {
         sc_module *module = modules->list.items[i];
         sc_symbol_table_destroy(module->perf_map);
+        sc_error_destroy(module->perf_map_fault);
         SC_ARRAY_DEINIT(&module->images);
         free(module->recorded_names);
     }

@@ -133,6 +133,7 @@ const sc_binary *sc_modules_resolve(sc_modules *modules, const sc_address *addre
         out->flags |= SC_FRAME_JIT;
     sc_hit hit = address->mapping->jit_range ? find_in_jit_range(address, &out->binary)
                                              : find_symbol(address, &out->vaddr);
+    sc_hit_expect_upcoming(hit, address);
     sc_hit_name_frame(modules->finder, hit, out);
     return out->binary;
 }

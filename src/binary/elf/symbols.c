@@ -1,7 +1,9 @@
 #include "binary/elf/symbols.h"
 
+#include "base/workers.h"
 #include "binary/elf/format.h"
 #include "binary/elf/relocatable.h"
+#include "binary/symbol_sort.h"
 
 sc_elf_symbols sc_elf_fullest_symbols(const sc_elf *elf)
 {
@@ -47,30 +49,77 @@ static sc_binding binding_of(const sc_elf_symbol *symbol)
     return symbol->binding == STB_LOCAL ? SC_BINDING_LOCAL : SC_BINDING_GLOBAL;
 }
 
+// Workers each take a share of the entries: first to count its functions, then to fill them in.
+typedef struct {
+    sc_elf_symbols entries;
+    const sc_elf_section *sections;
+    size_t section_count;
+    bool is_relocatable;
+    uint64_t thumb_bit;
+    sc_symbol_shares shares;
+    size_t starts[SC_MOST_SYMBOL_SHARES + 1]; // Of each share's functions.
+    sc_symbol *functions;                     // NULL while they are counted.
+} decoding;
+
+static inline bool decode_function(const decoding *work, size_t index, sc_symbol *out)
+{
+    sc_elf_symbol symbol = sc_elf_symbol_at(&work->entries, index);
+    if (!symbol.name || symbol.section == SHN_UNDEF || symbol.section >= work->section_count)
+        return false;
+    const sc_elf_section *section = &work->sections[symbol.section];
+    if (!names_code(&symbol, section) ||
+        (work->is_relocatable && section->vaddr >= SC_ELF_SET_ASIDE))
+        return false;
+    uint64_t vaddr =
+        (symbol.value & ~work->thumb_bit) + (work->is_relocatable ? section->vaddr : 0);
+    uint64_t rest_of_section = section->size - SC_MIN(vaddr - section->vaddr, section->size);
+    *out =
+        (sc_symbol){.vaddr = vaddr,
+                    .size = SC_MIN(symbol.size ? symbol.size : rest_of_section, UINT64_MAX - vaddr),
+                    .name = symbol.name,
+                    .binding = (uint8_t)binding_of(&symbol),
+                    .is_label = !symbol.size};
+    return true;
+}
+
+static void count_share(void *context, size_t share, unsigned thread SC_UNUSED)
+{
+    decoding *work = context;
+    size_t count = 0;
+    sc_symbol unused;
+    for (size_t i = sc_symbol_share_start(work->shares, share),
+                end = sc_symbol_share_start(work->shares, share + 1);
+         i < end; i++)
+        count += decode_function(work, i, &unused);
+    work->starts[share + 1] = count;
+}
+
+// Fills as many as were counted, even if the mapped file has changed since.
+static void fill_share(void *context, size_t share, unsigned thread SC_UNUSED)
+{
+    const decoding *work = context;
+    size_t next = sc_symbol_share_start(work->shares, share);
+    for (size_t at = work->starts[share]; at < work->starts[share + 1]; at++) {
+        work->functions[at] = (sc_symbol){.name = ""};
+        while (next < work->entries.count && !decode_function(work, next++, &work->functions[at]))
+            ;
+    }
+}
+
 static void add_functions(sc_symbol_table *table, const sc_elf *elf)
 {
-    size_t section_count;
-    const sc_elf_section *sections = sc_elf_sections(elf, &section_count);
-    bool is_relocatable = sc_elf_is_relocatable(elf);
-    uint64_t thumb_bit = sc_elf_arch(elf) == SC_ARCH_ARM;
-
-    sc_elf_symbols symbols = sc_elf_fullest_symbols(elf);
-    sc_symbol_table_reserve(table, symbols.count);
-    for (size_t i = 0; i < symbols.count; i++) {
-        sc_elf_symbol symbol = sc_elf_symbol_at(&symbols, i);
-        if (!symbol.name || symbol.section == SHN_UNDEF || symbol.section >= section_count)
-            continue;
-        const sc_elf_section *section = &sections[symbol.section];
-        if (!names_code(&symbol, section) || (is_relocatable && section->vaddr >= SC_ELF_SET_ASIDE))
-            continue;
-        uint64_t vaddr = (symbol.value & ~thumb_bit) + (is_relocatable ? section->vaddr : 0);
-        uint64_t rest_of_section = section->size - SC_MIN(vaddr - section->vaddr, section->size);
-        sc_symbol_table_add(table, (sc_symbol){.vaddr = vaddr,
-                                               .size = symbol.size ? symbol.size : rest_of_section,
-                                               .name = symbol.name,
-                                               .binding = (uint8_t)binding_of(&symbol),
-                                               .is_label = !symbol.size});
-    }
+    decoding work = {
+        .entries = sc_elf_fullest_symbols(elf),
+        .is_relocatable = sc_elf_is_relocatable(elf),
+        .thumb_bit = sc_elf_arch(elf) == SC_ARCH_ARM,
+    };
+    work.sections = sc_elf_sections(elf, &work.section_count);
+    work.shares = sc_symbol_shares_of(work.entries.count);
+    sc_parallel_for(sc_team_size(), work.shares.count, count_share, &work);
+    for (size_t i = 0; i < work.shares.count; i++)
+        work.starts[i + 1] += work.starts[i];
+    work.functions = sc_symbol_table_add_later(table, work.starts[work.shares.count], NULL);
+    sc_parallel_for(sc_team_size(), work.shares.count, fill_share, &work);
 }
 
 sc_symbol_table *sc_elf_load_functions(const sc_elf *elf, sc_precedence precedence)

@@ -1,16 +1,14 @@
 #include "samples/frames/address_book.h"
 
-#include "base/hash.h"
 #include "base/index.h"
 #include "platform/threads.h"
 
-enum { SHARD_BITS = 5, MOST_SHARD_BYTES = 192 << 10 };
+enum { SHARD_BITS = 5, MOST_SHARD_BYTES = 320 << 10 };
 
 // The notes follow it.
 typedef struct {
-    uint64_t ip;
-    uint32_t place;
-    uint32_t size;
+    sc_address_key key;
+    size_t size;
 } heading;
 
 typedef struct {
@@ -43,29 +41,28 @@ void sc_address_book_destroy(sc_address_book *book)
 }
 
 // Returns it locked.
-static shard *open_shard(sc_address_book *book, heading key, uint64_t *out_hash)
+static shard *open_shard(sc_address_book *book, sc_address_key key, uint64_t *out_hash)
 {
-    *out_hash = sc_hash_salted(key.ip ^ sc_hash_u64(key.place), book);
+    *out_hash = sc_address_key_hash(key, book);
     shard *home = &book->shards[*out_hash >> (64 - SHARD_BITS)];
     sc_lock_acquire(&home->lock);
     return home;
 }
 
 // `data` is NULL if there are no notes.
-static sc_span search(const shard *home, sc_index_probe *probe, heading key)
+static sc_span search(const shard *home, sc_index_probe *probe, sc_address_key key)
 {
     for (uint32_t offset; sc_index_next(&home->index, probe, &offset);) {
         heading found;
         memcpy(&found, home->entries.items + offset, sizeof found);
-        if (found.ip == key.ip && found.place == key.place)
+        if (sc_address_key_equal(found.key, key))
             return (sc_span){home->entries.items + offset + sizeof found, found.size};
     }
     return (sc_span){0};
 }
 
-bool sc_address_book_find(sc_address_book *book, uint64_t ip, uint32_t place, sc_buffer *out)
+bool sc_address_book_find(sc_address_book *book, sc_address_key key, sc_buffer *out)
 {
-    heading key = {ip, place};
     uint64_t hash;
     shard *home = open_shard(book, key, &hash);
     sc_index_probe probe = sc_index_search(hash);
@@ -75,9 +72,8 @@ bool sc_address_book_find(sc_address_book *book, uint64_t ip, uint32_t place, sc
     return notes.data != NULL;
 }
 
-void sc_address_book_add(sc_address_book *book, uint64_t ip, uint32_t place, sc_span notes)
+void sc_address_book_add(sc_address_book *book, sc_address_key key, sc_span notes)
 {
-    heading key = {ip, place, (uint32_t)notes.size};
     uint64_t hash;
     shard *home = open_shard(book, key, &hash);
     if (home->entries.count > MOST_SHARD_BYTES) {
@@ -87,7 +83,7 @@ void sc_address_book_add(sc_address_book *book, uint64_t ip, uint32_t place, sc_
     sc_index_probe probe = sc_index_start(&home->index, hash);
     if (!search(home, &probe, key).data) {
         sc_index_add(&home->index, probe, (uint32_t)home->entries.count);
-        sc_buffer_add_bytes(&home->entries, &key, sizeof key);
+        sc_buffer_add_bytes(&home->entries, &(heading){key, notes.size}, sizeof(heading));
         sc_buffer_add(&home->entries, notes);
     }
     sc_lock_release(&home->lock);

@@ -5,7 +5,8 @@ enum {
     GROWTH = 4,
     SHARED_RECENT_SLOTS = 1 << 17,
     MOST_RECENT_SLOTS = 1 << 19,
-    MOST_KNOWN = 1 << 16,
+    FIRST_KNOWN_SLOTS = 1 << 9,
+    MOST_KNOWN_SLOTS = 1 << 17,
     MOST_LISTED_FRAMES = 1 << 22
 };
 
@@ -34,13 +35,12 @@ void sc_address_cache_deinit(sc_address_cache *cache)
     free(cache->recent);
     sc_buffer_deinit(&cache->notes);
     SC_ARRAY_DEINIT(&cache->known);
-    sc_index_deinit(&cache->known_index);
     SC_ARRAY_DEINIT(&cache->lists);
 }
 
 size_t sc_address_cache_begin(sc_address_cache *cache)
 {
-    if (cache->lists.count >= SC_LOCATION_LIST)
+    if (cache->lists.count >= SC_LOCATION_LIST - 1)
         sc_abandon("too many inlined frames; leave out --inline");
     SC_PUSH(&cache->lists, (sc_frame_id){0});
     return cache->lists.count - 1;
@@ -56,19 +56,41 @@ sc_location sc_address_cache_end(sc_address_cache *cache, size_t start)
     return list[1].index;
 }
 
-const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, const sc_space *space,
-                                          const sc_map_piece *piece, uint64_t ip, sc_frame *out)
+// Whether the address would give the same frames in any mapping of the piece's module.
+static bool is_interchangeable(const sc_address_cache *cache, const sc_map_piece *piece)
 {
-    sc_address address = {
+    return piece && piece->mapping->is_interchangeable &&
+           cache->maker.session->rules.frames.detail < SC_DETAIL_MAPPING;
+}
+
+static uint64_t place_of(const sc_address_cache *cache, const sc_new_address *address)
+{
+    const sc_map_piece *piece = address->piece;
+    if (is_interchangeable(cache, piece))
+        return (uint64_t)(uintptr_t)piece->mapping->module << 1 | 1;
+    return (uint64_t)(piece ? piece->number : address->space->is_kernel ? UINT32_MAX : 0) << 1;
+}
+
+const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, sc_new_address *address,
+                                          sc_frame *out)
+{
+    const sc_map_piece *piece = address->piece;
+    const sc_frame_rules *rules = &cache->maker.session->rules.frames;
+    sc_address asked = {
         .mapping = piece ? piece->mapping : NULL,
-        .ip = ip,
-        .in_kernel = space->is_kernel,
-        .keep_module = cache->maker.session->rules.frames.keep_module,
-        .keep_jit_range = cache->maker.session->rules.frames.jit_files != SC_JIT_IN_CACHE,
+        .ip = address->ip,
+        .in_kernel = address->space->is_kernel,
+        .keep_module = rules->keep_module,
+        .keep_jit_range = rules->jit_files != SC_JIT_IN_CACHE,
         .needs_lines = cache->needs_lines,
+        .upcoming = address->upcoming.items,
+        .upcoming_count = address->upcoming.count,
     };
-    const sc_binary *home = sc_modules_resolve(cache->maker.modules, &address, out);
-    out->ip = ip;
+    address->upcoming.count = 0;
+    const sc_binary *home = sc_modules_resolve(cache->maker.modules, &asked, out);
+    out->ip = address->ip;
+    if (is_interchangeable(cache, piece))
+        return home;
     out->map_start = piece ? piece->start : 0;
     out->map_end = piece ? piece->end : UINT64_MAX;
     if (piece)
@@ -76,56 +98,82 @@ const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, const s
     return home;
 }
 
-static sc_location locate_function(sc_address_cache *cache, const sc_space *space,
-                                   const sc_map_piece *piece, uint64_t ip, uint32_t place)
+static sc_location look_up_in_book(sc_address_cache *cache, sc_address_key key)
 {
-    sc_frame frame;
-    const sc_binary *home = sc_address_cache_resolve(cache, space, piece, ip, &frame);
-    sc_known_function key = {frame.raw_name ? frame.symbol_vaddr : ip, frame.raw_name, place};
-    sc_index_probe probe =
-        sc_index_start(&cache->known_index, sc_hash_salted(key.vaddr ^ sc_hash_u64(place), cache));
-    for (uint32_t item; sc_index_next(&cache->known_index, &probe, &item);) {
-        const sc_known_function *known = &cache->known.items[item];
-        if (known->vaddr == key.vaddr && known->place == place && known->name == key.name)
-            return known->location;
-    }
-    size_t start = sc_address_cache_begin(cache);
-    sc_frame_maker_add(&cache->maker, frame, home, &cache->lists);
-    key.location = sc_address_cache_end(cache, start);
-    sc_index_add(&cache->known_index, probe, (uint32_t)cache->known.count);
-    SC_PUSH(&cache->known, key);
-    return key.location;
-}
-
-static sc_location locate_address(sc_address_cache *cache, const sc_space *space,
-                                  const sc_map_piece *piece, uint64_t ip, uint32_t place)
-{
-    size_t start = sc_address_cache_begin(cache);
     cache->notes.count = 0;
-    if (sc_address_book_find(cache->book, ip, place, &cache->notes)) {
-        sc_frame_maker_adopt(&cache->maker, sc_buffer_span(&cache->notes), &cache->lists);
-    } else {
-        sc_frame frame;
-        const sc_binary *home = sc_address_cache_resolve(cache, space, piece, ip, &frame);
-        sc_frame_maker_add(&cache->maker, frame, home, &cache->lists);
-        sc_frame_maker_describe(&cache->maker, cache->lists.items + start + 1,
-                                cache->lists.count - start - 1, &cache->notes);
-        sc_address_book_add(cache->book, ip, place, sc_buffer_span(&cache->notes));
-    }
+    if (!sc_address_book_find(cache->book, key, &cache->notes))
+        return SC_NO_LOCATION;
+    size_t start = sc_address_cache_begin(cache);
+    sc_frame_maker_adopt(&cache->maker, sc_buffer_span(&cache->notes), &cache->lists);
     return sc_address_cache_end(cache, start);
 }
 
-static sc_location locate(sc_address_cache *cache, const sc_space *space, const sc_map_piece *piece,
-                          uint64_t ip)
+static sc_location make_for_book(sc_address_cache *cache, sc_address_key key, const sc_frame *frame,
+                                 const sc_binary *home)
 {
-    uint32_t place = piece ? piece->number : space->is_kernel ? UINT32_MAX : 0;
-    bool by_function =
-        cache->maker.session->rules.frames.detail == SC_DETAIL_FUNCTION && !cache->needs_lines;
-    return by_function ? locate_function(cache, space, piece, ip, place)
-                       : locate_address(cache, space, piece, ip, place);
+    size_t start = sc_address_cache_begin(cache);
+    sc_frame_maker_add(&cache->maker, *frame, home, &cache->lists);
+    cache->notes.count = 0;
+    sc_frame_maker_describe(&cache->maker, cache->lists.items + start + 1,
+                            cache->lists.count - start - 1, &cache->notes);
+    sc_address_book_add(cache->book, key, sc_buffer_span(&cache->notes));
+    return sc_address_cache_end(cache, start);
 }
 
-static void remember(sc_address_cache *cache, const sc_maps *maps, sc_recent_address entry)
+// Growing forgets them all, as the book soon fills the table again.
+static sc_known_function *known_slot(sc_address_cache *cache, sc_address_key key)
+{
+    size_t slots = cache->known.count;
+    if (cache->known_misses >= slots / 2 && slots < MOST_KNOWN_SLOTS) {
+        SC_ARRAY_DEINIT(&cache->known);
+        slots = SC_MAX(slots * GROWTH, (size_t)FIRST_KNOWN_SLOTS);
+        SC_EXTEND(&cache->known, slots);
+        cache->known_misses = 0;
+    }
+    return &cache->known.items[sc_address_key_hash(key, cache) & (slots - 1)];
+}
+
+static sc_location locate_function(sc_address_cache *cache, sc_new_address *address)
+{
+    sc_frame frame;
+    const sc_binary *home = sc_address_cache_resolve(cache, address, &frame);
+    sc_address_key key = {frame.raw_name ? frame.symbol_vaddr : address->ip,
+                          place_of(cache, address), frame.raw_name};
+    sc_known_function *known = known_slot(cache, key);
+    if (known->is_filled && sc_address_key_equal(known->key, key))
+        return known->location;
+    cache->known_misses++;
+    sc_location location = look_up_in_book(cache, key);
+    if (location == SC_NO_LOCATION)
+        location = make_for_book(cache, key, &frame, home);
+    *known = (sc_known_function){key, location, true};
+    return location;
+}
+
+static sc_location locate_address(sc_address_cache *cache, sc_new_address *address)
+{
+    sc_address_key key = {address->ip, place_of(cache, address)};
+    sc_location location = look_up_in_book(cache, key);
+    if (location != SC_NO_LOCATION)
+        return location;
+    sc_frame frame;
+    const sc_binary *home = sc_address_cache_resolve(cache, address, &frame);
+    return make_for_book(cache, key, &frame, home);
+}
+
+sc_recent_address sc_address_cache_locate(sc_address_cache *cache, sc_new_address *address)
+{
+    bool by_function =
+        cache->maker.session->rules.frames.detail == SC_DETAIL_FUNCTION && !cache->needs_lines;
+    const sc_map_piece *piece = address->piece;
+    bool lasts = (piece && !piece->mapping->is_volatile) || is_interchangeable(cache, piece);
+    const sc_maps *maps = &address->space->maps;
+    return (sc_recent_address){address->ip, lasts ? maps->epoch : maps->version,
+                               by_function ? locate_function(cache, address)
+                                           : locate_address(cache, address)};
+}
+
+static void put(sc_address_cache *cache, const sc_maps *maps, sc_recent_address entry)
 {
     size_t at = sc_address_cache_slot(cache, maps, entry.ip) & cache->recent_mask;
     while (cache->recent[at].tag && cache->recent[at].ip != entry.ip)
@@ -153,34 +201,33 @@ static void make_room(sc_address_cache *cache, const sc_maps *maps)
     reset_recent(cache, SC_MIN(old_slots * (grows ? GROWTH : 1), (size_t)MOST_RECENT_SLOTS));
     for (size_t i = 0; i < old_slots && old_slots < MOST_RECENT_SLOTS; i++)
         if (is_current(&old[i], maps))
-            remember(cache, maps, old[i]);
+            put(cache, maps, old[i]);
     free(old);
 }
 
-static void keep_within_budget(sc_address_cache *cache, const sc_maps *maps)
+void sc_address_cache_trim(sc_address_cache *cache)
 {
-    size_t slots = cache->recent_mask + 1;
-    bool forgets_lists = cache->lists.count >= MOST_LISTED_FRAMES;
-    if (forgets_lists) {
-        cache->lists.count = 0;
-        reset_recent(cache, slots);
-    }
-    if (forgets_lists || cache->known.count == MOST_KNOWN) {
-        cache->known.count = 0;
-        sc_index_deinit(&cache->known_index);
-    }
+    if (cache->lists.count < MOST_LISTED_FRAMES)
+        return;
+    cache->lists.count = 0;
+    reset_recent(cache, cache->recent_mask + 1);
+    SC_ARRAY_DEINIT(&cache->known);
+}
+
+void sc_address_cache_remember(sc_address_cache *cache, const sc_maps *maps,
+                               sc_recent_address entry)
+{
     // A sparse table seldom needs a second probe, whose branch cannot be predicted.
+    size_t slots = cache->recent_mask + 1;
     if (cache->recent_count >= (slots < MOST_RECENT_SLOTS ? slots / 4 : slots / 8 * 5))
         make_room(cache, maps);
+    put(cache, maps, entry);
 }
 
 sc_location sc_address_cache_miss(sc_address_cache *cache, const sc_space *space, uint64_t ip)
 {
-    keep_within_budget(cache, &space->maps);
-    const sc_map_piece *piece = sc_maps_find(&space->maps, ip);
-    sc_location location = locate(cache, space, piece, ip);
-    bool lasts = piece && !piece->mapping->is_volatile;
-    remember(cache, &space->maps,
-             (sc_recent_address){ip, lasts ? space->maps.epoch : space->maps.version, location});
-    return location;
+    sc_new_address address = {space, sc_maps_find(&space->maps, ip), ip};
+    sc_recent_address entry = sc_address_cache_locate(cache, &address);
+    sc_address_cache_remember(cache, &space->maps, entry);
+    return entry.location;
 }

@@ -4,7 +4,6 @@
 
 #include "base/cursor.h"
 #include "base/hash.h"
-#include "base/index.h"
 #include "samples/frames/address_book.h"
 #include "samples/frames/frame_maker.h"
 
@@ -12,13 +11,23 @@
 typedef uint32_t sc_location;
 
 #define SC_LOCATION_LIST (UINT32_C(1) << 31)
+#define SC_NO_LOCATION UINT32_MAX
 
 // An address space as one sample saw it.
 typedef struct {
     sc_maps maps;
-
     bool is_kernel;
 } sc_space;
+
+static inline sc_space sc_space_of(const sc_pending *pending, unsigned mode,
+                                   const sc_recorder *recorder)
+{
+    // The addresses of a hypervisor or a guest mean nothing in the host's maps.
+    if (SC_UNLIKELY(mode >= SC_MODE_HYPERVISOR && recorder->records.has_guests))
+        return (sc_space){.maps = {.version = UINT32_MAX, .epoch = UINT32_MAX}};
+    bool is_kernel = mode == SC_MODE_KERNEL || mode == SC_MODE_GUEST_KERNEL;
+    return (sc_space){is_kernel ? pending->kernel_maps : pending->user_maps, is_kernel};
+}
 
 // `tag` is the epoch for which the answer holds, or the version where the mapping is volatile.
 typedef struct {
@@ -28,11 +37,18 @@ typedef struct {
 } sc_recent_address;
 
 typedef struct {
-    uint64_t vaddr;
-    const sc_name *name; // NULL for an address in no function, which `vaddr` then is.
-    uint32_t place;      // The number of the mapping's piece.
+    sc_address_key key;
     sc_location location;
+    bool is_filled;
 } sc_known_function;
+
+// An address that is not cached.
+typedef struct {
+    const sc_space *space;
+    const sc_map_piece *piece; // NULL if none holds it.
+    uint64_t ip;
+    sc_u64_list upcoming; // Borrowed; see sc_address. Emptied once the symbols have been told.
+} sc_new_address;
 
 typedef struct {
     sc_frame_maker maker;
@@ -42,12 +58,12 @@ typedef struct {
     size_t recent_mask;
     size_t recent_count;
     uint64_t salt; // So that no file can be made whose addresses all collide.
-    // The second needs the mapping found first, and never goes stale. It is the book; or, where
-    // frames are no finer than functions, this worker's list of those.
+    // The second needs the mapping found first, and never goes stale. It is the book. Where frames
+    // are no finer than functions, this worker's table of those spares it the book's locks.
     sc_address_book *book;
     sc_buffer notes;
-    SC_ARRAY(sc_known_function) known;
-    sc_index known_index;
+    SC_ARRAY(sc_known_function) known; // Slots, in which the latest wins.
+    size_t known_misses;
     sc_frame_list lists;
 } sc_address_cache;
 
@@ -55,10 +71,19 @@ void sc_address_cache_init(sc_address_cache *cache, sc_session *session, sc_modu
                            sc_address_book *book);
 void sc_address_cache_deinit(sc_address_cache *cache);
 
-// What `sc_frame_maker_add` takes, for an address in `piece`, which may be NULL. Not cached.
-const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, const sc_space *space,
-                                          const sc_map_piece *piece, uint64_t ip, sc_frame *out);
+// Keeps it within its budget. No location from before may be used afterwards.
+void sc_address_cache_trim(sc_address_cache *cache);
 
+// What `sc_frame_maker_add` takes. Not cached.
+const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, sc_new_address *address,
+                                          sc_frame *out);
+
+// Makes the entry for an address. Samples may come in any order.
+sc_recent_address sc_address_cache_locate(sc_address_cache *cache, sc_new_address *address);
+// No sample that is earlier than that of the entry may be looked up afterwards.
+void sc_address_cache_remember(sc_address_cache *cache, const sc_maps *maps,
+                               sc_recent_address entry);
+// Both of those.
 sc_location sc_address_cache_miss(sc_address_cache *cache, const sc_space *space, uint64_t ip);
 
 static inline size_t sc_address_cache_slot(const sc_address_cache *cache, const sc_maps *maps,
@@ -75,18 +100,26 @@ static inline void sc_address_cache_prefetch(const sc_address_cache *cache, cons
     SC_PREFETCH(&cache->recent[sc_address_cache_slot(cache, maps, ip) & cache->recent_mask]);
 }
 
+// SC_NO_LOCATION if it is not cached.
+static inline sc_location sc_address_cache_peek(const sc_address_cache *cache, const sc_maps *maps,
+                                                uint64_t ip)
+{
+    for (size_t at = sc_address_cache_slot(cache, maps, ip);; at++) {
+        const sc_recent_address *slot = &cache->recent[at & cache->recent_mask];
+        if (SC_LIKELY(slot->ip == ip && (slot->tag == maps->epoch || slot->tag == maps->version)))
+            return slot->location;
+        if (slot->ip == ip || !slot->tag)
+            return SC_NO_LOCATION;
+    }
+}
+
 // Samples must come in the order of the replay.
 static inline sc_location sc_address_cache_find(sc_address_cache *cache, const sc_space *space,
                                                 uint64_t ip)
 {
-    for (size_t at = sc_address_cache_slot(cache, &space->maps, ip);; at++) {
-        const sc_recent_address *slot = &cache->recent[at & cache->recent_mask];
-        if (SC_LIKELY(slot->ip == ip &&
-                      (slot->tag == space->maps.epoch || slot->tag == space->maps.version)))
-            return slot->location;
-        if (slot->ip == ip || !slot->tag)
-            return sc_address_cache_miss(cache, space, ip);
-    }
+    sc_location location = sc_address_cache_peek(cache, &space->maps, ip);
+    return SC_LIKELY(location != SC_NO_LOCATION) ? location
+                                                 : sc_address_cache_miss(cache, space, ip);
 }
 
 // Adds the frames of the 64-bit addresses from `at` on, while each is cached as a single frame, and

@@ -22,20 +22,10 @@ void sc_chain_reader_deinit(sc_chain_reader *reader)
     SC_ARRAY_DEINIT(&reader->addresses);
 }
 
-static inline sc_space space_of(const sc_pending *pending, unsigned mode,
-                                const sc_recorder *recorder)
-{
-    // The addresses of a hypervisor or a guest mean nothing in the host's maps.
-    if (SC_UNLIKELY(mode >= SC_MODE_HYPERVISOR && recorder->records.has_guests))
-        return (sc_space){.maps = {.version = UINT32_MAX, .epoch = UINT32_MAX}};
-    bool is_kernel = mode == SC_MODE_KERNEL || mode == SC_MODE_GUEST_KERNEL;
-    return (sc_space){is_kernel ? pending->kernel_maps : pending->user_maps, is_kernel};
-}
-
 static inline void enter(chain_walk *walk, unsigned mode)
 {
     walk->mode = mode;
-    walk->space = space_of(walk->pending, mode, walk->recorder);
+    walk->space = sc_space_of(walk->pending, mode, walk->recorder);
 }
 
 static void follow_marker(chain_walk *walk, uint64_t marker)
@@ -151,13 +141,6 @@ static bool add_unwound(sc_chain_reader *reader, chain_walk *walk, const sc_attr
     return is_whole;
 }
 
-void sc_chain_add_sampled(sc_chain_reader *reader, const sc_pending *pending, sc_frame_list *out)
-{
-    sc_space space = space_of(pending, pending->mode, reader->info->recorder);
-    sc_address_cache_expand(&reader->cache,
-                            sc_address_cache_find(&reader->cache, &space, pending->ip), out);
-}
-
 void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
                           const sc_sample_fields *fields, sc_frame_list *out)
 {
@@ -196,7 +179,7 @@ void sc_chain_add_branch_end(sc_chain_reader *reader, const sc_pending *pending,
     bool in_kernel =
         !sc_maps_find(&pending->user_maps, ip) && sc_maps_find(&pending->kernel_maps, ip);
     sc_space space =
-        space_of(pending, in_kernel ? SC_MODE_KERNEL : SC_MODE_USER, reader->info->recorder);
+        sc_space_of(pending, in_kernel ? SC_MODE_KERNEL : SC_MODE_USER, reader->info->recorder);
     size_t start = out->count;
     sc_address_cache_expand(&reader->cache, sc_address_cache_find(&reader->cache, &space, ip), out);
     out->count = start + 1;

@@ -17,8 +17,7 @@ typedef struct {
 
 void sc_chain_reader_deinit(sc_chain_reader *reader);
 
-void sc_chain_add_sampled(sc_chain_reader *reader, const sc_pending *pending, sc_frame_list *out);
-// Adds to the sample's flags too.
+// `out` ends with the sampled frames. Adds to the sample's flags too.
 void sc_chain_add_callers(sc_chain_reader *reader, sc_pending *pending,
                           const sc_sample_fields *fields, sc_frame_list *out);
 

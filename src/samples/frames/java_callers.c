@@ -24,7 +24,8 @@ static sc_java_caller make_caller(sc_java_callers *callers, sc_address_cache *ca
                                   const sc_space *space, const sc_map_piece *piece, caller_key key)
 {
     sc_frame frame;
-    const sc_binary *home = sc_address_cache_resolve(cache, space, piece, key.ip, &frame);
+    const sc_binary *home =
+        sc_address_cache_resolve(cache, &(sc_new_address){space, piece, key.ip}, &frame);
     sc_java_caller caller = {callers->frames.count};
     if (home->kind == SC_BINARY_DEX && frame.raw_name) {
         if (key.is_under_switch && frame.vaddr == frame.symbol_vaddr)

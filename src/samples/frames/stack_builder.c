@@ -4,6 +4,7 @@
 #include "samples/frames/chain_reader.h"
 #include "samples/frames/chain_rules.h"
 #include "samples/frames/named_frames.h"
+#include "samples/frames/sampled_addresses.h"
 
 // How many samples ahead of its turn a chain is digested.
 enum { CHAIN_LEAD = 4 };
@@ -19,6 +20,7 @@ struct sc_stack_builder {
     bool needs_callers;
     sc_chain_reader chains;
     sc_chain_cache known_chains;
+    sc_sampled_addresses sampled;
     sc_named_frames named;
 };
 
@@ -44,6 +46,7 @@ void sc_stack_builder_destroy(sc_stack_builder *builder)
         return;
     sc_chain_reader_deinit(&builder->chains);
     sc_chain_cache_deinit(&builder->known_chains);
+    sc_sampled_addresses_deinit(&builder->sampled);
     sc_named_frames_deinit(&builder->named);
     free(builder);
 }
@@ -99,11 +102,22 @@ static void resolve_branches(sc_stack_builder *builder, sc_batch *batch, const s
     }
 }
 
+static inline void add_sampled(sc_stack_builder *builder, sc_batch *batch,
+                               const sc_pending *pending, sc_location sampled)
+{
+    sc_address_cache *cache = &builder->chains.cache;
+    if (sampled == SC_NO_LOCATION) {
+        sc_space space = sc_space_of(pending, pending->mode, builder->info->recorder);
+        sampled = sc_address_cache_find(cache, &space, pending->ip);
+    }
+    sc_address_cache_expand(cache, sampled, &batch->frames);
+}
+
 static void resolve_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending,
-                          const sc_sample_fields *fields)
+                          sc_location sampled, const sc_sample_fields *fields)
 {
     size_t start = batch->frames.count;
-    sc_chain_add_sampled(&builder->chains, pending, &batch->frames);
+    add_sampled(builder, batch, pending, sampled);
     sc_chain_add_callers(&builder->chains, pending, fields, &batch->frames);
     if (SC_UNLIKELY(pending->sample.flags & SC_SAMPLE_WAKER)) // The filters are about its wait.
         keep(batch, &pending->sample, start, batch->frames.count - start);
@@ -111,7 +125,9 @@ static void resolve_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending
         apply_rules(builder, batch, &pending->sample, start);
 }
 
-static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending)
+// `sampled` is SC_NO_LOCATION unless the sampled address has been looked up already.
+static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pending *pending,
+                           sc_location sampled)
 {
     sc_sample *sample = &pending->sample;
     size_t start = batch->frames.count;
@@ -123,7 +139,7 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
         sc_named_frames_add(&builder->named, &builder->chains.cache, pending->body, &batch->frames);
         apply_rules(builder, batch, sample, start);
     } else if (!builder->needs_callers && !builder->session->rules.samples.branches) {
-        sc_chain_add_sampled(&builder->chains, pending, &batch->frames);
+        add_sampled(builder, batch, pending, sampled);
         apply_rules(builder, batch, sample, start);
     } else if (sc_sample_fields_decode(&builder->info->attrs.items[pending->attr], pending->body,
                                        &fields)) {
@@ -131,7 +147,7 @@ static inline void resolve(sc_stack_builder *builder, sc_batch *batch, sc_pendin
         if (builder->session->rules.samples.branches)
             resolve_branches(builder, batch, pending, fields.branches);
         else
-            resolve_chain(builder, batch, pending, &fields);
+            resolve_chain(builder, batch, pending, sampled, &fields);
     }
 }
 
@@ -151,14 +167,9 @@ static void recall_chain(sc_stack_builder *builder, sc_batch *batch, sc_pending 
         return;
     }
     uint32_t recorded_flags = sample->flags;
-    resolve(builder, batch, pending);
+    resolve(builder, batch, pending, SC_NO_LOCATION);
     sc_chain_cache_fill(cache, entry, batch->frames.items + start, batch->frames.count - start,
                         sample->flags & ~recorded_flags);
-}
-
-static inline sc_record record_of(const sc_turn *turn)
-{
-    return (sc_record){{turn->body, turn->size}, .misc = turn->misc};
 }
 
 static inline sc_pending *take_turn(const sc_stack_builder *builder, sc_batch *batch,
@@ -166,7 +177,7 @@ static inline sc_pending *take_turn(const sc_stack_builder *builder, sc_batch *b
 {
     sc_pending *pending = &batch->pending.items[turn->pending];
     if (turn->body) {
-        sc_record record = record_of(turn);
+        sc_record record = sc_turn_record(turn);
         sc_sample_fields fields;
         sc_sample_head_decode(&builder->info->attrs.items[pending->attr], record.body, &fields);
         sc_pending_set_head(pending, &record, &fields);
@@ -174,31 +185,14 @@ static inline sc_pending *take_turn(const sc_stack_builder *builder, sc_batch *b
     return pending;
 }
 
-static inline void prefetch_record(const sc_stack_builder *builder, const sc_batch *batch,
-                                   const sc_turn *turn)
+static inline void prefetch_record(const sc_batch *batch, const sc_turn *turn)
 {
     enum { CACHE_LINE = 64, MOST_BYTES = 1024 };
-    sc_span body = turn->body ? record_of(turn).body : batch->pending.items[turn->pending].body;
-    size_t size = SC_MIN(body.size, builder->needs_callers ? MOST_BYTES : CACHE_LINE + 1);
+    sc_span body =
+        turn->body ? sc_turn_record(turn).body : batch->pending.items[turn->pending].body;
+    size_t size = SC_MIN(body.size, MOST_BYTES);
     for (size_t at = 0; at < size; at += CACHE_LINE)
         SC_PREFETCH(body.data + at);
-}
-
-// Sampled addresses are the most varied, so theirs are the lookups that miss the processor's cache.
-static inline void prefetch_address(const sc_stack_builder *builder, const sc_batch *batch,
-                                    const sc_turn *turn)
-{
-    const sc_pending *pending = &batch->pending.items[turn->pending];
-    uint64_t ip = pending->ip;
-    unsigned mode = pending->mode;
-    if (turn->body) {
-        sc_record record = record_of(turn);
-        ip = sc_sample_ip(&builder->info->attrs.items[pending->attr], record.body);
-        mode = sc_record_mode(&record);
-    }
-    sc_address_cache_prefetch(&builder->chains.cache,
-                              mode == SC_MODE_KERNEL ? &pending->kernel_maps : &pending->user_maps,
-                              ip);
 }
 
 // Gives the samples their frames, which no longer move, and sums them.
@@ -229,7 +223,7 @@ static inline expected_chain expect_chain(const sc_stack_builder *builder, const
 {
     const sc_pending *pending = &batch->pending.items[turn->pending];
     sc_record record =
-        turn->body ? record_of(turn) : (sc_record){pending->body, .misc = pending->mode};
+        turn->body ? sc_turn_record(turn) : (sc_record){pending->body, .misc = pending->mode};
     sc_sample_fields fields;
     if (!record.body.size || pending->deferred_chain.size || pending->sample.unwind_failure ||
         (pending->sample.flags & (SC_SAMPLE_WAKER | SC_SAMPLE_STACKLESS)) ||
@@ -250,7 +244,7 @@ static void resolve_by_chains(sc_stack_builder *builder, sc_batch *batch)
     for (size_t i = 0; i < count + CHAIN_LEAD; i++) {
         expected_chain due = ring[i % CHAIN_LEAD];
         if (i + CHAIN_LEAD < count)
-            prefetch_record(builder, batch, &turns[i + CHAIN_LEAD]);
+            prefetch_record(batch, &turns[i + CHAIN_LEAD]);
         if (i < count)
             ring[i % CHAIN_LEAD] = expect_chain(builder, batch, &turns[i]);
         sc_chain_cache_prefetch(&builder->known_chains,
@@ -261,30 +255,42 @@ static void resolve_by_chains(sc_stack_builder *builder, sc_batch *batch)
         if (due.has_key)
             recall_chain(builder, batch, pending, due.key);
         else
-            resolve(builder, batch, pending);
+            resolve(builder, batch, pending, SC_NO_LOCATION);
     }
     sc_chain_cache_judge(&builder->known_chains, count);
 }
 
 static void resolve_by_addresses(sc_stack_builder *builder, sc_batch *batch)
 {
-    size_t distance = builder->needs_callers ? 2 : 10;
     const sc_turn *turns = batch->turns.items;
-    for (size_t i = 0; i < batch->turns.count; i++) {
-        if (i + 2 * distance < batch->turns.count) {
-            prefetch_record(builder, batch, &turns[i + 2 * distance]);
-            prefetch_address(builder, batch, &turns[i + distance]);
-        }
-        resolve(builder, batch, take_turn(builder, batch, &turns[i]));
+    size_t count = batch->turns.count;
+    sc_address_cache *cache = &builder->chains.cache;
+    const sc_location *sampled =
+        sc_sampled_addresses_locate(&builder->sampled, cache, builder->info, batch);
+    for (size_t i = 0; i < count; i++) {
+        if (builder->needs_callers && i + CHAIN_LEAD < count)
+            prefetch_record(batch, &turns[i + CHAIN_LEAD]);
+        resolve(builder, batch, take_turn(builder, batch, &turns[i]), sampled[i]);
     }
+    sc_sampled_addresses_remember(&builder->sampled, cache);
+}
+
+static void resolve_in_turn(sc_stack_builder *builder, sc_batch *batch)
+{
+    for (size_t i = 0; i < batch->turns.count; i++)
+        resolve(builder, batch, take_turn(builder, batch, &batch->turns.items[i]), SC_NO_LOCATION);
 }
 
 void sc_stack_builder_run(sc_stack_builder *builder, sc_batch *batch)
 {
     SC_RESERVE(&batch->frames, 1);
-    bool has_chains = builder->needs_callers && !builder->info->recorder->names_frames &&
-                      !builder->session->rules.samples.branches;
-    if (has_chains && sc_chain_cache_wake(&builder->known_chains, batch->turns.count))
+    bool has_addresses = !builder->info->recorder->names_frames;
+    if (has_addresses)
+        sc_address_cache_trim(&builder->chains.cache);
+    if (!has_addresses || builder->session->rules.samples.branches)
+        resolve_in_turn(builder, batch);
+    else if (builder->needs_callers &&
+             sc_chain_cache_wake(&builder->known_chains, batch->turns.count))
         resolve_by_chains(builder, batch);
     else
         resolve_by_addresses(builder, batch);
