@@ -1,5 +1,6 @@
 // The lines are sorted by sample sort: a sorted sample of them divides the rest into buckets, and
-// each worker then sorts and formats a bucket that fits its cache.
+// each worker then sorts and formats a bucket that fits its cache. A line is spelled for each of
+// those steps, since keeping them all would double the profile's memory.
 #include "output/folded.h"
 
 #include "base/buckets.h"
@@ -13,7 +14,6 @@ enum { LINES_PER_BUCKET = 256, SAMPLES_PER_BUCKET = 4, LINES_PER_TASK = 2048 };
 typedef struct {
     const uint32_t *ranks; // Big-endian, so that memcmp orders them.
     uint32_t length;
-    uint32_t bucket;
     uint64_t weight;
 } line;
 
@@ -22,10 +22,10 @@ typedef struct {
     sc_folded_style style;
     sc_folded_words words;
     sc_u32_list stacks;
-    sc_arena *arenas; // By thread.
-    line *lines;
     SC_ARRAY(line) splitters; // The first line that belongs in each bucket after the first.
-    line *bucketed;
+    sc_arena splitter_ranks;
+    uint32_t *bucket_numbers; // One for each of `stacks`.
+    uint32_t *bucketed;       // The stacks again.
     size_t *bucket_starts;
 } folding;
 
@@ -37,9 +37,9 @@ static int compare_lines(const void *a, const void *b)
     return memcmp(x->ranks, y->ranks, SC_MIN(x->length, y->length) * sizeof *x->ranks);
 }
 
-static line spell(const folding *work, size_t index, sc_arena *arena)
+static line spell(const folding *work, uint32_t number, sc_arena *arena)
 {
-    const sc_stack *stack = &work->profile->stacks.items[work->stacks.items[index]];
+    const sc_stack *stack = &work->profile->stacks.items[number];
     const sc_word_ranks *word = sc_folded_words_of_thread(&work->words, stack->thread);
     uint32_t *ranks = sc_arena_alloc(arena, stack->depth + 1, sizeof *ranks);
     uint32_t length = 0;
@@ -53,13 +53,13 @@ static line spell(const folding *work, size_t index, sc_arena *arena)
     }
     if (word)
         ranks[length - 1] = __builtin_bswap32(word->last);
-    return (line){ranks, length, 0, stack->weight};
+    return (line){ranks, length, stack->weight};
 }
 
 static void choose_splitters(folding *work)
 {
     for (size_t i = 0; i < work->stacks.count; i += LINES_PER_BUCKET / SAMPLES_PER_BUCKET)
-        SC_PUSH(&work->splitters, spell(work, i, &work->arenas[0]));
+        SC_PUSH(&work->splitters, spell(work, work->stacks.items[i], &work->splitter_ranks));
     sc_parallel_sort(work->profile->session->jobs, work->splitters.items, work->splitters.count,
                      sizeof(line), compare_lines);
     work->splitters.count = work->stacks.count / LINES_PER_BUCKET;
@@ -81,26 +81,27 @@ static uint32_t bucket_of(const folding *work, const line *wanted)
     return (uint32_t)low;
 }
 
-static void spell_lines(void *context, size_t task, unsigned thread)
+static void choose_buckets(void *context, size_t task, unsigned thread SC_UNUSED)
 {
-    folding *work = context;
-    sc_arena arena = work->arenas[thread];
+    const folding *work = context;
+    sc_arena arena = {0};
     size_t end = SC_MIN((task + 1) * LINES_PER_TASK, work->stacks.count);
     for (size_t i = task * LINES_PER_TASK; i < end; i++) {
-        work->lines[i] = spell(work, i, &arena);
-        work->lines[i].bucket = bucket_of(work, &work->lines[i]);
+        line spelled = spell(work, work->stacks.items[i], &arena);
+        work->bucket_numbers[i] = bucket_of(work, &spelled);
+        sc_arena_clear(&arena);
     }
-    work->arenas[thread] = arena;
+    sc_arena_deinit(&arena);
 }
 
 static void fill_buckets(folding *work, size_t bucket_count)
 {
     sc_buckets buckets = sc_buckets_create(bucket_count);
     for (size_t i = 0; i < work->stacks.count; i++)
-        buckets.counts[work->lines[i].bucket]++;
+        buckets.counts[work->bucket_numbers[i]]++;
     work->bucketed = sc_alloc(sc_buckets_settle(buckets), sizeof *work->bucketed);
     for (size_t i = 0; i < work->stacks.count; i++)
-        work->bucketed[buckets.places[work->lines[i].bucket]++] = work->lines[i];
+        work->bucketed[buckets.places[work->bucket_numbers[i]]++] = work->stacks.items[i];
     work->bucket_starts = buckets.starts;
 }
 
@@ -124,15 +125,8 @@ static void add_line(const folding *work, const line *next, const line *previous
     sc_buffer_add_char(out, '\n');
 }
 
-static void format_bucket(void *context, sc_piece *piece)
+static void add_lines(const folding *work, line *lines, size_t count, sc_piece *piece)
 {
-    const folding *work = context;
-    size_t bucket = piece->index;
-    line *lines = work->bucketed + work->bucket_starts[bucket];
-    size_t count = work->bucket_starts[bucket + 1] - work->bucket_starts[bucket];
-    for (size_t i = 0; i < count; i++)
-        SC_PREFETCH(lines[i].ranks);
-    sc_sort(lines, count, sizeof *lines, compare_lines);
     const line *previous = NULL;
     size_t previous_start = 0;
     for (size_t i = 0; i < count; i++) {
@@ -149,6 +143,35 @@ static void format_bucket(void *context, sc_piece *piece)
     }
 }
 
+// A bucket's stacks lie anywhere in memory.
+static void prefetch_stacks(const sc_profile *profile, const uint32_t *numbers, size_t count)
+{
+    enum { FRAMES_PER_LINE = 16, MOST_FRAMES = 8 * FRAMES_PER_LINE };
+    for (size_t i = 0; i < count; i++)
+        SC_PREFETCH(&profile->stacks.items[numbers[i]]);
+    for (size_t i = 0; i < count; i++) {
+        const sc_stack *stack = &profile->stacks.items[numbers[i]];
+        for (size_t at = 0; at < SC_MIN(stack->depth, MOST_FRAMES); at += FRAMES_PER_LINE)
+            SC_PREFETCH(&stack->frames[stack->depth - 1 - at]);
+        SC_PREFETCH(stack->frames);
+    }
+}
+
+static void format_bucket(void *context, sc_piece *piece)
+{
+    const folding *work = context;
+    const uint32_t *numbers = work->bucketed + work->bucket_starts[piece->index];
+    size_t count = work->bucket_starts[piece->index + 1] - work->bucket_starts[piece->index];
+    prefetch_stacks(work->profile, numbers, count);
+    sc_arena arena = {0};
+    line *lines = sc_arena_alloc(&arena, count, sizeof *lines);
+    for (size_t i = 0; i < count; i++)
+        lines[i] = spell(work, numbers[i], &arena);
+    sc_sort(lines, count, sizeof *lines, compare_lines);
+    add_lines(work, lines, count, piece);
+    sc_arena_deinit(&arena);
+}
+
 sc_error *sc_folded_write(const sc_profile *profile, uint32_t event, sc_folded_style style,
                           sc_writer *writer)
 {
@@ -158,19 +181,16 @@ sc_error *sc_folded_write(const sc_profile *profile, uint32_t event, sc_folded_s
         if (profile->stacks.items[i].event == event)
             SC_PUSH(&work.stacks, i);
     sc_folded_words_init(&work.words, profile, style);
-    work.arenas = sc_alloc_zeroed(jobs, sizeof *work.arenas);
-    work.lines = sc_alloc(work.stacks.count, sizeof *work.lines);
+    work.bucket_numbers = sc_alloc(work.stacks.count, sizeof *work.bucket_numbers);
     choose_splitters(&work);
-    sc_parallel_for(jobs, (work.stacks.count + LINES_PER_TASK - 1) / LINES_PER_TASK, spell_lines,
+    sc_parallel_for(jobs, (work.stacks.count + LINES_PER_TASK - 1) / LINES_PER_TASK, choose_buckets,
                     &work);
     size_t bucket_count = work.splitters.count + 1;
     fill_buckets(&work, bucket_count);
     sc_error *error = sc_write_pieces(writer, jobs, bucket_count, format_bucket, &work);
 
-    for (unsigned i = 0; i < jobs; i++)
-        sc_arena_deinit(&work.arenas[i]);
-    free(work.arenas);
-    free(work.lines);
+    sc_arena_deinit(&work.splitter_ranks);
+    free(work.bucket_numbers);
     free(work.bucketed);
     free(work.bucket_starts);
     SC_ARRAY_DEINIT(&work.splitters);
