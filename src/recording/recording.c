@@ -16,6 +16,7 @@ enum {
     MOST_PARTS = 4096,
     WIDEST_GAP = 256,
     PAGING_STEP = 2 << 20,
+    RELEASE_STEP = 8 << 20, // Giving pages back interrupts every other thread.
     WAITING_BYTES =
         16 << 20, // About how far behind the reading Linux perf's records are delivered.
     BYTES_BETWEEN_RELEASES = 32 << 20,
@@ -420,7 +421,8 @@ sc_paging sc_recording_take_paging(sc_recording *recording)
 {
     const sc_framer *framer = &recording->parts.items[0]->framer;
     uint64_t offset = framer->offset;
-    if (recording->parts.count > 1 || offset - recording->paged_offset < PAGING_STEP)
+    uint64_t step = recording->scouts ? RELEASE_STEP : PAGING_STEP;
+    if (recording->parts.count > 1 || offset - recording->paged_offset < step)
         return (sc_paging){0};
     recording->paged_offset = offset;
     recording->touched_bytes = 0;

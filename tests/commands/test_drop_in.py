@@ -147,6 +147,18 @@ def test_every_field_of_a_sample(lib):
     ]
 
 
+def test_generated_code_has_the_mapping_of_its_time(lib):
+    recording = LinuxPerf()
+    recording.comm(4_900_001, "vm")
+    for size in (0x1000, 0x3000):
+        recording.mmap("//anon", 0x7000_0000, size)
+        recording.sample([0x7000_0010])
+    recording.write()
+    for end in (0x7000_1000, 0x7000_3000):
+        assert lib.GetNextSample()
+        assert lib.stack()[0].mapping[0].end == end
+
+
 def test_options_may_follow_the_recording_but_not_its_first_sample(lib, capfd):
     recording = small_app(Simpleperf(), {"main;work": 1})
     start = recording.library("/lib/libjob.so", ["_Z3jobv"])

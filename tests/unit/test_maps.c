@@ -82,6 +82,21 @@ TEST(the_epoch_moves_only_when_a_lasting_mapping_is_hidden)
     sc_map_store_deinit(&store);
 }
 
+TEST(a_code_cache_that_is_mapped_again_keeps_the_epoch)
+{
+    sc_map_store store = {0};
+    sc_maps maps = sc_maps_create(&store);
+    sc_maps before = maps;
+    sc_mapping cache = {.start = 0, .end = 100, .is_volatile = true, .is_interchangeable = true};
+    sc_maps_add(&store, &maps, cache);
+    cache.end = 200;
+    sc_maps_add(&store, &maps, cache);
+    assert_int_equal(maps.epoch, before.epoch);
+    sc_maps_remove(&store, &maps, 10, 20);
+    assert_int_not_equal(maps.epoch, before.epoch);
+    sc_map_store_deinit(&store);
+}
+
 TEST(mappings_in_address_order_make_no_deep_tree)
 {
     enum { COUNT = 200000 }; // A list this long would overflow the stack or take minutes.
@@ -102,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(changing_one_version_leaves_every_other_as_it_was),
         cmocka_unit_test(the_epoch_moves_only_when_a_lasting_mapping_is_hidden),
+        cmocka_unit_test(a_code_cache_that_is_mapped_again_keeps_the_epoch),
         cmocka_unit_test(mappings_in_address_order_make_no_deep_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

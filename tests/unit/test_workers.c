@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/memory.h"
+#include "base/once.h"
 #include "base/workers.h"
 #include "unit.h"
 
@@ -100,12 +101,56 @@ TEST(parallel_for_visits_each_index_once)
     }
 }
 
+typedef struct {
+    sc_once slow;
+    sc_once outer;
+    atomic_bool has_begun;
+    atomic_int pastimes;
+} waiting_room;
+
+static bool count_pastime(void *room)
+{
+    return ++((waiting_room *)room)->pastimes < 3;
+}
+
+static void work_or_wait(void *context, size_t index, unsigned thread SC_UNUSED)
+{
+    waiting_room *room = context;
+    if (index == 0 && sc_once_begin(&room->slow)) {
+        room->has_begun = true;
+        while (room->slow.state != SC_ONCE_AWAITED)
+            sched_yield();
+        sc_once_end(&room->slow);
+        return;
+    }
+    while (!room->has_begun)
+        sched_yield();
+    sc_pastime before = sc_pastime_swap((sc_pastime){count_pastime, room});
+    bool is_under_outer = sc_once_begin(&room->outer);
+    (void)sc_once_begin(&room->slow);
+    if (is_under_outer)
+        sc_once_end(&room->outer);
+    sc_pastime_swap(before);
+}
+
+TEST(a_thread_takes_up_its_pastime_unless_others_may_wait_for_it)
+{
+    waiting_room free_to_leave = {.outer.state = SC_ONCE_DONE};
+    sc_parallel_for(2, 2, work_or_wait, &free_to_leave);
+    assert_int_equal(free_to_leave.pastimes, 3);
+
+    waiting_room under_a_once = {0};
+    sc_parallel_for(2, 2, work_or_wait, &under_a_once);
+    assert_int_equal(under_a_once.pastimes, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_item_is_processed_once_and_committed_in_order),
         cmocka_unit_test(a_step_that_fails_stops_the_pipeline),
         cmocka_unit_test(parallel_for_visits_each_index_once),
+        cmocka_unit_test(a_thread_takes_up_its_pastime_unless_others_may_wait_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

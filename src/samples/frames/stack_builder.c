@@ -260,6 +260,22 @@ static void resolve_by_chains(sc_stack_builder *builder, sc_batch *batch)
     sc_chain_cache_judge(&builder->known_chains, count);
 }
 
+// After the sampled address, its nearest callers are the most varied.
+static inline void prefetch_callers(const sc_stack_builder *builder, const sc_batch *batch,
+                                    const sc_turn *turn)
+{
+    enum { FIRST_CALLER = 2, CALLER_COUNT = 8 }; // After a marker and the sampled address.
+    const sc_pending *pending = &batch->pending.items[turn->pending];
+    sc_sample_fields fields;
+    if (!turn->body || !sc_sample_fields_decode(&builder->info->attrs.items[pending->attr],
+                                                sc_turn_record(turn).body, &fields))
+        return;
+    size_t end = SC_MIN(fields.chain.size / 8, FIRST_CALLER + CALLER_COUNT);
+    for (size_t i = FIRST_CALLER; i < end; i++)
+        sc_address_cache_prefetch(&builder->chains.cache, &pending->user_maps,
+                                  sc_load_u64(fields.chain.data + 8 * i));
+}
+
 static void resolve_by_addresses(sc_stack_builder *builder, sc_batch *batch)
 {
     const sc_turn *turns = batch->turns.items;
@@ -268,8 +284,10 @@ static void resolve_by_addresses(sc_stack_builder *builder, sc_batch *batch)
     const sc_location *sampled =
         sc_sampled_addresses_locate(&builder->sampled, cache, builder->info, batch);
     for (size_t i = 0; i < count; i++) {
-        if (builder->needs_callers && i + CHAIN_LEAD < count)
+        if (builder->needs_callers && i + CHAIN_LEAD < count) {
             prefetch_record(batch, &turns[i + CHAIN_LEAD]);
+            prefetch_callers(builder, batch, &turns[i + CHAIN_LEAD / 2]);
+        }
         resolve(builder, batch, take_turn(builder, batch, &turns[i]), sampled[i]);
     }
     sc_sampled_addresses_remember(&builder->sampled, cache);
