@@ -36,6 +36,11 @@ static const char *const command_lines[] = {
     "export FILE --format android-studio",
     "export FILE --format jsonl --samples",
     "export FILE --format csv",
+    "report FILE --jobs 3",
+    "script FILE --jobs 2",
+    "summary FILE --json --jobs 3",
+    "report FILE --longest .",
+    "stackcollapse FILE --root a --collapse-recursion --only b",
 };
 
 enum { CHOICES = 32, MOST_WORDS = 24, LONGEST_LINE = 256 };
@@ -44,7 +49,8 @@ enum { CHOICES = 32, MOST_WORDS = 24, LONGEST_LINE = 256 };
 static void run_scorch(const char *command_line, int recording)
 {
     char line[LONGEST_LINE];
-    snprintf(line, sizeof line, "scorch %s --jobs 1 --symfs binary_cache", command_line);
+    snprintf(line, sizeof line, "scorch %s%s --symfs binary_cache", command_line,
+             strstr(command_line, "--jobs") ? "" : " --jobs 1");
     char path[LONGEST_LINE];
     snprintf(path, sizeof path, "/proc/self/fd/%d", recording);
 
