@@ -1,7 +1,5 @@
 #include "base/background.h"
 
-enum { STACK_SIZE = 8 << 20 }; // The demangler recurses.
-
 static void run(void *argument)
 {
     sc_background *background = argument;
@@ -14,7 +12,7 @@ void sc_background_start(sc_background *background, void (*task)(void *context),
 {
     *background = (sc_background){true, task, context, sc_abandon_handler_get()};
     background->thread = (sc_os_thread){run, background};
-    background->has_thread = sc_os_thread_start(&background->thread, STACK_SIZE);
+    background->has_thread = sc_os_thread_start(&background->thread);
     if (!background->has_thread)
         run(background);
 }

@@ -11,8 +11,7 @@
 enum {
     MOST_DEFAULT_JOBS = 8,
     SPINS = 4000,
-    SLOTS_PER_JOB = 3,    // Lets others run ahead while one item is slow.
-    STACK_SIZE = 8 << 20, // The demangler recurses.
+    SLOTS_PER_JOB = 3, // Lets others run ahead while one item is slow.
 };
 
 unsigned sc_default_jobs(void)
@@ -85,7 +84,7 @@ static void run_team(unsigned jobs, size_t size, void (*run)(void *context, unsi
     size_t count = 0;
     for (; count + 1 < SC_MIN(size, SC_COUNT(threads)); count++) {
         threads[count] = (sc_os_thread){run_member, &members};
-        if (!sc_os_thread_start(&threads[count], STACK_SIZE))
+        if (!sc_os_thread_start(&threads[count]))
             break;
     }
     take_part(&members, 0);
@@ -111,6 +110,7 @@ typedef struct {
     bool producing;
     bool committing;
     bool done;
+    sc_error *production_error; // It ends the work only once the earlier items are through.
     sc_error *error;
     uint16_t slot_of_item[SC_MOST_JOBS * SLOTS_PER_JOB]; // A ring.
     unsigned free_count;
@@ -200,11 +200,11 @@ static void produce_and_process(schedule *state, unsigned thread)
     sc_error *error = state->steps->produce(state->steps->context, slot, &done);
     enter_stage(state, SC_STAGE_SHARED);
     sc_lock_acquire(&state->lock);
-    state->error = sc_error_first(state->error, error);
+    state->production_error = error;
     state->producing = false;
-    state->done = done;
+    state->done = done || error;
     announce_change(state);
-    if (done || state->error)
+    if (state->done || state->error)
         return;
     state->produced++;
     sc_lock_release(&state->lock);
@@ -242,7 +242,7 @@ sc_error *sc_pipeline_run(const sc_pipeline *pipeline, unsigned jobs)
         .changed = SC_CONDITION_INITIALIZER,
     };
     run_team(jobs, jobs, follow_schedule, &state);
-    return state.error;
+    return sc_error_first(state.error, state.production_error);
 }
 
 typedef struct {

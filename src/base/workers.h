@@ -29,8 +29,8 @@ typedef struct {
 
 unsigned sc_pipeline_slots(unsigned jobs);
 
-// Runs until production is done or a step fails. The calling thread is thread 0; with one job no
-// other is started.
+// Runs until production is done or a step fails; the items before that one are all committed. The
+// calling thread is thread 0; with one job no other is started.
 SC_MUST_USE sc_error *sc_pipeline_run(const sc_pipeline *pipeline, unsigned jobs);
 
 // Calls `task` for every index below `count`, in any order, on threads numbered below `jobs`.

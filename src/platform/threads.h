@@ -56,8 +56,10 @@ typedef struct {
     sc_native_thread native;
 } sc_os_thread;
 
+enum { SC_THREAD_STACK_SIZE = 8 << 20 }; // The demangler recurses.
+
 // Calls `thread->run` on a new thread. `thread` must stay where it is until it is joined.
-bool sc_os_thread_start(sc_os_thread *thread, size_t stack_size);
+bool sc_os_thread_start(sc_os_thread *thread);
 void sc_os_thread_join(sc_os_thread *thread);
 
 #endif

@@ -75,7 +75,7 @@ TEST(a_step_that_fails_stops_the_pipeline)
         for (int at = 0; at < 500; at += 123) {
             counting producing = {.fail_production_at = at, .fail_commit_at = NEVER};
             assert_error(run(&producing, jobs), "cannot produce");
-            assert_in_range(producing.committed, 0, at);
+            assert_int_equal(producing.committed, at);
 
             counting committing = {.fail_production_at = NEVER, .fail_commit_at = at};
             assert_error(run(&committing, jobs), "cannot commit");

@@ -61,11 +61,11 @@ static void *enter(void *argument)
     return NULL;
 }
 
-bool sc_os_thread_start(sc_os_thread *thread, size_t stack_size)
+bool sc_os_thread_start(sc_os_thread *thread)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_size);
+    pthread_attr_setstacksize(&attributes, SC_THREAD_STACK_SIZE);
     bool has_started = pthread_create(&thread->native, &attributes, enter, thread) == 0;
     pthread_attr_destroy(&attributes);
     return has_started;

@@ -46,9 +46,9 @@ static unsigned WINAPI enter(void *argument)
     return 0;
 }
 
-bool sc_os_thread_start(sc_os_thread *thread, size_t stack_size)
+bool sc_os_thread_start(sc_os_thread *thread)
 {
-    uintptr_t handle = _beginthreadex(NULL, (unsigned)stack_size, enter, thread,
+    uintptr_t handle = _beginthreadex(NULL, (unsigned)SC_THREAD_STACK_SIZE, enter, thread,
                                       STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     thread->native = (HANDLE)handle;
     return handle;
