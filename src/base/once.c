@@ -9,12 +9,14 @@ static struct {
     sc_condition one_ended;
 } waiting = {SC_LOCK_INITIALIZER, SC_CONDITION_INITIALIZER}; // NOLINT(*-non-const-global-variables)
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread has its own.
-static _Thread_local struct {
+typedef struct {
     sc_pastime pastime;
     unsigned begun_count;
     unsigned pastime_depth;
-} own;
+} thread_state;
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): each thread has its own.
+static _Thread_local thread_state own;
 
 sc_pastime sc_pastime_swap(sc_pastime pastime)
 {

@@ -3,7 +3,7 @@
 #ifndef SC_BINARY_SYMBOL_SORT_H
 #define SC_BINARY_SYMBOL_SORT_H
 
-#include "binary/symbol_table.h"
+#include "binary/symbol.h"
 
 enum { SC_MOST_SYMBOL_SHARES = 16 };
 
