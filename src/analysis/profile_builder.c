@@ -24,7 +24,7 @@ void sc_profile_builder_deinit(sc_profile_builder *builder)
 {
     sc_profile_destroy(builder->profile);
     builder->profile = NULL;
-    SC_ARRAY_DEINIT(&builder->digests);
+    SC_ARRAY_DEINIT(&builder->known);
     sc_index_deinit(&builder->index);
     sc_keys_deinit(&builder->event_keys);
     sc_keys_deinit(&builder->waking_keys);
@@ -52,14 +52,14 @@ static inline uint32_t number_stack(sc_profile_builder *builder, sc_digest diges
     sc_index_probe probe = sc_index_start(&builder->index, hash_of(digest));
     *out_is_new = false;
     for (uint32_t at; sc_index_next(&builder->index, &probe, &at);) {
-        sc_digest known = builder->digests.items[at];
+        sc_digest known = builder->known.items[at].digest;
         if (known.low == digest.low && known.high == digest.high)
             return at;
     }
     *out_is_new = true;
     uint32_t at = (uint32_t)profile->stacks.count;
     SC_RESERVE(&profile->stacks, 1);
-    SC_PUSH(&builder->digests, digest);
+    SC_PUSH(&builder->known, (sc_known_stack){digest});
     profile->stacks.count++;
     SC_EXTEND(&profile->counters, profile->stacks.count * profile->counter_count);
     sc_index_add(&builder->index, probe, at);
@@ -138,20 +138,42 @@ typedef struct {
 
 typedef struct {
     SC_ARRAY(digested) samples;
+    sc_repeat_list repeats; // Of stacks that this batch or an earlier one has handed in.
     SC_ARRAY(due_copy) copies;
-    char rest_of_cache_line[80];
+    char rest_of_cache_line[56];
 } batch_notes;
 
 typedef struct {
     sc_profile_builder *builder;
-    batch_notes *notes; // By slot.
+    batch_notes *notes;  // By slot.
+    sc_repeats *repeats; // By thread.
 } reading;
 
-static void digest_batch(void *context, const sc_sample_batch *batch, unsigned thread SC_UNUSED)
+// A timeline, counters and wakers all refer to each sample's stack by its index.
+static void take_out_repeats(const sc_profile_builder *builder, const sc_sample_batch *batch,
+                             sc_repeats *repeats, batch_notes *notes)
 {
-    batch_notes *notes = &((reading *)context)->notes[batch->slot];
-    sc_profile_request request = ((reading *)context)->builder->request;
-    notes->samples.count = notes->copies.count = 0;
+    if (builder->request.timeline || builder->profile->counter_count ||
+        !sc_repeats_wake(repeats, batch->count))
+        return;
+    digested *samples = notes->samples.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < notes->samples.count; i++) {
+        if (i + PREFETCH_DISTANCE < notes->samples.count)
+            SC_PREFETCH(sc_repeats_slot(repeats, samples[i + PREFETCH_DISTANCE].digest));
+        if ((batch->samples[samples[i].sample].flags & (SC_SAMPLE_OFF_CPU | SC_SAMPLE_WAKER)) ||
+            !sc_repeats_add(repeats, samples[i].digest, samples[i].weight, &notes->repeats))
+            samples[kept++] = samples[i];
+    }
+    notes->samples.count = kept;
+}
+
+static void digest_batch(void *context, const sc_sample_batch *batch, unsigned thread)
+{
+    const reading *state = context;
+    batch_notes *notes = &state->notes[batch->slot];
+    sc_profile_request request = state->builder->request;
+    notes->samples.count = notes->repeats.count = notes->copies.count = 0;
     SC_RESERVE(&notes->samples, batch->count);
     digested *next = notes->samples.items;
     for (uint32_t i = 0; i < batch->count; i++) {
@@ -162,22 +184,44 @@ static void digest_batch(void *context, const sc_sample_batch *batch, unsigned t
                                  (sample->flags & SC_SAMPLE_WAKER) != 0};
     }
     notes->samples.count = batch->count ? (size_t)(next - notes->samples.items) : 0;
+    take_out_repeats(state->builder, batch, &state->repeats[thread], notes);
 }
 
 // Fetches the slot well ahead, and then the stack that the slot most likely leads to.
 static inline void prefetch(const sc_profile_builder *builder, const sc_sample_batch *batch,
                             const digested *next, size_t left)
 {
-    if (left <= 2 * (size_t)PREFETCH_DISTANCE || builder->digests.count < CACHED_STACKS)
+    if (left <= 2 * (size_t)PREFETCH_DISTANCE || builder->known.count < CACHED_STACKS)
         return;
     sc_index_prefetch(&builder->index, hash_of(next[2 * (size_t)PREFETCH_DISTANCE].digest));
     sc_index_probe probe = sc_index_search(hash_of(next[PREFETCH_DISTANCE].digest));
     uint32_t at;
     if (sc_index_next(&builder->index, &probe, &at)) {
-        SC_PREFETCH(&builder->digests.items[at]);
+        SC_PREFETCH(&builder->known.items[at]);
         SC_PREFETCH(&builder->profile->stacks.items[at].samples);
     } else {
         SC_PREFETCH(&batch->samples[next[PREFETCH_DISTANCE].sample].depth);
+    }
+}
+
+static inline void add_to_known(sc_profile_builder *builder, uint32_t at, uint64_t weight,
+                                uint64_t samples, sc_squares squares)
+{
+    sc_stack *stack = &builder->profile->stacks.items[at];
+    squares = builder->known.items[at].squares += squares;
+    stack->weight += weight;
+    stack->samples += samples;
+    stack->squared_weights = (double)(uint64_t)(squares >> 64) * 0x1p64 + (double)(uint64_t)squares;
+}
+
+static void add_repeats(sc_profile_builder *builder, const sc_repeat_list *repeats)
+{
+    for (size_t i = 0; i < repeats->count; i++) {
+        const sc_repeat *next = &repeats->items[i];
+        bool is_new;
+        if (next->samples)
+            add_to_known(builder, number_stack(builder, next->digest, &is_new), next->weight,
+                         next->samples, next->squares);
     }
 }
 
@@ -187,16 +231,15 @@ static inline uint32_t add_sample(sc_profile_builder *builder, const sc_sample *
     sc_profile *profile = builder->profile;
     bool is_new;
     uint32_t at = number_stack(builder, next->digest, &is_new);
-    sc_stack *stack = &profile->stacks.items[at];
     if (is_new) {
+        sc_stack *stack = &profile->stacks.items[at];
         sc_frame_id *frames = sc_arena_alloc(&profile->arena, sample->depth, sizeof *frames);
         SC_PUSH(&notes->copies, (due_copy){frames, next->sample});
         *stack = stack_of(sample, builder->request);
         stack->frames = frames;
+        builder->known.items[at].squares = sc_square_of(next->weight);
     } else {
-        stack->weight += next->weight;
-        stack->samples++;
-        stack->squared_weights += (double)next->weight * (double)next->weight;
+        add_to_known(builder, at, next->weight, 1, sc_square_of(next->weight));
     }
     if (builder->request.timeline)
         SC_PUSH(&profile->timeline, (sc_moment){sample->time_ns, sample->weight, at, sample->cpu});
@@ -234,6 +277,7 @@ static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
         else if (follows_its_wait(sample, next->sample))
             add_waking(builder, (sc_waking){at, stack_of(sample, builder->request)}, next->digest);
     }
+    add_repeats(builder, &notes->repeats);
     return NULL;
 }
 
@@ -305,15 +349,23 @@ sc_error *sc_profile_builder_read(sc_profile_builder *builder, sc_stream *stream
         SC_TRY(sc_stream_check_field(stream, SC_FIELD_CPU));
     describe_events(builder->profile, stream);
     unsigned slots = sc_pipeline_slots(jobs);
-    reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.notes)};
+    reading state = {builder, sc_alloc_zeroed(slots, sizeof *state.notes),
+                     sc_alloc_zeroed(jobs, sizeof *state.repeats)};
     sc_error *error = sc_stream_run(
         stream, jobs, &(sc_sample_consumer){digest_batch, sum_batch, &state, copy_frames});
     sc_recording_info info = *sc_stream_info(stream);
     info.traces_off_cpu |= sc_stream_wait_plan(stream)->mode != SC_OFF_CPU_RECORDED;
     if (!error)
         add_input(builder->profile, &info, sc_stream_totals_of(stream));
+    for (unsigned i = 0; i < jobs; i++) {
+        if (!error)
+            add_repeats(builder, &state.repeats[i].slots);
+        SC_ARRAY_DEINIT(&state.repeats[i].slots);
+    }
+    free(state.repeats);
     for (unsigned i = 0; i < slots; i++) {
         SC_ARRAY_DEINIT(&state.notes[i].samples);
+        SC_ARRAY_DEINIT(&state.notes[i].repeats);
         SC_ARRAY_DEINIT(&state.notes[i].copies);
     }
     free(state.notes);

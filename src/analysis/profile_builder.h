@@ -3,18 +3,21 @@
 #define SC_ANALYSIS_PROFILE_BUILDER_H
 
 #include "analysis/profile.h"
-#include "base/hash.h"
+#include "analysis/repeats.h"
 #include "base/index.h"
 #include "base/keys.h"
 
-typedef SC_ARRAY(sc_digest) sc_digest_list;
+typedef struct {
+    sc_digest digest;
+    sc_squares squares; // Only while samples are read.
+} sc_known_stack;
 
 typedef struct {
     sc_profile *profile;
     sc_profile_request request;
     // A stack is known by a 128-bit digest, which the workers compute. So the one thread that sums
     // never has to fetch a stack's frames to compare them.
-    sc_digest_list digests;
+    SC_ARRAY(sc_known_stack) known;
     sc_index index;
     sc_keys event_keys;
     sc_keys waking_keys;
