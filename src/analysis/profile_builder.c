@@ -8,7 +8,8 @@ enum {
     STACK_FLAGS = SC_SAMPLE_OFF_CPU | SC_SAMPLE_PREEMPTED | SC_SAMPLE_STACKLESS |
                   SC_SAMPLE_UNTIMED | SC_SAMPLE_IN_INTERRUPT | SC_SAMPLE_UNMAPPED_CALLER |
                   SC_SAMPLE_CUT_SHORT | SC_SAMPLE_GLUE_HIDDEN | SC_SAMPLE_IN_GLUE,
-    PREFETCH_DISTANCE = 8,
+    NEAR_LEAD = 8, // These two are distances to prefetch at.
+    FAR_LEAD = 16,
     SPARSE_SLOTS = 1 << 17,
     CACHED_STACKS = 4096, // So few stay in the processor's cache.
 };
@@ -159,8 +160,8 @@ static void take_out_repeats(const sc_profile_builder *builder, const sc_sample_
     digested *samples = notes->samples.items;
     size_t kept = 0;
     for (size_t i = 0; i < notes->samples.count; i++) {
-        if (i + PREFETCH_DISTANCE < notes->samples.count)
-            SC_PREFETCH(sc_repeats_slot(repeats, samples[i + PREFETCH_DISTANCE].digest));
+        if (i + NEAR_LEAD < notes->samples.count)
+            SC_PREFETCH(sc_repeats_slot(repeats, samples[i + NEAR_LEAD].digest));
         if ((batch->samples[samples[i].sample].flags & (SC_SAMPLE_OFF_CPU | SC_SAMPLE_WAKER)) ||
             !sc_repeats_add(repeats, samples[i].digest, samples[i].weight, &notes->repeats))
             samples[kept++] = samples[i];
@@ -187,21 +188,24 @@ static void digest_batch(void *context, const sc_sample_batch *batch, unsigned t
     take_out_repeats(state->builder, batch, &state->repeats[thread], notes);
 }
 
-// Fetches the slot well ahead, and then the stack that the slot most likely leads to.
-static inline void prefetch(const sc_profile_builder *builder, const sc_sample_batch *batch,
-                            const digested *next, size_t left)
+// Fetches the slot of a digest that is well ahead, and the stack that a nearer one most likely
+// leads to. False if that one is new.
+static inline bool prefetch_stack(const sc_profile_builder *builder, sc_digest later,
+                                  sc_digest soon)
 {
-    if (left <= 2 * (size_t)PREFETCH_DISTANCE || builder->known.count < CACHED_STACKS)
-        return;
-    sc_index_prefetch(&builder->index, hash_of(next[2 * (size_t)PREFETCH_DISTANCE].digest));
-    sc_index_probe probe = sc_index_search(hash_of(next[PREFETCH_DISTANCE].digest));
+    sc_index_prefetch(&builder->index, hash_of(later));
+    sc_index_probe probe = sc_index_search(hash_of(soon));
     uint32_t at;
-    if (sc_index_next(&builder->index, &probe, &at)) {
-        SC_PREFETCH(&builder->known.items[at]);
-        SC_PREFETCH(&builder->profile->stacks.items[at].samples);
-    } else {
-        SC_PREFETCH(&batch->samples[next[PREFETCH_DISTANCE].sample].depth);
-    }
+    if (!sc_index_next(&builder->index, &probe, &at))
+        return false;
+    SC_PREFETCH(&builder->known.items[at]);
+    SC_PREFETCH(&builder->profile->stacks.items[at].samples);
+    return true;
+}
+
+static inline bool prefetches(const sc_profile_builder *builder, size_t left)
+{
+    return left > FAR_LEAD && builder->known.count >= CACHED_STACKS;
 }
 
 static inline void add_to_known(sc_profile_builder *builder, uint32_t at, uint64_t weight,
@@ -218,6 +222,8 @@ static void add_repeats(sc_profile_builder *builder, const sc_repeat_list *repea
 {
     for (size_t i = 0; i < repeats->count; i++) {
         const sc_repeat *next = &repeats->items[i];
+        if (prefetches(builder, repeats->count - i))
+            prefetch_stack(builder, next[FAR_LEAD].digest, next[NEAR_LEAD].digest);
         bool is_new;
         if (next->samples)
             add_to_known(builder, number_stack(builder, next->digest, &is_new), next->weight,
@@ -271,7 +277,9 @@ static sc_error *sum_batch(void *context, const sc_sample_batch *batch)
     for (size_t i = 0; i < notes->samples.count; i++) {
         const digested *next = &notes->samples.items[i];
         const sc_sample *sample = &batch->samples[next->sample];
-        prefetch(builder, batch, next, notes->samples.count - i);
+        if (prefetches(builder, notes->samples.count - i) &&
+            !prefetch_stack(builder, next[FAR_LEAD].digest, next[NEAR_LEAD].digest))
+            SC_PREFETCH(&batch->samples[next[NEAR_LEAD].sample].depth);
         if (SC_LIKELY(!next->is_waker))
             at = add_sample(builder, sample, next, notes);
         else if (follows_its_wait(sample, next->sample))

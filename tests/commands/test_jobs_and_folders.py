@@ -37,6 +37,21 @@ def test_any_number_of_jobs_prints_the_same_bytes(scorch, long_recording, comman
     assert all(other == one for other in others)
 
 
+def test_stacks_that_recur_are_summed_whole_by_any_number_of_jobs(scorch):
+    """Enough of them that each worker keeps sums of its own, and that those displace one another."""
+    recording = random_recording(2, 5000)
+    once = scorch.folded(recording.write("once.data"))
+    recording.records += recording.records[-5000:] * 9
+    recording.write()
+    comparisons = set()
+    for jobs in (1, 2, 4):
+        assert scorch.folded("--jobs", jobs) == {stack: 10 * once[stack] for stack in once}
+        rows = scorch("report", "-n", "--sort", "symbol", "--jobs", jobs).rows
+        assert sum(int(row[1]) for row in rows) == 50_000
+        comparisons.add(scorch("diff", "once.data", "perf.data", "--json", "--jobs", jobs).out)
+    assert len(comparisons) == 1
+
+
 @pytest.fixture
 def fleet(scorch):
     """A folder of recordings, and the sum of their stacks."""
