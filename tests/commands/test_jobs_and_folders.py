@@ -38,7 +38,7 @@ def test_any_number_of_jobs_prints_the_same_bytes(scorch, long_recording, comman
 
 
 def test_stacks_that_recur_are_summed_whole_by_any_number_of_jobs(scorch):
-    """Enough of them that each worker keeps sums of its own, and that those displace one another."""
+    """So many that each worker keeps sums of its own, and that those displace one another."""
     recording = random_recording(2, 5000)
     once = scorch.folded(recording.write("once.data"))
     recording.records += recording.records[-5000:] * 9
