@@ -1,5 +1,5 @@
-// Sorts symbols by address, which is most of the cost of loading a large table. The workers that
-// wait for such a table share the work on it.
+// Sorts symbols by address, which is most of the cost of loading a large table. That gets threads
+// of its own, for the processors of the workers that wait for it.
 #ifndef SC_BINARY_SYMBOL_SORT_H
 #define SC_BINARY_SYMBOL_SORT_H
 

@@ -45,6 +45,8 @@ static void read_input(void *context, unsigned slot, unsigned thread SC_UNUSED)
     input->is_at_fault = true;
     if (input->error)
         return;
+    if (inputs->paths->count > 1)
+        sc_stream_note_company(stream);
     input->error = inputs->consumer->read(inputs->consumer->context, stream, turn_of(inputs, slot));
     input->is_at_fault = !input->error || sc_stream_is_at_fault(stream);
     input->totals = *sc_stream_totals_of(stream);

@@ -29,6 +29,7 @@ struct sc_stream {
     SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
     sc_address_book *book;
     sc_preloads *preloads;
+    bool has_company;
     SC_ARRAY(sc_event_sum) weights;
     uint64_t delivered_samples;
     const sc_sample_consumer *consumer;
@@ -208,6 +209,11 @@ void sc_stream_close(sc_stream *stream)
     free(stream);
 }
 
+void sc_stream_note_company(sc_stream *stream)
+{
+    stream->has_company = true;
+}
+
 const sc_recording_info *sc_stream_info(const sc_stream *stream)
 {
     return stream->selection.info;
@@ -288,7 +294,7 @@ static sc_error *produce(void *context, unsigned slot, bool *done)
     sc_recording_progress(stream->replay.recording, &read_bytes, &total_bytes);
     sc_log_progress(stream->session->log, stream->path, read_bytes, total_bytes);
     SC_TRY(with_path(stream, sc_replay_advance(&stream->replay, &stream->has_ended)));
-    if (stream->stack_builders.count > 1 && stream->replay.has_sampled &&
+    if (stream->stack_builders.count > 1 && stream->replay.has_sampled && !stream->has_company &&
         !stream->session->rules.lists_binaries)
         sc_preloads_list(stream->preloads, stream->replay.modules);
     return NULL;

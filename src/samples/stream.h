@@ -17,6 +17,10 @@ void sc_stream_close(sc_stream *stream);
 // All that can be done with a stream whose work was abandoned. Accepts NULL.
 void sc_stream_close_files(sc_stream *stream);
 
+// Other inputs are read with this one. They share binaries, on which symbols that this one loaded
+// ahead of need would leave a trace, so it loads none.
+void sc_stream_note_company(sc_stream *stream);
+
 const sc_recording_info *sc_stream_info(const sc_stream *stream);
 const sc_stream_totals *sc_stream_totals_of(const sc_stream *stream);
 // Whether `sc_stream_run` failed for what the input holds, and not through its consumer.

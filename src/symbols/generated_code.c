@@ -169,9 +169,12 @@ const sc_jit_code *sc_generated_code_record(const sc_mapping *mapping, uint64_t 
     return index == SC_NO_RANGE ? NULL : &log->entries.items[index];
 }
 
+// Beside a pipe, the map may not be written yet. A jitdump's module has none.
 void sc_generated_code_preload(sc_module *module)
 {
-    if (!module->owner->recorder->symbols.are_stored && !module->is_followed)
+    const sc_modules *modules = module->owner;
+    if (!modules->recorder->symbols.are_stored && modules->recorded_ns &&
+        sc_span_ends_with(module->key.path, ".map"))
         load_perf_map(module);
 }
 
