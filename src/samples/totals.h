@@ -8,7 +8,7 @@
 typedef struct {
     uint64_t recorded_samples; // Before any filter.
     uint64_t delivered_samples;
-    uint64_t lost_records;  // By the kernel or the recorder, as the recording's LOST records say.
+    uint64_t lost_records;  // By the kernel or the recorder, as far as the recording says.
     uint64_t first_time_ns; // Of the recorded samples, and of any waits that switch records timed.
     uint64_t last_time_ns;
     uint64_t origin_ns;   // What --time counts from: the first sample read. Others may precede it.

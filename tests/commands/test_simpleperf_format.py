@@ -179,3 +179,17 @@ def test_lost_records_are_counted_on_standard_error(scorch, command):
     recording.lost(21)
     recording.write()
     assert "321" in scorch(command).err
+
+
+@pytest.mark.parametrize("by_kernel", [0, 300])
+def test_samples_that_simpleperf_dropped_itself_are_lost_too(scorch, by_kernel):
+    recording = small_app(Simpleperf(), {"a": 1})
+    if by_kernel:
+        recording.lost(by_kernel)
+    recording.meta["record_stat"] = (
+        f"sample_record_count=1,kernelspace_lost_records={by_kernel},userspace_lost_samples=21,"
+        "userspace_lost_non_samples=0,userspace_truncated_stack_samples=5"
+    )
+    recording.write()
+    assert f": {by_kernel + 21} records were lost" in scorch("report").err
+    assert "of the samples were lost" in scorch("summary").out

@@ -355,6 +355,19 @@ static bool concerns_selection(const sc_replay *replay, const sc_session *sessio
            (is_switch && (session->rules.samples.switches || !recorder_of(replay)->is_on_android));
 }
 
+// No LOST record tells of the samples that simpleperf drops when its own buffer is full.
+static uint64_t count_dropped_samples(const sc_recording_info *info)
+{
+    const char *counts = sc_recording_meta(info, "record_stat");
+    sc_span before;
+    sc_span rest;
+    uint64_t count;
+    return counts && sc_span_split(sc_span_of(counts), "userspace_lost_samples=", &before, &rest) &&
+                   sc_span_parse_u64(sc_span_next_field(&rest, ','), &count)
+               ? count
+               : 0;
+}
+
 sc_error *sc_replay_start(sc_replay *replay, sc_session *session, sc_recording *recording,
                           sc_selection *selection)
 {
@@ -368,7 +381,9 @@ sc_error *sc_replay_start(sc_replay *replay, sc_session *session, sc_recording *
         .awaiting = {&catalog->info, &replay->tasks.store, offer_late, replay},
         .scheduler = {selection, &replay->tasks},
         .group_counters = {catalog},
+        .lost_records = count_dropped_samples(&catalog->info),
     };
+    selection->totals.lost_records = replay->lost_records;
     selection->counters.catalog = catalog;
     sc_tasks_init(&replay->tasks);
     SC_TRY(sc_recording_next(recording, &replay->next));
