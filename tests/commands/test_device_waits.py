@@ -1,13 +1,12 @@
 """Waits that simpleperf recorded with their wakers, and so without switch records."""
 
-import json
 import random
-import re
 from pathlib import Path
 
 import pytest
 from support.scheduling import ASLEEP, HARD_INTERRUPT, MS, PREEMPTED, SWITCH, WAKING
 from support.scheduling import DeviceSchedule, at
+from support.waits import in_ms, summary, totals_of_outputs
 
 MODES = {"on-cpu": 5, "off-cpu": 130, "on-off-cpu": 135, "mixed-on-off-cpu": 135}
 
@@ -15,15 +14,6 @@ MODES = {"on-cpu": 5, "off-cpu": 130, "on-off-cpu": 135, "mixed-on-off-cpu": 135
 def tick(recording, *times, tid=100):
     for ms in times:
         recording.sample("main;work", period=MS, tid=tid, time=at(ms))
-
-
-def in_ms(scorch, *flags):
-    stacks = scorch.folded("--trace-offcpu", "off-cpu", *flags)
-    return {stack.removeprefix("app;"): ns / MS for stack, ns in stacks.items()}
-
-
-def summary(scorch, *flags):
-    return json.loads(scorch("summary", "--json", *flags).out)
 
 
 def blocked_and_then_preempted():
@@ -53,14 +43,7 @@ def test_summary_has_lengths_preemption_and_wakers(scorch, flags):
 @pytest.mark.parametrize("mode", MODES)
 def test_every_mode_has_one_total_in_every_output(scorch, mode):
     blocked_and_then_preempted().write()
-    flags, total = ("--trace-offcpu", mode), MODES[mode] * MS
-    events = json.loads(scorch("report", "--json", *flags).out)["events"]
-    assert sum(event["weight"] for event in events) == total
-    assert sum(map(int, re.findall(r"\d: (\d+) ", scorch("script", *flags).out))) == total
-    rows = scorch("export", "--format", "jsonl", *flags).lines
-    assert sum(json.loads(row)["weight"] for row in rows) == total
-    scorch("export", "--format", "android-studio", *flags, "-o", "app.trace")
-    assert summary(scorch, "app.trace")["weight"] == total
+    assert totals_of_outputs(scorch, mode) == {MODES[mode] * MS}
 
 
 def test_the_page_times_them_unasked_and_the_other_commands_count(scorch):
@@ -97,6 +80,20 @@ def test_no_wait_ends_before_its_wake_up(scorch, flags):
     tick(recording, 60)
     recording.write()
     assert in_ms(scorch, *flags) == {"a": 49.75}
+
+
+def test_a_note_says_when_ends_are_inferred(scorch):
+    blocked_and_then_preempted().write()
+    for command in ["summary"], ["flamegraph", "-o", "a.svg"], ["script", "--trace-offcpu=off-cpu"]:
+        assert scorch(*command).err.count("inferred") == 1
+    assert "off by 1 ms" in scorch("summary").err
+    assert "inferred" not in scorch("script").err + scorch("script", "--trace-offcpu=on-cpu").err
+    seen = DeviceSchedule()
+    seen.leave("a", 10)
+    seen.leave("b", 60, tid=101, to=100)
+    tick(seen, 61)
+    seen.write()
+    assert "inferred" not in scorch("summary").err
 
 
 def test_a_clock_that_was_given_a_frequency(scorch):
@@ -149,7 +146,7 @@ def test_absurd_periods_and_times_out_of_order(scorch, tick_ns):
     assert list(in_ms(scorch)) == ["b"]
 
 
-@pytest.mark.parametrize("lack", ["wakers", "every switch", "fields"])
+@pytest.mark.parametrize("lack", ["wakers", "every switch", "kernel time", "fields"])
 def test_other_recordings_of_the_scheduler_are_only_counted(scorch, lack):
     recording = DeviceSchedule()
     if lack == "wakers":
@@ -157,6 +154,8 @@ def test_other_recordings_of_the_scheduler_are_only_counted(scorch, lack):
         recording.meta["event_type_info"] = recording.meta["event_type_info"].rpartition("\n")[0]
     elif lack == "every switch":
         recording.events[SWITCH].fixed_period = 5
+    elif lack == "kernel time":
+        recording.events[0].exclude_kernel = True
     else:
         del recording.records[0]  # As without root, there are no formats.
     recording.leave("a", 10)

@@ -1,6 +1,5 @@
 """The lengths of waits in Linux perf's recordings."""
 
-import json
 import random
 import re
 
@@ -9,6 +8,7 @@ from support import KERNEL_CONTEXT, SCHED_SWITCH, USER_CONTEXT, Event, Field, Li
 from support.encoding import u32, u64
 from support.recording import Record
 from support.scheduling import ASLEEP, DEAD, MS, PREEMPTED, SWITCH, Schedule, at
+from support.waits import in_ms, summary, totals_of_outputs
 
 FALSE_TIME = 2**64 - 2**32
 SOURCES = {
@@ -17,15 +17,6 @@ SOURCES = {
     "fields": lambda **more: Schedule(records=False, **more),
 }
 MODES = {"on-cpu": 30, "off-cpu": 470, "on-off-cpu": 500, "mixed-on-off-cpu": 500}
-
-
-def in_ms(scorch, *flags, mode="off-cpu"):
-    stacks = scorch.folded("--trace-offcpu", mode, *flags)
-    return {stack.removeprefix("app;"): ns / MS for stack, ns in stacks.items()}
-
-
-def summary(scorch, *flags):
-    return json.loads(scorch("summary", "--json", *flags).out)
 
 
 def one_long_wait_and_many_short(recording):
@@ -52,14 +43,7 @@ def test_waits_are_timed_on_request_and_otherwise_counted(scorch, source):
 @pytest.mark.parametrize("mode", MODES)
 def test_every_mode_has_one_total_in_every_output(scorch, mode):
     one_long_wait_and_many_short(Schedule())
-    flags, total = ("--trace-offcpu", mode), MODES[mode] * MS
-    events = json.loads(scorch("report", "--json", *flags).out)["events"]
-    assert sum(event["weight"] for event in events) == total
-    assert sum(map(int, re.findall(r"\d: (\d+) ", scorch("script", *flags).out))) == total
-    rows = scorch("export", "--format", "jsonl", *flags).lines
-    assert sum(json.loads(row)["weight"] for row in rows) == total
-    scorch("export", "--format", "android-studio", *flags, "-o", "app.trace")
-    assert summary(scorch, "app.trace")["weight"] == total
+    assert totals_of_outputs(scorch, mode) == {MODES[mode] * MS}
 
 
 @pytest.mark.parametrize("cpu", ["cpu-clock", "cycles"])

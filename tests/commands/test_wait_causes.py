@@ -1,12 +1,12 @@
 """What summary says of waits: who chose to wait, who ended it, and which matter."""
 
-import json
 
 import pytest
 from support import SCHED_SWITCH, Event, Field, Simpleperf, small_app
 from support.encoding import u32, u64
 from support.events import SCHED_WAKING, tracepoint_format
 from support.scheduling import HARD_INTERRUPT, MS, PREEMPTED, SOFT_INTERRUPT, Schedule
+from support.waits import summary
 
 LIBC = ["pthread_mutex_lock", "pthread_mutex_unlock", "pthread_cond_wait", "ioctl", "read"]
 KERNEL = ["__schedule", "try_to_wake_up", "hrtimer_wakeup", "asm_sysvec_apic_timer_interrupt"]
@@ -36,10 +36,6 @@ def schedule(*stacks):
     for tid, name in ((101, "second"), (102, "third")):
         recording.comm(100, name, tid=tid)
     return recording
-
-
-def summary(scorch, *flags):
-    return json.loads(scorch("summary", "--json", *flags).out)
 
 
 @pytest.mark.parametrize("kind", PLUMBING)

@@ -328,6 +328,11 @@ void sc_selection_finish(sc_selection *selection)
         if (!totals->recorded_samples || selection->earliest_ns < totals->first_time_ns)
             totals->first_time_ns = selection->earliest_ns;
     }
+    if (selection->clocks.has_inferred)
+        sc_log_message(selection->session->log, SC_LOG_NOTE,
+                       "%s: the ends of waits are inferred from the clock's samples, so each can "
+                       "be off by %g ms",
+                       selection->info->path, (double)selection->plan.tick_ns / 1e6);
     if (selection->sums_left_out)
         sc_log_message(selection->session->log, SC_LOG_WARNING,
                        "%s: the waits that `perf record --off-cpu` summed have no time or CPU, so "

@@ -123,8 +123,10 @@ void sc_thread_clock_notice(sc_thread_clocks *clocks, sc_thread_clock *clock, ui
         clock->unplaced_ns = 0;
     else if (is_tick)
         clock->unplaced_ns = SC_MIN(clock->unplaced_ns + (int64_t)tick_ns, most_ns);
-    if (clock->is_off_cpu)
+    if (clock->is_off_cpu) {
+        clocks->has_inferred |= clock->open != NULL;
         advance(clocks, clock, infer_return(clock, tick_ns, time_ns), false);
+    }
     if (clock->since_ns && time_ns > clock->since_ns)
         clock->unplaced_ns -=
             (int64_t)SC_MIN(time_ns - clock->since_ns, (uint64_t)(clock->unplaced_ns + most_ns));

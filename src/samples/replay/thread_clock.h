@@ -32,6 +32,7 @@ typedef struct {
     SC_ARRAY(sc_thread_clock) clocks;
     sc_map number_of_clock; // By thread and event, where events share the waits.
     sc_u64_list losses_ns;  // When records were lost, in order.
+    bool has_inferred;      // The end of a wait that was wanted.
 } sc_thread_clocks;
 
 void sc_thread_clocks_deinit(sc_thread_clocks *clocks);

@@ -222,7 +222,9 @@ static uint64_t find_tick(const planner *self, uint32_t switches)
         !sc_event_names_each_successor(&self->attrs[switches]))
         return 0;
     const sc_attr *clock = &self->attrs[cpu];
-    if (!clock->is_clock || !clock->period)
+    // The time that a clock leaves out would pass for waiting.
+    if (!clock->is_clock || !clock->period ||
+        clock->flags & (SC_ATTR_EXCLUDE_USER | SC_ATTR_EXCLUDE_KERNEL))
         return 0;
     return clock->flags & SC_ATTR_FREQUENCY ? SECOND_NS / clock->period
                                             : SC_MIN(clock->period, SECOND_NS);
