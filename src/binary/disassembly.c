@@ -32,6 +32,17 @@ static char *find_in_ndk(const char *ndk)
     return path;
 }
 
+void sc_disassembler_check_ndk(const char *ndk, const sc_log *log)
+{
+    char *path = ndk ? find_in_ndk(ndk) : NULL;
+    if (ndk && !path)
+        sc_log_message(log, SC_LOG_WARNING,
+                       "%s: has no llvm-objdump, so PATH is searched; give --ndk-path the folder "
+                       "that holds toolchains/llvm",
+                       ndk);
+    free(path);
+}
+
 sc_error *sc_disassembler_find(const char *ndk, char **out)
 {
     char *path = ndk ? find_in_ndk(ndk) : NULL;
@@ -41,7 +52,7 @@ sc_error *sc_disassembler_find(const char *ndk, char **out)
         path = sc_subprocess_find("objdump");
     if (!path)
         return sc_error_create(SC_ERROR_SYSTEM, "neither llvm-objdump nor objdump is in PATH; "
-                                                "install llvm or binutils, or give --ndk_path");
+                                                "install llvm or binutils, or give --ndk-path");
     *out = path;
     return NULL;
 }

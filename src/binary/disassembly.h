@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "base/log.h"
 #include "binary/elf/elf.h"
 
 typedef struct {
@@ -20,6 +21,8 @@ typedef struct {
 
 // The path of a disassembler, to be freed: that of the NDK, unless `ndk` is NULL, or one in PATH.
 SC_MUST_USE sc_error *sc_disassembler_find(const char *ndk, char **out);
+// Warns if `ndk` is given and has none.
+void sc_disassembler_check_ndk(const char *ndk, const sc_log *log);
 
 // Appends the instructions in `size` bytes from `vaddr`. `path` is where the file was found.
 SC_MUST_USE sc_error *sc_disassemble(const char *disassembler, const sc_elf *elf, const char *path,

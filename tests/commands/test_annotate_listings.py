@@ -128,7 +128,14 @@ def test_the_disassembler_of_an_ndk(scorch, app):
     tool = Path("ndk/toolchains/llvm/prebuilt/linux-x86_64/bin/llvm-objdump")
     tool.parent.mkdir(parents=True)
     tool.symlink_to(shutil.which("objdump"))
-    assert ":  nop" in scorch(*WORK, "--asm", "--ndk_path", "ndk", env=nowhere).out
+    result = scorch(*WORK, "--asm", "--ndk_path", "ndk", env=nowhere)
+    assert ":  nop" in result.out and "--ndk-path" not in result.err
+
+
+def test_a_folder_that_is_no_ndk_gets_a_warning(scorch, app):
+    result = scorch(*WORK, "--asm", "--ndk-path", "typo")
+    assert result.out == scorch(*WORK, "--asm").out
+    assert result.err.count("warning: typo: has no llvm-objdump") == 1
 
 
 def test_an_inlined_function_has_its_own_cost(scorch, tmp_path):

@@ -73,6 +73,11 @@ def test_a_dumb_terminal_is_none(terminal, app):
     terminal.wait("summary'", "status 2")
 
 
+def test_a_folder_that_is_no_ndk_gets_a_warning(terminal, browse, app):
+    browse("--ndk-path", "typo")
+    terminal.press("q", "typo: has no llvm-objdump")
+
+
 def test_it_opens_at_the_summary(scorch, terminal, browse):
     terminal.resize(120, 60)
     shown = browse(DEMO)

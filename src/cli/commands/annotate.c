@@ -225,8 +225,10 @@ static sc_error *annotate(job *work)
     take_functions(work);
     SC_TRY(check_source_folders(&chosen->sources.folders));
     SC_TRY(sc_source_files_create(&chosen->sources, &work->files));
-    if (chosen->shows_instructions)
+    if (chosen->shows_instructions) {
+        sc_disassembler_check_ndk(chosen->ndk, &work->call->log);
         SC_TRY(sc_disassembler_find(chosen->ndk, &work->disassembler));
+    }
     SC_TRY(load_profile(work));
     SC_TRY(sc_call_open_output(work->call, NULL, &work->out));
     if (sc_call_terminal(work->call).has_color) // The screen spells out all but its own colours.

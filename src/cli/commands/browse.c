@@ -1,5 +1,6 @@
 // scorch browse: every view of a profile or a diff, in the terminal.
 #include "analysis/events.h"
+#include "binary/disassembly.h"
 #include "cli/browse/terminal.h"
 #include "cli/browse/view_command.h"
 #include "cli/browse/view_options.h"
@@ -87,6 +88,7 @@ static sc_error *run(sc_call *call)
     SC_TRY(check_usage(call, chosen));
     sc_screen_size size;
     SC_TRY(sc_browse_check_terminal(&size));
+    sc_disassembler_check_ndk(chosen->ndk, &call->log);
     sc_subject subject;
     SC_TRY(load(call, chosen, &subject));
     sc_log log = call->log;
