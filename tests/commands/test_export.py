@@ -305,6 +305,13 @@ def test_an_option_of_another_format_is_refused(scorch, option):
     scorch.refuses("export", "--format", "csv", option, DEMO, status=2)
 
 
+@pytest.mark.parametrize("format", ["pprof", "firefox", "speedscope", "android-studio", "csv"])
+def test_addrs_gets_a_warning_where_it_changes_nothing(scorch, format):
+    plain = scorch("export", "--format", format, DEMO)
+    result = scorch("export", "--format", format, "--addrs", DEMO)
+    assert ("--addrs" in result.err) == (result.stdout == plain.stdout) == (format != "csv")
+
+
 @pytest.mark.parametrize("options, separator", [([], ":"), (["--plain-types"], "_")])
 def test_pprof_types(export, options, separator):
     names = ["task-clock:u", "task-clock:k"]

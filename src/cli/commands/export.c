@@ -141,6 +141,10 @@ static sc_error *run(sc_call *call)
 {
     const settings *chosen = call->settings;
     SC_TRY(check_request(call));
+    if (chosen->addresses && !is_table(chosen->format))
+        sc_log_message(
+            &call->log, SC_LOG_WARNING,
+            "--addrs is for --format jsonl and csv, and changes nothing here; leave it out");
     return chosen->format == ANDROID_STUDIO ? export_trace(call) : export_profile(call);
 }
 
