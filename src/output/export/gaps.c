@@ -19,32 +19,48 @@ static void tell(const sc_session *session, uint64_t removed)
                        "--remove-gaps left out %" PRIu64 " samples with broken stacks", removed);
 }
 
-static size_t gap_at(const sc_profile *profile, const sc_track *track, size_t first)
+// What a thread's next sample means for those before it that are in doubt.
+typedef enum {
+    IN_DOUBT,     // It joins them. They are left out if nothing follows.
+    LEAVES_OUT,   // It ends a short run, and stays itself.
+    KEEPS_OTHERS, // It stays, and so do they.
+} verdict;
+
+// `length` counts the thread's broken stacks in a row. A context switch has no depth.
+static verdict judge(const sc_session *session, unsigned longest, const sc_frame_id *frames,
+                     size_t depth, size_t *length)
 {
-    size_t end = first;
-    for (; end < track->entries.count; end++) {
-        const sc_stack *stack = &profile->stacks.items[sc_track_moment(profile, track, end).stack];
-        if (is_whole(profile->session, stack->frames, stack->depth))
-            break;
+    if (is_whole(session, frames, depth)) {
+        *length = 0;
+        return LEAVES_OUT;
     }
-    return end - first;
+    *length += depth > 0;
+    return *length && *length <= longest ? IN_DOUBT : KEEPS_OTHERS;
+}
+
+// Returns how many were left out.
+static size_t remove_from_track(const sc_profile *profile, sc_track *track, unsigned longest)
+{
+    size_t count = track->entries.count;
+    size_t length = 0;
+    size_t kept = 0;
+    size_t end = 0; // Those from `kept` to here are in doubt.
+    for (size_t at = 0; at < count; at++) {
+        const sc_stack *stack = &profile->stacks.items[sc_track_moment(profile, track, at).stack];
+        verdict next = judge(profile->session, longest, stack->frames, stack->depth, &length);
+        end = next == LEAVES_OUT ? kept : end;
+        track->entries.items[end++] = track->entries.items[at];
+        kept = next == IN_DOUBT ? kept : end;
+    }
+    track->entries.count = kept;
+    return count - kept;
 }
 
 void sc_gaps_remove_from_tracks(const sc_profile *profile, sc_track_list *tracks, unsigned longest)
 {
     uint64_t removed = 0;
-    for (size_t i = 0; longest && i < tracks->count; i++) {
-        sc_u32_list *entries = &tracks->items[i].entries;
-        size_t kept = 0;
-        for (size_t at = 0; at < entries->count;) {
-            size_t gap = gap_at(profile, &tracks->items[i], at);
-            size_t end = SC_MIN(at + gap + 1, entries->count);
-            for (at += gap <= longest ? gap : 0; at < end; at++)
-                entries->items[kept++] = entries->items[at];
-        }
-        removed += entries->count - kept;
-        entries->count = kept;
-    }
+    for (size_t i = 0; longest && i < tracks->count; i++)
+        removed += remove_from_track(profile, &tracks->items[i], longest);
     tell(profile->session, removed);
 }
 
@@ -59,10 +75,10 @@ static void hold(sc_gap *gap, sc_sample sample)
     SC_PUSH(&gap->held, sample);
 }
 
-static void release(sc_gap_filter *filter, sc_gap *gap)
+static void release(sc_gap_filter *filter, sc_gap *gap, verdict given)
 {
     for (size_t i = 0; i < gap->held.count; i++) {
-        if (gap->length > filter->longest || !gap->held.items[i].depth)
+        if (given == KEEPS_OTHERS || !gap->held.items[i].depth)
             filter->keep(filter->context, &gap->held.items[i]);
         else
             filter->removed++;
@@ -81,21 +97,20 @@ void sc_gap_filter_add(sc_gap_filter *filter, const sc_sample *sample)
         sc_map_number(&filter->gap_of_thread, sc_map_key(sample->thread->pid, sample->thread->tid));
     SC_EXTEND(&filter->gaps, number + 1);
     sc_gap *gap = &filter->gaps.items[number];
-    bool ends_gap = is_whole(filter->session, sample->frames, sample->depth);
-    gap->length += sample->depth && !ends_gap;
-    if (!ends_gap && gap->length && gap->length <= filter->longest) {
+    verdict next =
+        judge(filter->session, filter->longest, sample->frames, sample->depth, &gap->length);
+    if (next == IN_DOUBT) {
         hold(gap, *sample);
         return;
     }
-    release(filter, gap);
-    gap->length = ends_gap ? 0 : gap->length;
+    release(filter, gap, next);
     filter->keep(filter->context, sample);
 }
 
 void sc_gap_filter_finish(sc_gap_filter *filter)
 {
     for (size_t i = 0; i < filter->gaps.count; i++)
-        release(filter, &filter->gaps.items[i]);
+        release(filter, &filter->gaps.items[i], LEAVES_OUT);
     tell(filter->session, filter->removed);
     SC_ARRAY_DEINIT(&filter->gaps);
     sc_map_deinit(&filter->gap_of_thread);
