@@ -3,18 +3,8 @@
 from pathlib import Path
 
 import pytest
-from support import Simpleperf
-from support.lined_program import add_lined_program
+from support.lined_program import record_sources
 from support.systems import IGNORES_CASE
-
-
-def record(*sources):
-    recording = Simpleperf()
-    recording.comm(100, "app")
-    add_lined_program(recording, {"main": [path.replace("\\", "\\\\") + ":1" for path in sources]})
-    for slot in range(len(sources)):
-        recording.sample(f"main.{slot}")
-    recording.write()
 
 
 def annotated():
@@ -34,7 +24,7 @@ def put(path):
 def test_the_sources_of_a_windows_build_are_found(scorch, option):
     put("src/audio/util.c")
     put("src/video/util.c")
-    record("C:\\Work\\app/video\\util.c")
+    record_sources("C:\\Work\\app/video\\util.c")
     scorch("annotate", option)
     assert annotated() == {"util.c": "src/video/util.c"}
 
@@ -42,7 +32,7 @@ def test_the_sources_of_a_windows_build_are_found(scorch, option):
 def test_sources_that_differ_only_in_case_keep_a_file_each(scorch):
     put("mark.c")
     put("MARK.c")
-    record("/s/mark.c", "/s/MARK.c")
+    record_sources("/s/mark.c", "/s/MARK.c")
     if Path("mark.c").samefile("MARK.c"):
         pytest.skip("this file system cannot hold both sources")
     for _ in range(2):

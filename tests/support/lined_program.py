@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .real_perf import run
 from .recording import Recording
+from .simpleperf import Simpleperf
 
 SLOT_SIZE = 16
 START = 0x100_0000
@@ -40,3 +41,14 @@ def add_lined_program(
         for slot in range(len(functions[function])):
             recording.addresses[f"{function}.{slot}"] = start + int(vaddr, 16) + slot * SLOT_SIZE
     return binary
+
+
+def record_sources(*sources: str) -> None:
+    """Writes perf.data, with a sample in the first line of each."""
+    recording = Simpleperf()
+    recording.comm(100, "app")
+    spelled = [source.replace("\\", "\\\\").replace('"', '\\"') + ":1" for source in sources]
+    add_lined_program(recording, {"main": spelled})
+    for slot in range(len(sources)):
+        recording.sample(f"main.{slot}")
+    recording.write()

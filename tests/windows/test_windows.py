@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from support import DEMO, ROOT, Simpleperf, Symbol, elf_file, wait_until
 from support.device import APP, Device, ndk_simpleperf
-from support.lined_program import add_lined_program
+from support.lined_program import record_sources
 
 LINUX = Path(os.environ.get("SCORCH_LINUX", ROOT / "build" / "scorch")).resolve()
 OWN_DLLS = {"kernel32.dll", "msvcrt.dll", "shell32.dll"}
@@ -164,7 +164,7 @@ def on_console(scorch, *arguments, **env):
 
 def test_a_console_gets_colours_and_unicode(scorch):
     Path("a.c").write_text("größe\n")
-    lined("/s/a.c")
+    record_sources("/s/a.c")
     command = ["annotate", "main", "--source-map=/s=."]
     coloured = re.compile(r"\[[\d;]*[1-9]m")
     drawn = on_console(scorch, *command, TERM="")
@@ -235,16 +235,6 @@ def test_any_word_reaches_the_device_as_it_is(scorch, device):
     assert device.recorder_line()[-len(words) :] == words
 
 
-def lined(*sources):
-    recording = Simpleperf()
-    recording.comm(100, "app")
-    spelled = [source.replace("\\", "\\\\").replace('"', '\\"') + ":1" for source in sources]
-    add_lined_program(recording, {"main": spelled})
-    for slot in range(len(sources)):
-        recording.sample(f"main.{slot}")
-    recording.write()
-
-
 def annotated():
     files = [path for path in Path("annotated_files").rglob("*.c*") if path.is_file()]
     return sorted(path.read_text().rsplit("*/")[-1] for path in files)
@@ -254,7 +244,7 @@ def test_sources_at_the_paths_of_a_windows_build(scorch):
     Path("my src").mkdir()
     Path("my src/é.c").write_text("first")
     Path("my src/b.c").write_text("second")
-    lined(on_windows("my src/é.c"), on_windows("build") + "/..\\MY SRC\\b.c")
+    record_sources(on_windows("my src/é.c"), on_windows("build") + "/..\\MY SRC\\b.c")
     for _ in range(2):
         assert scorch("annotate").err == ""
         assert annotated() == ["first", "second"]
@@ -266,7 +256,7 @@ def test_forbidden_names_get_their_place_among_the_annotated_files(scorch):
     names = ["aux.c", "what?.c", "c:d.c"]
     for name, stored in zip(names, ["\uf061ux.c", "what\uf03f.c", "c\uf03ad.c"]):
         Path(stored).write_text(name)
-    lined(*(f"/s/{name}" for name in names))
+    record_sources(*(f"/s/{name}" for name in names))
     for _ in range(2):
         scorch("annotate", "--source-map", "/s=.")
         assert annotated() == sorted(names)
