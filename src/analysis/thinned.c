@@ -2,16 +2,28 @@
 // drawn with a chance in proportion to its weight.
 #include "analysis/thinned.h"
 
+#include "analysis/model/tally.h"
 #include "analysis/profile_builder.h"
 #include "analysis/unfold.h"
 
 enum {
-    PILES = 4096,
+    PILES = 2048,
     LEFT_OUT = SC_SAMPLE_OFF_CPU | SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT | SC_SAMPLE_WAKER,
 };
 
 typedef struct {
-    SC_ARRAY(sc_stack) piles; // Which own their frames.
+    sc_tally all;
+    uint64_t next_draw; // The sample that brings the weight this far is the next to be kept.
+} pile;
+
+typedef struct {
+    sc_stack stack;
+    SC_ARRAY(sc_frame_id) frames;
+} kept_stack;
+
+typedef struct {
+    SC_ARRAY(pile) piles;
+    SC_ARRAY(kept_stack) kept; // By pile, and apart from them, as they are seldom touched.
     size_t dealt;
 } deck;
 
@@ -21,34 +33,37 @@ typedef struct {
     sc_u32_list events;   // In first-seen order.
 } thinning;
 
-static SC_NO_INLINE void keep_stack(sc_stack *pile, const sc_sample *sample)
+// A stack that was drawn at the weight W is still the one at W / x with a chance of x.
+static SC_NO_INLINE void keep_stack(deck *own, size_t at, const sc_sample *sample)
 {
-    sc_stack kept = sc_stack_of_sample(sample);
-    sc_frame_id *frames = sc_alloc(sample->depth, sizeof *frames);
-    kept.frames = memcpy(frames, sample->frames, sample->depth * sizeof *frames);
-    kept.weight = pile->weight;
-    kept.samples = pile->samples;
-    kept.squared_weights = pile->squared_weights;
-    free((void *)pile->frames);
-    *pile = kept;
+    SC_EXTEND(&own->kept, at + 1);
+    kept_stack *kept = &own->kept.items[at];
+    kept->stack = sc_stack_of_sample(sample);
+    SC_RESERVE(&kept->frames, sample->depth);
+    kept->stack.frames =
+        memcpy(kept->frames.items, sample->frames, sample->depth * sizeof *sample->frames);
+    double chance = ((double)(uint32_t)sc_hash_u64(own->dealt) + 1) / 0x1p32;
+    double next = (double)own->piles.items[at].all.weight / chance;
+    own->piles.items[at].next_draw = next < 0x1p63 ? (uint64_t)next + 1 : UINT64_MAX;
 }
 
 static inline void deal(thinning *work, const sc_sample *sample)
 {
     SC_EXTEND(&work->decks, (size_t)sample->event + 1);
     deck *own = &work->decks.items[sample->event];
-    if (!own->dealt)
-        SC_PUSH(&work->events, sample->event);
     size_t at = own->dealt++ % PILES;
-    SC_EXTEND(&own->piles, at + 1);
-    sc_stack *pile = &own->piles.items[at];
+    if (SC_UNLIKELY(at == own->piles.count)) {
+        SC_EXTEND(&own->piles, at + 1);
+        if (!at)
+            SC_PUSH(&work->events, sample->event);
+    }
+    pile *sum = &own->piles.items[at];
     double weight = (double)sample->weight;
-    pile->weight += sample->weight;
-    pile->samples++;
-    pile->squared_weights += weight * weight;
-    double draw = (double)(uint32_t)sc_hash_u64(own->dealt) / UINT32_MAX;
-    if (draw * (double)pile->weight <= weight)
-        keep_stack(pile, sample);
+    sc_tally_add(
+        &sum->all,
+        &(sc_stack){.weight = sample->weight, .samples = 1, .squared_weights = weight * weight});
+    if (SC_UNLIKELY(sum->all.weight >= sum->next_draw))
+        keep_stack(own, at, sample);
 }
 
 static void prepare(void *context, const sc_sample_batch *batch, unsigned thread)
@@ -73,6 +88,39 @@ static void finish(void *context, const sc_sample_batch *batch)
     consumer->finish(consumer->context, batch);
 }
 
+static sc_profile *profile_of(const thinning *work, const sc_session *session,
+                              const sc_stream *stream)
+{
+    SC_ARRAY(sc_stack) stacks = {0};
+    for (size_t i = 0; i < work->events.count; i++) {
+        const deck *own = &work->decks.items[work->events.items[i]];
+        for (size_t at = 0; at < own->piles.count; at++) {
+            sc_stack stack = own->kept.items[at].stack;
+            stack.weight = own->piles.items[at].all.weight;
+            stack.samples = own->piles.items[at].all.samples;
+            stack.squared_weights = own->piles.items[at].all.squared_weights;
+            SC_PUSH(&stacks, stack);
+        }
+    }
+    sc_profile *profile = sc_profile_of_stacks(session, stream, stacks.items, stacks.count);
+    sc_profile_unfold(profile);
+    SC_ARRAY_DEINIT(&stacks);
+    return profile;
+}
+
+static void thinning_deinit(thinning *work)
+{
+    for (size_t i = 0; i < work->decks.count; i++) {
+        deck *own = &work->decks.items[i];
+        for (size_t at = 0; at < own->kept.count; at++)
+            SC_ARRAY_DEINIT(&own->kept.items[at].frames);
+        SC_ARRAY_DEINIT(&own->kept);
+        SC_ARRAY_DEINIT(&own->piles);
+    }
+    SC_ARRAY_DEINIT(&work->decks);
+    SC_ARRAY_DEINIT(&work->events);
+}
+
 sc_error *sc_thinned_run(const sc_session *session, sc_stream *stream,
                          const sc_sample_consumer *consumer, sc_profile **out)
 {
@@ -80,21 +128,8 @@ sc_error *sc_thinned_run(const sc_session *session, sc_stream *stream,
     sc_error *error = sc_stream_run(
         stream, session->jobs,
         &(sc_sample_consumer){prepare, commit, &work, consumer->finish ? finish : NULL});
-    SC_ARRAY(sc_stack) stacks = {0};
-    for (size_t i = 0; i < work.events.count; i++) {
-        deck *own = &work.decks.items[work.events.items[i]];
-        for (size_t j = 0; j < own->piles.count; j++)
-            SC_PUSH(&stacks, own->piles.items[j]);
-        SC_ARRAY_DEINIT(&own->piles);
-    }
-    if (!error) {
-        *out = sc_profile_of_stacks(session, stream, stacks.items, stacks.count);
-        sc_profile_unfold(*out);
-    }
-    for (size_t i = 0; i < stacks.count; i++)
-        free((void *)stacks.items[i].frames);
-    SC_ARRAY_DEINIT(&stacks);
-    SC_ARRAY_DEINIT(&work.decks);
-    SC_ARRAY_DEINIT(&work.events);
+    if (!error)
+        *out = profile_of(&work, session, stream);
+    thinning_deinit(&work);
     return error;
 }
