@@ -125,6 +125,8 @@ def test_obfuscated_names_ask_for_the_mapping(scorch, folder):
         ),
         (LinuxPerf, "perf record --event=e -- '$(x)'", "-e e --call-graph dwarf -- '$(x)'"),
         (LinuxPerf, "perf record --pid 7 sleep 1", "--call-graph dwarf --local --pid 7"),
+        (LinuxPerf, "perf record --pfm-events x ./a", "--call-graph dwarf -- ./a"),
+        (Simpleperf, "simpleperf record --group a,b ./a", "-e a,b --call-graph dwarf -cmd ./a"),
         (LinuxPerf, "perf record -a", "--call-graph dwarf --local --system-wide"),
         (Simpleperf, "simpleperf record --duration 3 ./a b", "--call-graph dwarf -cmd './a b'"),
         (Simpleperf, "simpleperf record -c 5 --app a.b", "-c 5 --call-graph dwarf -p a.b"),
