@@ -221,6 +221,10 @@ SKIPPED = {
         {"start;main;lex": 500, "start;main;parse": 50, "start;main;check": 50, "start;emit": 300},
         {"start;parse": 350, "start;main;lex": 200, "start;main;check": 50, "start;emit": 300},
     ),
+    "a tail call": (
+        {"start;main;lex": 400, "start;main;lex;mix": 200, "start;parse": 200, "start;emit": 300},
+        {"start;main;parse": 600, "start;main;parse;mix": 200, "start;emit": 300},
+    ),
     "the caller's caller is inlined too": (
         {"start;main;run;lex": 600, "start;emit": 300},
         {"start;parse": 600, "start;emit": 300},
@@ -239,7 +243,7 @@ def test_inlining_into_a_skipped_caller_only_moves_cost(scorch, case):
             slower = {s: n + 400 * s.endswith(name) for s, n in after.items()}
             found = verdicts(scorch, files[0], recorded("slower", slower))
             assert found[name][0] in ("slower", "new")
-            assert gate(scorch, files[0], "slower", "--gate", "self", percent=20) == FAILS
+            assert gate(scorch, files[0], "slower", "--gate", "self", percent=15) == FAILS
 
 
 def test_a_slower_sibling_is_not_taken_for_the_skipped_caller(scorch):
@@ -273,8 +277,17 @@ def test_a_gain_pays_for_no_loss_that_it_cannot_have_moved_to(scorch, before, af
     "chains, parse, status", [("dwarf", 900, PASSES), ("dwarf", 500, FAILS), (None, 900, FAILS)]
 )
 def test_an_inlined_tail_call_moves_a_like_amount(scorch, chains, parse, status):
-    before = recorded("before", {"main;parse": 200, "main;lex": 700}, chains)
-    assert gate(scorch, before, recorded("after", {"main;parse": parse}, chains)) == status
+    before = recorded("before", {"main;parse": 200, "main;lex": 700, "main;lex;mix": 300}, chains)
+    after = recorded("after", {"main;parse": parse, "main;parse;mix": 300}, chains)
+    assert [gate(scorch, before, after), gate(scorch, after, before)] == [status, status]
+
+
+@pytest.mark.parametrize("outer, status", [(500, PASSES), (900, FAILS)])
+def test_each_build_may_inline_another_of_two_nested_calls(scorch, outer, status):
+    before = {"main": 300, "main;inner": 400, "main;inner;memcpy": 300}
+    after = {"main": 200, "main;outer": outer, "main;outer;memcpy": 300}
+    files = recorded("before", before, "dwarf"), recorded("after", after, "dwarf")
+    assert (gate(scorch, *files), gate(scorch, *reversed(files))) == (status, PASSES)
 
 
 def by_frame_pointers(counts):

@@ -1,6 +1,6 @@
 // Frame pointers skip the caller of a function that sets up no frame, and any method skips one that
-// made a tail call. So main;lex may be main;parse;lex, and inlining lex then gives its cost to what
-// looks like its sibling.
+// made a tail call or was inlined. So main;lex may be main;parse;lex, and inlining lex then gives
+// its cost to what looks like its sibling.
 //
 // The stacks whose last call the other side lacks are offered, in pools, to the functions that may
 // have made that call. Each claims as much as its own cost is higher on that other side.
@@ -40,12 +40,14 @@ typedef struct {
     uint32_t callee;
     double all[2];  // By side.
     double last[2]; // Where the callee is the sampled function.
+    uint32_t heir;  // The first skipped caller that claimed some of that.
+    double inherited;
 } call;
 
 typedef struct {
     size_t stack;
     uint32_t level; // Of the sampled function.
-    uint32_t function;
+    uint32_t call;
     double left;
 } offer;
 
@@ -68,6 +70,8 @@ typedef struct {
     const sc_comparison *in;
     const double *by_names;
     sc_counted_stacks *stacks;
+    sc_arena *arena;
+    double *moved;
     uint32_t nobody; // One more than the last function.
     standing *of;
     SC_ARRAY(call) calls;
@@ -76,27 +80,26 @@ typedef struct {
     SC_ARRAY(pool) pools;
     sc_map pool_numbers;
     SC_ARRAY(claim) claims;
-    sc_u32_list path; // The functions of the stack at hand, the sampled one first, `nobody` last.
+    sc_u32_list path;   // The functions of the stack at hand, the sampled one first, `nobody` last.
+    sc_u32_list levels; // Theirs in that stack.
 } search;
 
-// Leaves out what has no frame to skip or no name to match. Returns the sampled function's level,
-// and leaves the path empty if there is none.
-static uint32_t read_path(search *s, const sc_stack *stack)
+// Leaves out what has no frame to skip, and callers that have no name to match. Nothing may be
+// left.
+static void read_path(search *s, const sc_stack *stack)
 {
-    uint32_t first = 0;
-    s->path.count = 0;
+    s->path.count = s->levels.count = 0;
     for (uint32_t level = 0; level < stack->depth; level++) {
         sc_frame_id id = stack->frames[level];
         if (sc_frame_at(s->in->frames, id)->flags & (SC_FRAME_KERNEL | SC_FRAME_INLINED) ||
             (s->path.count && !sc_function_of(s->in->functions, id)->is_named))
             continue;
-        first = s->path.count ? first : level;
+        SC_PUSH(&s->levels, level);
         SC_PUSH(&s->path, sc_function_number(s->in->functions, id));
         s->of[sc_function_number(s->in->functions, id)].frame = id;
     }
     if (s->path.count)
         SC_PUSH(&s->path, s->nobody);
-    return first;
 }
 
 static call *call_at(search *s, size_t at)
@@ -172,18 +175,19 @@ static void offer_stack(search *s, size_t index)
 {
     sc_counted_stack counted = s->stacks->items[index];
     bool side = counted.scale > 0;
-    uint32_t level = read_path(s, counted.stack);
+    read_path(s, counted.stack);
     if (!s->path.count || !s->in->chains[side] || !counted.stack->weight)
         return;
     const standing *own = &s->of[s->path.items[0]];
-    const double *last = call_at(s, 0)->last;
+    const call *made = call_at(s, 0);
+    const double *last = made->last;
     double part = 1 - last[!side] / last[side];
     bool has_vanished = last[!side] < LEAST_LASTING_CALL * last[side];
     if (own->left <= 0 || own->richer_side != side || part < NOTABLE_PART ||
         !(has_vanished || own->is_notable))
         return;
-    SC_PUSH(&s->offers,
-            (offer){index, level, s->path.items[0], part * fabs(sc_counted_weight(counted))});
+    SC_PUSH(&s->offers, (offer){index, s->levels.items[0], (uint32_t)(made - s->calls.items),
+                                part * fabs(sc_counted_weight(counted))});
     if (has_vanished)
         pool_by_callers(s, side);
     else
@@ -202,7 +206,8 @@ static void add_claim(search *s, uint32_t function, uint32_t place, relation kin
     double offered = s->pools.items[*number].weight;
     double misfit = fabs(own->left - offered) / fmax(own->left, offered);
     bool is_likely = kind == FOLDED_INTO || s->in->chains[side] == SC_CHAINS_BY_POINTER;
-    claim made = {function, *number, kind != FOLDED_INTO, lost_its_frame, misfit, s->claims.count};
+    claim made = {function,       *number, kind != FOLDED_INTO || place != function,
+                  lost_its_frame, misfit,  s->claims.count};
     if (misfit < NOTABLE_PART || (is_likely && own->is_notable))
         SC_PUSH(&s->claims, made);
 }
@@ -219,6 +224,12 @@ static void claim_by_call(search *s, const call *made)
         add_claim(s, made->callee, made->caller, CALLED_BY, lost_its_frame);
     if (lost_its_frame)
         add_claim(s, made->callee, made->caller, ALSO_CALLED_BY, true);
+    // Of two nested calls, one build may inline the outer and the other the inner.
+    if (!own->is_on_side[side])
+        add_claim(s, made->callee, made->caller, FOLDED_INTO, false);
+    // One that made a tail call needed no frame, and may need one now.
+    if (follows_pointers && made->all[side] <= 0 && made->last[!side] > 0)
+        add_claim(s, made->callee, made->caller, CALLED_BY, false);
     // One that does little but call may have been skipped in every sample.
     if (follows_pointers && made->last[!side] > 0 && is_only_on(own->self, !side))
         add_claim(s, made->callee, made->caller, NOT_FAR_BELOW, false);
@@ -233,44 +244,61 @@ static int compare_likeliest_first(const void *left, const void *right)
     return order ? order : SC_COMPARE(a->order, b->order);
 }
 
-// Splits `weight` off the offered stack. Returns what that adds to the change in the caller's
-// total.
-static double put_back(search *s, const offer *taken, uint32_t caller, double weight,
-                       sc_arena *arena)
+// Splits `weight` off a stack, with the caller above the level `callee`.
+static void put_back(search *s, size_t index, uint32_t callee, uint32_t caller, double weight)
 {
-    sc_counted_stack *source = &s->stacks->items[taken->stack];
+    sc_counted_stack *source = &s->stacks->items[index];
     const sc_stack *old = source->stack;
-    sc_stack *stack = sc_arena_copy(arena, old, sizeof *old);
-    sc_frame_id *frames = sc_arena_alloc(arena, ++stack->depth, sizeof *frames);
+    sc_stack *stack = sc_arena_copy(s->arena, old, sizeof *old);
+    sc_frame_id *frames = sc_arena_alloc(s->arena, ++stack->depth, sizeof *frames);
     bool had_it = false;
     for (uint32_t level = 0; level < old->depth; level++) {
-        frames[level + (level > taken->level)] = old->frames[level];
+        frames[level + (level > callee)] = old->frames[level];
         had_it |= sc_function_number(s->in->functions, old->frames[level]) == caller;
     }
-    frames[taken->level + 1] = s->of[caller].frame;
+    frames[callee + 1] = s->of[caller].frame;
     stack->frames = frames;
     double scale = copysign(weight / (double)old->weight, source->scale);
     // The sign tells the side, so it must outlast the weight.
     source->scale = copysign(fmax(fabs(source->scale) - fabs(scale), DBL_MIN), scale);
     SC_PUSH(s->stacks, (sc_counted_stack){stack, scale});
-    return had_it ? 0 : copysign(weight, scale);
+    s->moved[caller] -= had_it ? 0 : copysign(weight, scale);
 }
 
-static void settle(search *s, claim made, sc_arena *arena, double *moved)
+static void settle(search *s, claim made)
 {
     standing *own = &s->of[made.function];
     pool *from = &s->pools.items[made.pool];
     while (own->left > 0 && from->next < from->offers.count) {
         offer *taken = &s->offers.items[from->offers.items[from->next]];
-        standing *giver = &s->of[taken->function];
+        call *last = &s->calls.items[taken->call];
+        standing *giver = &s->of[last->callee];
         double weight = giver->is_caller ? 0 : fmin(own->left, fmin(taken->left, giver->left));
-        if (weight > 0 && made.is_skipped)
-            moved[made.function] -= put_back(s, taken, made.function, weight, arena);
+        if (weight > 0 && made.is_skipped) {
+            put_back(s, taken->stack, taken->level, made.function, weight);
+            last->heir = last->inherited > 0 ? last->heir : made.function;
+            last->inherited += last->heir == made.function ? weight : 0;
+        }
         own->is_caller |= weight > 0;
         own->left -= weight;
         giver->left -= weight;
         taken->left -= weight;
         from->next += own->left > 0;
+    }
+}
+
+// A caller that a tail call skips is also missing above the callees of what it called.
+static void mend_through_call(search *s, size_t index)
+{
+    sc_counted_stack counted = s->stacks->items[index];
+    bool side = counted.scale > 0;
+    read_path(s, counted.stack);
+    for (size_t at = 1; counted.stack->weight && at + 1 < s->path.count; at++) {
+        const call *made = call_at(s, at);
+        if (is_only_on(made->all, side) && made->inherited > made->last[side] / 2) {
+            put_back(s, index, s->levels.items[at], made->heir, fabs(sc_counted_weight(counted)));
+            return;
+        }
     }
 }
 
@@ -286,6 +314,7 @@ static void search_deinit(search *s)
     sc_map_deinit(&s->pool_numbers);
     SC_ARRAY_DEINIT(&s->claims);
     SC_ARRAY_DEINIT(&s->path);
+    SC_ARRAY_DEINIT(&s->levels);
 }
 
 double *sc_skipped_callers_restore(const sc_comparison *compared, const double *by_names,
@@ -295,7 +324,12 @@ double *sc_skipped_callers_restore(const sc_comparison *compared, const double *
     double *moved = sc_alloc_zeroed(function_count, sizeof *moved);
     if (!compared->chains[0] && !compared->chains[1])
         return moved;
-    search s = {compared, by_names, stacks, (uint32_t)function_count,
+    search s = {compared,
+                by_names,
+                stacks,
+                arena,
+                moved,
+                (uint32_t)function_count,
                 sc_alloc_zeroed(function_count + 1, sizeof(standing))};
     for (size_t i = 0; i < stacks->count; i++)
         count_calls(&s, stacks->items[i]);
@@ -311,8 +345,11 @@ double *sc_skipped_callers_restore(const sc_comparison *compared, const double *
     for (size_t i = 0; i < s.calls.count; i++)
         claim_by_call(&s, &s.calls.items[i]);
     SC_SORT(&s.claims, compare_likeliest_first);
+    size_t recorded = stacks->count;
     for (size_t i = 0; i < s.claims.count; i++)
-        settle(&s, s.claims.items[i], arena, moved);
+        settle(&s, s.claims.items[i]);
+    for (size_t i = 0, count = stacks->count; count > recorded && i < count; i++)
+        mend_through_call(&s, i);
     search_deinit(&s);
     return moved;
 }
