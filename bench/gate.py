@@ -10,7 +10,7 @@ PROGRAMS = Path(__file__).with_name("gate_programs")
 TRIALS, RUNS = 40, 5
 LIMIT_PERCENT, REGRESSION = 1, 3
 PRICES = {"old": 100, "rebuilt": 100, "slower": 110}
-RECORD = "perf record -q -N -B --no-bpf-event -e cpu-clock:u -F 15000 -g"
+RECORD = "perf record -q -N -B --no-bpf-event -e cpu-clock:u -F 15000 -g --user-callchains"
 JVM = "-XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit"
 # Inlined into the loop around it, the function would have no share of its own.
 KEEP_APART = "-XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Orders::price"
