@@ -218,6 +218,14 @@ TEST(a_fifth_more_in_a_tenth_of_the_samples_is_found)
     assert_found((recipe){MOST_RUNS, .jitter = 0.03}, false);
 }
 
+TEST(a_drifting_machine_neither_hides_it_nor_raises_alarms)
+{
+    recipe drifting = {MOST_RUNS, .drift = 0.15};
+    assert_quiet(drifting, drifting, false);
+    recipe slower = {MOST_RUNS, .slowdown = 0.2, .drift = 0.15};
+    assert_in_range(simulate(drifting, slower, false).finds, TRIALS * 80 / 100, TRIALS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -227,6 +235,7 @@ int main(void)
         cmocka_unit_test(nor_do_uneven_weights_or_unlike_rates),
         cmocka_unit_test(nor_does_the_spread_of_repeated_runs),
         cmocka_unit_test(a_fifth_more_in_a_tenth_of_the_samples_is_found),
+        cmocka_unit_test(a_drifting_machine_neither_hides_it_nor_raises_alarms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

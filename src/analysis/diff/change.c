@@ -4,10 +4,7 @@
 
 #include "analysis/diff/distributions.h"
 
-enum {
-    ENOUGH_RUNS = 4,  // On each side, for their spread to decide alone.
-    LEAST_SPREAD = 2, // In samples: runs that agree more closely than this do so by luck.
-};
+enum { LEAST_SPREAD = 2 }; // In samples: runs that agree more closely than this do so by luck.
 
 static void add_run(sc_series *series, double value, double variance)
 {
@@ -72,9 +69,10 @@ sc_change sc_change_between(const sc_series series[2], const sc_series_shape sha
     if (risk <= 0)
         return change;
     double error = sampling_error(series, shapes);
-    if (SC_MIN(shapes[0].runs, shapes[1].runs) >= ENOUGH_RUNS)
+    if (SC_MIN(shapes[0].runs, shapes[1].runs) >= SC_RUNS_FOR_SPREAD)
         error = fmin(error, rounding_error(shapes));
-    change.margin = sc_normal_critical_value(risk) * error;
+    change.risk = risk;
+    change.margin = change.least_margin = sc_normal_critical_value(risk) * error;
     uint32_t degrees = shapes[0].runs + shapes[1].runs - 2;
     if (degrees)
         change.margin = fmax(change.margin, sc_student_critical_value(risk, degrees) *

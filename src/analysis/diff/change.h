@@ -15,6 +15,8 @@ typedef struct {
 void sc_series_add_weight(sc_series *series, sc_tally cost);
 void sc_series_add_share(sc_series *series, sc_tally cost, sc_tally run);
 
+enum { SC_RUNS_FOR_SPREAD = 4 }; // On each side, for their spread to decide alone.
+
 // What all the series of a side have in common.
 typedef struct {
     uint32_t runs;
@@ -43,9 +45,12 @@ static inline int sc_verdict_direction(sc_verdict verdict)
 typedef struct {
     double before; // Means over the runs.
     double after;
-    double margin; // The true change lies this close to `after - before`.
+    double margin; // The true change lies this close to `after - before - drift`.
     double moved;  // The part of it that is no change in cost (analysis/diff/moves.h).
     sc_verdict verdict;
+    double drift; // What the machine's speed added (analysis/diff/drift.h), if that was told.
+    double risk;  // That the true change lies outside the margin.
+    double least_margin; // That of the sampling error alone.
 } sc_change;
 
 // `risk` is the accepted probability that the true change lies outside the margin.
@@ -54,7 +59,7 @@ sc_change sc_change_between(const sc_series series[2], const sc_series_shape sha
 
 static inline double sc_change_amount(sc_change change)
 {
-    return change.after - change.before;
+    return change.after - change.before - change.drift;
 }
 
 static inline double sc_change_real(sc_change change)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/diff/drift.h"
 #include "analysis/diff/matching.h"
 #include "analysis/diff/moves.h"
 #include "analysis/events.h"
@@ -291,6 +292,9 @@ static void conclude(sc_diff *diff, measurements *measured, sc_gate gate)
                               {chains_of(&diff->before), chains_of(&diff->after)}};
     if (has_changes(&diff->rows))
         sc_moves_find(&compared, &measured->stacks, diff->cut_off);
+    else if (!diff->is_normalized)
+        diff->is_drift_taken_out =
+            sc_drift_take_out(&compared, &measured->stacks, measured->shapes);
     judge_rows(diff, unit);
     SC_SORT(&diff->rows, compare_rows);
     diff->result = sc_gate_judge(gate, &diff->rows, diff->whole, unit);

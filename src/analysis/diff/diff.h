@@ -28,6 +28,7 @@ typedef struct {
     size_t moves;
     double could_miss; // The largest change in a function that the margins allow, as a share.
     double cut_off[2]; // The share of each side whose stacks are cut off; 0 if nothing changed.
+    bool is_drift_taken_out; // Of every change that was found.
     sc_gate_result result;
     sc_functions functions;
 } sc_diff;

@@ -16,10 +16,11 @@ static void add_change(sc_json *json, const char *key, sc_change change)
     sc_json_open(sc_json_key(json, key), '{');
     sc_json_double(sc_json_key(json, "before"), change.before);
     sc_json_double(sc_json_key(json, "after"), change.after);
-    sc_json_double(sc_json_key(json, "change"), sc_change_amount(change));
+    sc_json_double(sc_json_key(json, "change"), change.after - change.before);
     sc_json_double(sc_json_key(json, "margin"), change.margin);
     sc_json_bool(sc_json_key(json, "significant"), sc_change_direction(change) != 0);
     sc_json_double(sc_json_key(json, "moved"), change.moved);
+    sc_json_double(sc_json_key(json, "drift"), change.drift);
     sc_json_text(sc_json_key(json, "verdict"), sc_verdict_word(change.verdict));
     sc_json_close(json, '}');
 }

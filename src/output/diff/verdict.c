@@ -70,6 +70,9 @@ void sc_diff_add_limits(const sc_diff *diff, sc_buffer *out)
     else if (runs > 2 && runs < ENOUGH_RUNS)
         sc_buffer_add_text(out,
                            " So few runs leave wide intervals; five a side find smaller changes.");
+    if (diff->is_drift_taken_out)
+        sc_buffer_add_text(out, " The machine's speed varied between runs, so each change that was "
+                                "found is given at equal speed, as the other functions show it.");
     if (sc_cuts_are_unlike(diff->cut_off))
         add_unlike_cuts(diff, out);
 }
