@@ -4,9 +4,9 @@
 
 #include "analysis/diff/distributions.h"
 
-#define LEAST_PANEL_SHARE 0.1 // Of all the cost.
-#define LEAST_EXPLAINED 0.5   // Of a function's variance between runs.
-#define PANEL_RISK 0.01       // Of taking a panel to have changed itself.
+#define LEAST_PANEL_SHARE 0.05 // Of all the cost.
+#define LEAST_EXPLAINED 0.5    // Of a function's variance between runs.
+#define PANEL_RISK 0.01        // Of taking a panel to have changed itself.
 
 // One panel might really have got faster, so a finding must hold against each of two. Only the
 // largest functions are judged. Each has a column of costs, and the rest share one for each panel.
