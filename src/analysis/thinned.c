@@ -7,7 +7,8 @@
 #include "analysis/unfold.h"
 
 enum {
-    PILES = 2048,
+    MOST_PILES = 2048,
+    MOST_FRAMES = 512 * MOST_PILES, // Stacks deeper than recorders usually give get fewer piles.
     LEFT_OUT = SC_SAMPLE_OFF_CPU | SC_SAMPLE_SWITCH_IN | SC_SAMPLE_SWITCH_OUT | SC_SAMPLE_WAKER,
 };
 
@@ -25,6 +26,8 @@ typedef struct {
     SC_ARRAY(pile) piles;
     SC_ARRAY(kept_stack) kept; // By pile, and apart from them, as they are seldom touched.
     size_t dealt;
+    size_t next_pile;
+    size_t first_frames; // The depths of the stacks that began the piles, summed.
 } deck;
 
 typedef struct {
@@ -47,16 +50,26 @@ static SC_NO_INLINE void keep_stack(deck *own, size_t at, const sc_sample *sampl
     own->piles.items[at].next_draw = next < 0x1p63 ? (uint64_t)next + 1 : UINT64_MAX;
 }
 
+static void add_pile_or_go_round(thinning *work, deck *own, const sc_sample *sample)
+{
+    if (own->piles.count == MOST_PILES || own->first_frames >= MOST_FRAMES) {
+        own->next_pile = 0;
+        return;
+    }
+    if (!own->piles.count)
+        SC_PUSH(&work->events, sample->event);
+    SC_EXTEND(&own->piles, own->piles.count + 1);
+    own->first_frames += sample->depth;
+}
+
 static inline void deal(thinning *work, const sc_sample *sample)
 {
     SC_EXTEND(&work->decks, (size_t)sample->event + 1);
     deck *own = &work->decks.items[sample->event];
-    size_t at = own->dealt++ % PILES;
-    if (SC_UNLIKELY(at == own->piles.count)) {
-        SC_EXTEND(&own->piles, at + 1);
-        if (!at)
-            SC_PUSH(&work->events, sample->event);
-    }
+    if (SC_UNLIKELY(own->next_pile == own->piles.count))
+        add_pile_or_go_round(work, own, sample);
+    size_t at = own->next_pile++;
+    own->dealt++;
     pile *sum = &own->piles.items[at];
     double weight = (double)sample->weight;
     sc_tally_add(

@@ -5,7 +5,7 @@
 #include "analysis/profile.h"
 
 // As `sc_stream_run`. Also sums the samples on a CPU into a profile whose totals are exact, but in
-// which two thousand stacks of each event stand for all.
+// which at most two thousand stacks of each event stand for all.
 SC_MUST_USE sc_error *sc_thinned_run(const sc_session *session, sc_stream *stream,
                                      const sc_sample_consumer *consumer, sc_profile **out);
 

@@ -1,6 +1,7 @@
 """What `summary` makes of runtimes and apps, and the commands that it suggests."""
 
 import json
+import random
 import re
 import shlex
 from pathlib import Path
@@ -215,6 +216,18 @@ def test_script_weighs_cut_off_stacks_without_keeping_them(scorch, light, heavy,
     (told,) = {scorch("script", "--jobs", jobs, "-o", "out").err for jobs in (1, 3)}
     found = re.search(r"(\d+)% of the cost is in stacks cut off", told)
     assert int(found[1] if found else 0) == pytest.approx(share, abs=2)
+
+
+def test_script_weighs_very_deep_stacks_from_fewer_of_them(scorch):
+    recording = program(LinuxPerf())
+    dice = random.Random(1)
+    cut = set(dice.sample(range(1600), 400))
+    for n in range(1600):
+        recording.sample(("" if n in cut else "main;") + "work;" * 1000 + "draw", period=MS)
+    recording.write()
+    (told,) = {scorch("script", "--jobs", jobs, "-o", "out").err for jobs in (1, 3)}
+    found = re.search(r"(\d+)% of the cost is in stacks cut off", told)
+    assert int(found[1]) == pytest.approx(25, abs=3)
 
 
 def test_a_glance_at_many_stacks_comes_close(scorch):
