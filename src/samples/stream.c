@@ -27,7 +27,7 @@ struct sc_stream {
     bool is_at_fault;
     SC_ARRAY(sc_batch) batches;                  // By slot.
     SC_ARRAY(sc_stack_builder *) stack_builders; // By thread.
-    sc_address_book *book;
+    sc_address_book *book;                       // NULL for a lone worker.
     sc_preloads *preloads;
     bool has_company;
     SC_ARRAY(sc_event_sum) weights;
@@ -173,7 +173,6 @@ sc_error *sc_stream_open(sc_session *session, const char *path, sc_stream **out)
     sc_stream *stream = SC_NEW(sc_stream);
     stream->session = session;
     stream->path = main_file;
-    stream->book = sc_address_book_create();
     stream->preloads = sc_preloads_create();
     stream->source.fd = -1;
     stream->selection = (sc_selection){.session = session, .store = &stream->replay.tasks.store};
@@ -394,6 +393,8 @@ sc_error *sc_stream_run(sc_stream *stream, unsigned jobs, const sc_sample_consum
         sc_recording_scan_ahead(stream->replay.recording, jobs);
     SC_EXTEND(&stream->batches, sc_pipeline_slots(jobs));
     SC_EXTEND(&stream->stack_builders, jobs);
+    if (jobs > 1 && !stream->book)
+        stream->book = sc_address_book_create();
     sc_pipeline steps = {produce, process, commit, stream,
                          consumer && consumer->finish ? finish : NULL};
     sc_error *error = sc_pipeline_run(&steps, jobs);

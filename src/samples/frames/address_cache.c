@@ -101,7 +101,7 @@ const sc_binary *sc_address_cache_resolve(const sc_address_cache *cache, sc_new_
 static sc_location look_up_in_book(sc_address_cache *cache, sc_address_key key)
 {
     cache->notes.count = 0;
-    if (!sc_address_book_find(cache->book, key, &cache->notes))
+    if (!cache->book || !sc_address_book_find(cache->book, key, &cache->notes))
         return SC_NO_LOCATION;
     size_t start = sc_address_cache_begin(cache);
     sc_frame_maker_adopt(&cache->maker, sc_buffer_span(&cache->notes), &cache->lists);
@@ -113,10 +113,12 @@ static sc_location make_for_book(sc_address_cache *cache, sc_address_key key, co
 {
     size_t start = sc_address_cache_begin(cache);
     sc_frame_maker_add(&cache->maker, *frame, home, &cache->lists);
-    cache->notes.count = 0;
-    sc_frame_maker_describe(&cache->maker, cache->lists.items + start + 1,
-                            cache->lists.count - start - 1, &cache->notes);
-    sc_address_book_add(cache->book, key, sc_buffer_span(&cache->notes));
+    if (cache->book) {
+        cache->notes.count = 0;
+        sc_frame_maker_describe(&cache->maker, cache->lists.items + start + 1,
+                                cache->lists.count - start - 1, &cache->notes);
+        sc_address_book_add(cache->book, key, sc_buffer_span(&cache->notes));
+    }
     return sc_address_cache_end(cache, start);
 }
 

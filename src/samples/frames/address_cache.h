@@ -60,7 +60,7 @@ typedef struct {
     uint64_t salt; // So that no file can be made whose addresses all collide.
     // The second needs the mapping found first, and never goes stale. It is the book. Where frames
     // are no finer than functions, this worker's table of those spares it the book's locks.
-    sc_address_book *book;
+    sc_address_book *book; // NULL for a lone worker.
     sc_buffer notes;
     SC_ARRAY(sc_known_function) known; // Slots, in which the latest wins.
     size_t known_misses;

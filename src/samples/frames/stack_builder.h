@@ -9,7 +9,8 @@
 
 typedef struct sc_stack_builder sc_stack_builder;
 
-// `modules` is NULL for an input whose frames come named. The builders of one input share a book.
+// `modules` is NULL for an input whose frames come named. The builders of one input share a book;
+// a lone one needs none.
 SC_NEVER_NULL sc_stack_builder *sc_stack_builder_create(sc_session *session,
                                                         const sc_recording_info *info,
                                                         sc_modules *modules, sc_address_book *book);
