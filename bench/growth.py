@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 from typing import Callable, NamedTuple
 
-from tests.support import FileType, Simpleperf, Symbol
+from tests.support import Event, FileType, Simpleperf, Symbol
 from tests.support.simpleperf import PROT_JIT
 
 FUNCTIONS = [f"function_{number}" for number in range(50)]
@@ -12,6 +12,7 @@ MAPS_PER_PROCESS = 2000
 DEEP_SAMPLES = 2000
 DISTINCT_DEEP_STACKS = 20
 RECURSION_SAMPLES = 400
+RAW = 4  # The type of an event that is known by its number alone.
 
 
 def add_threads(recording: Simpleperf, count: int) -> None:
@@ -57,13 +58,25 @@ def add_recursion(recording: Simpleperf, depth: int) -> None:
         recording.sample([FUNCTIONS[0]] + [FUNCTIONS[1]] * level)
 
 
+def with_events(count: int) -> Simpleperf:
+    return Simpleperf(*(Event(f"raw-{number}", kind=(RAW, number)) for number in range(count)))
+
+
+def add_events(recording: Simpleperf, count: int) -> None:
+    """The events share their stacks, as pprof's format gives each stack a value for every event."""
+    for event in range(count):
+        for function in FUNCTIONS:
+            recording.sample([FUNCTIONS[0], function], event=event)
+
+
 class GrowthCase(NamedTuple):
     name: str
     size: int
     add: Callable[[Simpleperf, int], None]
+    start: Callable[[int], Simpleperf] = lambda _: Simpleperf()
 
     def write(self, size: int, target: Path) -> None:
-        recording = Simpleperf()
+        recording = self.start(size)
         recording.comm(100, "app")
         recording.library("/system/bin/app", FUNCTIONS)
         self.add(recording, size)
@@ -76,4 +89,5 @@ GROWTH_CASES = [
     GrowthCase("forks", 20_000, add_forks),
     GrowthCase("depth", 4_000, add_deep_stacks),
     GrowthCase("recursion", 4_000, add_recursion),
+    GrowthCase("events", 4_000, add_events, with_events),
 ]

@@ -334,6 +334,7 @@ TABLES = [
         + [
             growth_row("report -g --full-callgraph", f"{name}-400", f"{name}-4000")
             for name in ("depth", "recursion")
-        ],
+        ]
+        + [growth_row("export --format pprof", "events-400", "events-4000")],
     ),
 ]
