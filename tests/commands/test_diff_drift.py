@@ -35,6 +35,23 @@ def test_a_slowdown_is_judged_against_the_other_functions(scorch):
     assert {(row["verdict"], row["self"]["drift"]) for row in others} == {("noise", 0)}
 
 
+def test_a_restless_panel_need_only_confirm_it(scorch):
+    wobbles = {"before": [1.04, 0.96, 1, 1.04, 0.96], "after": [0.96, 1.04, 1, 0.96, 1.04]}
+
+    def status(slowdown):
+        for side, speeds in SPEEDS.items():
+            Path(side).mkdir(exist_ok=True)
+            for run, (speed, wobble) in enumerate(zip(speeds, wobbles[side])):
+                price = 3000 * (slowdown if side == "after" else 1)
+                costs = {"price": price, "checksum": 5500, "sort": 1500 * wobble}
+                lines = (f"main;{name} {round(cost * speed)}\n" for name, cost in costs.items())
+                Path(side, f"{run}.folded").write_text("".join(lines))
+        sides = [word for side in SPEEDS for word in (f"--{side}", *sorted(Path(side).iterdir()))]
+        return scorch("diff", *sides, "--fail-above", 1, status=None).status
+
+    assert (status(1), status(1.08)) == (PASSES, FAILS)
+
+
 @pytest.mark.parametrize(
     "factors",
     [{}, {"price": 0.9}, {"sort": 0.8}, {"price": 1.1, "parse": 0.85}],

@@ -7,8 +7,9 @@
 #define LEAST_PANEL_SHARE 0.05 // Of all the cost.
 #define LEAST_EXPLAINED 0.5    // Of a function's variance between runs.
 #define PANEL_RISK 0.01        // Of taking a panel to have changed itself.
+#define CONFIRMING_RISK 0.1    // Half of it lies on the side that matters.
 
-// One panel might really have got faster, so a finding must hold against each of two. Only the
+// One panel might really have got faster, so a second must confirm what it shows. Only the
 // largest functions are judged. Each has a column of costs, and the rest share one for each panel.
 enum { PANELS = 2, MOST_JUDGED = 32, COLUMNS = MOST_JUDGED + PANELS };
 
@@ -24,7 +25,7 @@ typedef bool column_set[COLUMNS];
 // A line through each side's runs, of one cost over another, with one slope for both sides.
 typedef struct {
     double drift;
-    double margin;
+    double error; // The standard error of the change that is left.
     bool holds;
 } fit;
 
@@ -80,6 +81,12 @@ static double cost_of(const uint64_t run[COLUMNS], const column_set panel)
     return cost;
 }
 
+// Two means and a slope are fitted.
+static uint32_t degrees_of(const cost_table *table)
+{
+    return table->runs[0] + table->runs[1] - 3;
+}
+
 // An analysis of covariance.
 static fit fit_to_panel(const cost_table *table, size_t judged, sc_change own,
                         const column_set panel)
@@ -101,7 +108,7 @@ static fit fit_to_panel(const cost_table *table, size_t judged, sc_change own,
         xy += x * y;
         yy += y * y;
     }
-    uint32_t degrees = (uint32_t)run_count - 3;
+    uint32_t degrees = degrees_of(table);
     double shift = means[1] - means[0];
     double of_means = 1.0 / table->runs[0] + 1.0 / table->runs[1];
     double panel_margin =
@@ -109,33 +116,34 @@ static fit fit_to_panel(const cost_table *table, size_t judged, sc_change own,
     if (xy <= 0 || xy * xy < LEAST_EXPLAINED * xx * yy || fabs(shift) > panel_margin)
         return (fit){0};
     double residual = fmax(yy - xy * xy / xx, 0) / degrees;
-    double error = sqrt(residual * (of_means + shift * shift / xx));
-    return (fit){xy / xx * shift,
-                 fmax(sc_student_critical_value(own.risk, degrees) * error, own.least_margin),
-                 true};
+    return (fit){xy / xx * shift, sqrt(residual * (of_means + shift * shift / xx)), true};
 }
 
-// Of the two fits, the one by which it stands out less. The measured change must point the same
-// way.
+static sc_change without_drift(const cost_table *table, sc_change own, fit found, double risk)
+{
+    own.drift = found.drift;
+    own.margin =
+        fmax(sc_student_critical_value(risk, degrees_of(table)) * found.error, own.least_margin);
+    return own;
+}
+
+// The closer fit decides, with half the risk, as it might have been either. Both must point the way
+// that the measured change does.
 static sc_change against_the_rest(const cost_table *table, size_t judged, sc_change own)
 {
     column_set panels[PANELS];
     if (own.risk <= 0 || !choose_panels(table, judged, panels))
         return own;
-    sc_change weakest = own;
-    double least_excess = INFINITY;
+    fit closest = {.error = INFINITY};
     for (size_t i = 0; i < PANELS; i++) {
         fit found = fit_to_panel(table, judged, own, panels[i]);
-        sc_change steady = own;
-        steady.drift = found.drift;
-        steady.margin = found.margin;
-        if (!found.holds || sc_change_direction(steady) * sc_change_amount(own) <= 0)
+        sc_change hint = without_drift(table, own, found, CONFIRMING_RISK);
+        if (!found.holds || sc_change_direction(hint) * sc_change_amount(own) <= 0)
             return own;
-        double excess = fabs(sc_change_amount(steady)) - steady.margin;
-        weakest = excess < least_excess ? steady : weakest;
-        least_excess = fmin(excess, least_excess);
+        closest = found.error < closest.error ? found : closest;
     }
-    return weakest;
+    sc_change steady = without_drift(table, own, closest, own.risk / PANELS);
+    return sc_change_direction(steady) ? steady : own;
 }
 
 size_t sc_drift_take_out(const sc_comparison *compared, const sc_counted_stacks *stacks,
