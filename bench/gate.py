@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 from typing import Callable
 
@@ -30,17 +31,20 @@ def build_rust(folder: Path, prices: int) -> list[str]:
     return [str(folder / "orders")]
 
 
-def build_java(folder: Path, prices: int) -> list[str]:
+def build_java(orders: int, checks: int, folder: Path, prices: int) -> list[str]:
+    """The less that warming up weighs, the more `checks` it takes to keep `price` at 30%."""
     source = (PROGRAMS / "Orders.java").read_text().replace("PRICES", str(prices))
     (folder / "Orders.java").write_text(source)
     subprocess.run(["javac", "Orders.java"], cwd=folder, check=True)
-    return ["java", *JVM.split(), *KEEP_APART.split(), "-cp", str(folder), "Orders"]
+    java = ["java", *JVM.split(), *KEEP_APART.split(), "-cp", str(folder)]
+    return [*java, "Orders", str(orders), str(checks)]
 
 
 BUILDS: dict[str, Callable[[Path, int], list[str]]] = {
     "c": build_c,
     "rust": build_rust,
-    "java": build_java,
+    "java-cold": partial(build_java, 3200, 40),
+    "java-warm": partial(build_java, 9600, 130),
 }
 
 

@@ -23,14 +23,15 @@ public class Orders {
     }
 
     public static void main(String[] arguments) {
+        int orders = Integer.parseInt(arguments[0]), checks = Integer.parseInt(arguments[1]);
         long sum = 1;
-        for (int order = 0; order < 3200; order++) {
+        for (int order = 0; order < orders; order++) {
             int[] items = new int[512 - order * 37 % 400];
             sum = parse(sum, items);
             Arrays.sort(items);
             for (int round = 0; round < PRICES; round++)
                 sum = price(sum, items);
-            for (int round = 0; round < 40; round++)
+            for (int round = 0; round < checks; round++)
                 sum = checksum(sum, items);
         }
         System.exit(sum == 0 ? 1 : 0);
