@@ -27,7 +27,13 @@ typedef struct {
     double drift;
     double error; // The standard error of the change that is left.
     bool holds;
+    bool is_close;
 } fit;
+
+typedef struct {
+    sc_change change;
+    unsigned panels; // Against which it is beyond the margin; 0 if nothing was found.
+} finding;
 
 static int compare_largest_first(const void *left, const void *right)
 {
@@ -113,10 +119,11 @@ static fit fit_to_panel(const cost_table *table, size_t judged, sc_change own,
     double of_means = 1.0 / table->runs[0] + 1.0 / table->runs[1];
     double panel_margin =
         sc_student_critical_value(PANEL_RISK, degrees + 1) * sqrt(xx / (degrees + 1) * of_means);
-    if (xy <= 0 || xy * xy < LEAST_EXPLAINED * xx * yy || fabs(shift) > panel_margin)
+    if (xx <= 0 || fabs(shift) > panel_margin)
         return (fit){0};
     double residual = fmax(yy - xy * xy / xx, 0) / degrees;
-    return (fit){xy / xx * shift, sqrt(residual * (of_means + shift * shift / xx)), true};
+    return (fit){xy / xx * shift, sqrt(residual * (of_means + shift * shift / xx)), true,
+                 xy > 0 && xy * xy >= LEAST_EXPLAINED * xx * yy};
 }
 
 static sc_change without_drift(const cost_table *table, sc_change own, fit found, double risk)
@@ -127,23 +134,24 @@ static sc_change without_drift(const cost_table *table, sc_change own, fit found
     return own;
 }
 
-// The closer fit decides, with half the risk, as it might have been either. Both must point the way
-// that the measured change does.
-static sc_change against_the_rest(const cost_table *table, size_t judged, sc_change own)
+// The closer fit decides. Both must point the way that the measured change does.
+static finding against_the_rest(const cost_table *table, size_t judged, sc_change own)
 {
     column_set panels[PANELS];
     if (own.risk <= 0 || !choose_panels(table, judged, panels))
-        return own;
+        return (finding){0};
     fit closest = {.error = INFINITY};
+    unsigned agreeing = 0;
     for (size_t i = 0; i < PANELS; i++) {
         fit found = fit_to_panel(table, judged, own, panels[i]);
         sc_change hint = without_drift(table, own, found, CONFIRMING_RISK);
         if (!found.holds || sc_change_direction(hint) * sc_change_amount(own) <= 0)
-            return own;
+            return (finding){0};
+        agreeing += sc_change_direction(without_drift(table, own, found, own.risk)) != 0;
         closest = found.error < closest.error ? found : closest;
     }
-    sc_change steady = without_drift(table, own, closest, own.risk / PANELS);
-    return sc_change_direction(steady) ? steady : own;
+    sc_change steady = without_drift(table, own, closest, own.risk);
+    return (finding){steady, closest.is_close && sc_change_direction(steady) ? agreeing : 0};
 }
 
 size_t sc_drift_take_out(const sc_comparison *compared, const sc_counted_stacks *stacks,
@@ -157,19 +165,25 @@ size_t sc_drift_take_out(const sc_comparison *compared, const sc_counted_stacks 
     SC_SORT(&rows, compare_largest_first);
     cost_table table = {{shapes[0].runs, shapes[1].runs}};
     fill_table(&table, compared, rows.items, stacks);
-    sc_change steady[MOST_JUDGED];
+    finding findings[MOST_JUDGED];
     size_t judged_count = SC_MIN(rows.count, (size_t)MOST_JUDGED);
+    unsigned firmest = 1;
+    for (size_t i = 0; i < judged_count; i++) {
+        findings[i] = against_the_rest(&table, i, rows.items[i]->self);
+        firmest = SC_MAX(firmest, findings[i].panels);
+    }
+    // A real change shifts the panels that it is in, so less firm findings may be its echo.
     size_t rises = 0;
     size_t falls = 0;
     for (size_t i = 0; i < judged_count; i++) {
-        steady[i] = against_the_rest(&table, i, rows.items[i]->self);
-        rises += sc_change_direction(steady[i]) > 0;
-        falls += sc_change_direction(steady[i]) < 0;
+        rises += findings[i].panels == firmest && sc_change_amount(findings[i].change) > 0;
+        falls += findings[i].panels == firmest && sc_change_amount(findings[i].change) < 0;
     }
     // Cost that one lost and another gained may only have moved, which this test cannot tell.
     size_t found = rises && falls ? 0 : rises + falls;
     for (size_t i = 0; found && i < judged_count; i++)
-        rows.items[i]->self = steady[i];
+        if (findings[i].panels == firmest)
+            rows.items[i]->self = findings[i].change;
     free(table.costs);
     SC_ARRAY_DEINIT(&rows);
     return found;
