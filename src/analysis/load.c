@@ -1,6 +1,7 @@
 #include "analysis/load.h"
 
 #include "analysis/profile_builder.h"
+#include "analysis/profile_summing.h"
 #include "analysis/unfold.h"
 #include "base/workers.h"
 #include "samples/inputs.h"

@@ -4,6 +4,7 @@
 
 #include "analysis/model/tally.h"
 #include "analysis/profile_builder.h"
+#include "analysis/profile_summing.h"
 #include "analysis/unfold.h"
 
 enum {
