@@ -7,19 +7,24 @@ import pytest
 
 PASSES, FAILS = 0, 3
 COSTS = {"price": 3000, "checksum": 3000, "sort": 2000, "parse": 2000}
+LOPSIDED = {"price": 3000, "checksum": 5500, "sort": 1500}
 SPEEDS = {"before": [1.0, 1.2, 0.9, 1.1, 0.8], "after": [1.15, 0.85, 1.05, 0.95, 1.25]}
 
 
-def runs(factors, count=5):
-    """The words that compare two builds; `factors` has the functions that the later one changed."""
+def runs(factors, count=5, costs=COSTS, wobbles=None):
+    """The words that compare two builds; `factors` has the functions that the later one changed.
+
+    `wobbles` has the factors of `sort`, by side and run.
+    """
     words = []
     for side, speeds in SPEEDS.items():
         words.append(f"--{side}")
         for run, speed in enumerate(speeds[:count]):
             changed = factors if side == "after" else {}
-            costs = {name: round(COSTS[name] * speed * changed.get(name, 1)) for name in COSTS}
+            changed = changed | ({"sort": wobbles[side][run]} if wobbles else {})
+            own = {name: round(costs[name] * speed * changed.get(name, 1)) for name in costs}
             words.append(f"{side}{run}")
-            Path(words[-1]).write_text("".join(f"main;{name} {costs[name]}\n" for name in costs))
+            Path(words[-1]).write_text("".join(f"main;{name} {own[name]}\n" for name in own))
     return words
 
 
@@ -35,21 +40,21 @@ def test_a_slowdown_is_judged_against_the_other_functions(scorch):
     assert {(row["verdict"], row["self"]["drift"]) for row in others} == {("noise", 0)}
 
 
-def test_a_restless_panel_need_only_confirm_it(scorch):
+@pytest.mark.parametrize("slowdown, status", [(1, PASSES), (1.08, FAILS)])
+def test_a_restless_panel_need_only_confirm_it(scorch, slowdown, status):
     wobbles = {"before": [1.04, 0.96, 1, 1.04, 0.96], "after": [0.96, 1.04, 1, 0.96, 1.04]}
+    words = runs({"price": slowdown}, costs=LOPSIDED, wobbles=wobbles)
+    assert scorch("diff", *words, "--fail-above", 1, status=None).status == status
 
-    def status(slowdown):
-        for side, speeds in SPEEDS.items():
-            Path(side).mkdir(exist_ok=True)
-            for run, (speed, wobble) in enumerate(zip(speeds, wobbles[side])):
-                price = 3000 * (slowdown if side == "after" else 1)
-                costs = {"price": price, "checksum": 5500, "sort": 1500 * wobble}
-                lines = (f"main;{name} {round(cost * speed)}\n" for name, cost in costs.items())
-                Path(side, f"{run}.folded").write_text("".join(lines))
-        sides = [word for side in SPEEDS for word in (f"--{side}", *sorted(Path(side).iterdir()))]
-        return scorch("diff", *sides, "--fail-above", 1, status=None).status
 
-    assert (status(1), status(1.08)) == (PASSES, FAILS)
+def test_the_echo_of_a_slowdown_does_not_cancel_it(scorch):
+    # On a machine that is 7% faster, `checksum` seems to fall: against `sort`, only just.
+    wobbles = {"before": [1.02, 0.98, 1, 1.02, 0.98], "after": [0.94, 0.98, 0.96, 0.94, 0.98]}
+    words = runs({"price": 1.04, "checksum": 0.93}, costs=LOPSIDED, wobbles=wobbles)
+    rows = json.loads(scorch("diff", *words, "--json").out)["functions"]
+    assert {row["name"]: row["verdict"] for row in rows if row["verdict"] != "noise"} == {
+        "price": "slower"
+    }
 
 
 @pytest.mark.parametrize(

@@ -207,15 +207,19 @@ def test_both_caveats_share_a_line_for_each_side_of_a_diff(scorch):
     assert "A few samples" in scorch(*command_in({"fix": after})[1:]).out
 
 
+def cut_off_share_in_script(scorch):
+    (told,) = {scorch("script", "--jobs", jobs, "-o", "out").err for jobs in (1, 3)}
+    found = re.search(r"(\d+)% of the cost is in stacks cut off", told)
+    return int(found[1]) if found else 0
+
+
 @pytest.mark.parametrize("light, heavy, share", [(MS, MS, 25), (MS, 3 * MS, 50), (9 * MS, MS, 0)])
 def test_script_weighs_cut_off_stacks_without_keeping_them(scorch, light, heavy, share):
     recording = program(LinuxPerf())
     for n in range(20_000):
         recording.sample("main;work;draw" if n % 4 else "work", period=light if n % 4 else heavy)
     recording.write()
-    (told,) = {scorch("script", "--jobs", jobs, "-o", "out").err for jobs in (1, 3)}
-    found = re.search(r"(\d+)% of the cost is in stacks cut off", told)
-    assert int(found[1] if found else 0) == pytest.approx(share, abs=2)
+    assert cut_off_share_in_script(scorch) == pytest.approx(share, abs=2)
 
 
 def test_script_weighs_very_deep_stacks_from_fewer_of_them(scorch):
@@ -225,9 +229,7 @@ def test_script_weighs_very_deep_stacks_from_fewer_of_them(scorch):
     for n in range(1600):
         recording.sample(("" if n in cut else "main;") + "work;" * 1000 + "draw", period=MS)
     recording.write()
-    (told,) = {scorch("script", "--jobs", jobs, "-o", "out").err for jobs in (1, 3)}
-    found = re.search(r"(\d+)% of the cost is in stacks cut off", told)
-    assert int(found[1]) == pytest.approx(25, abs=3)
+    assert cut_off_share_in_script(scorch) == pytest.approx(25, abs=3)
 
 
 def test_a_glance_at_many_stacks_comes_close(scorch):
