@@ -4,6 +4,7 @@
 #include "collect/android_run.h"
 #include "collect/app.h"
 #include "collect/simpleperf.h"
+#include "recording/excerpt.h"
 
 // simpleperf sets these for itself, and leaves them set.
 static const char *const recorder_properties[] = {
@@ -19,7 +20,8 @@ typedef struct {
     sc_simpleperf simpleperf;
     const char *package; // The target, if it is an installed app.
     uint64_t version_code;
-    sc_words pids; // Of the process that is named as the target, if it runs.
+    sc_words pids;          // Of the process that is named as the target, if it runs.
+    sc_buffer wanted_names; // An expression for the processes to keep of a whole system's.
     sc_android_run run;
 } plan;
 
@@ -129,23 +131,34 @@ static bool can_start_first(const plan *p)
 {
     const sc_collect_request *request = p->device->request;
     return request->target.process_name && !p->pids.list.count && !request->sampling.off_cpu &&
-           p->simpleperf.release >= SC_ANDROID_12 && sc_adb_has_root(&p->device->adb);
+           sc_adb_has_root(&p->device->adb);
 }
 
-// simpleperf knows a process by its program's name, or once it has gone by the kernel's cut one.
+static bool filters_by_name(const plan *p)
+{
+    return p->simpleperf.release >= SC_ANDROID_12;
+}
+
+// simpleperf knows a process by its program's name, from Android 10 to 13 with the folder; before
+// that, or once it has gone, by the kernel's cut one, which for Java is the name's end.
 static void add_followed(plan *p)
 {
     enum { KERNEL_NAME_SIZE = 15 };
     p->run.followed = p->device->request->target.process_name;
     sc_span name = sc_span_base_name(sc_span_of(p->run.followed));
-    sc_buffer pattern = {0};
-    sc_regex_add_whole(&pattern, name);
+    sc_buffer *pattern = &p->wanted_names;
+    sc_buffer_add_text(pattern, "(^|/)");
+    sc_regex_add_literal(pattern, name);
+    sc_buffer_add_char(pattern, '$');
     if (name.size > KERNEL_NAME_SIZE) {
-        sc_buffer_add_char(&pattern, '|');
-        sc_regex_add_whole(&pattern, sc_span_head(name, KERNEL_NAME_SIZE));
+        sc_buffer_add_char(pattern, '|');
+        sc_regex_add_whole(pattern, sc_span_head(name, KERNEL_NAME_SIZE));
+        sc_buffer_add_char(pattern, '|');
+        sc_regex_add_whole(pattern, sc_span_skip(name, name.size - KERNEL_NAME_SIZE));
     }
-    sc_words_add(&p->run.line, SC_ARGV("-a", "--include-process-name", sc_buffer_text(&pattern)));
-    sc_buffer_deinit(&pattern);
+    sc_words_add(&p->run.line, SC_ARGV("-a"));
+    if (filters_by_name(p))
+        sc_words_add(&p->run.line, SC_ARGV("--include-process-name", sc_buffer_text(pattern)));
 }
 
 static sc_error *add_target(plan *p)
@@ -205,13 +218,31 @@ static sc_error *pull(sc_device *device, const char *recording, const char *path
                         recording);
 }
 
+// A recording that cannot be cut down is still worth having.
+static void drop_other_processes(plan *p, const char *path)
+{
+    sc_error *error = sc_excerpt_keep_processes(path, sc_buffer_text(&p->wanted_names));
+    if (error)
+        sc_log_message(
+            p->device->request->log, SC_LOG_WARNING,
+            "cannot pick out %s (%s), so the recording keeps the samples of all processes; "
+            "list them with `scorch report --sort comm,pid`",
+            p->run.followed, error->message);
+    sc_error_destroy(error);
+}
+
 sc_error *sc_android_record(sc_device *device, const sc_libraries *libraries, const char *path)
 {
     plan p = {device, .run.recording = sc_device_path(device, "perf.data")};
     sc_error *error = prepare(&p, libraries);
     if (!error)
         error = sc_android_run_recorder(device, &p.run);
+    if (!error)
+        error = pull(device, p.run.recording, path);
+    if (!error && p.run.followed && !filters_by_name(&p))
+        drop_other_processes(&p, path);
     sc_words_deinit(&p.run.line);
     sc_words_deinit(&p.pids);
-    return error ? error : pull(device, p.run.recording, path);
+    sc_buffer_deinit(&p.wanted_names);
+    return error;
 }

@@ -112,7 +112,9 @@ static sc_error *watch(sc_device *device, const sc_android_run *run, sc_subproce
     const sc_collect_request *request = device->request;
     SC_TRY(sc_app_launch(device));
     if (run->holds_awaited)
-        sc_log_message(request->log, SC_LOG_NOTE, "waiting for %s to start; Ctrl-C gives up",
+        sc_log_message(request->log, SC_LOG_NOTE,
+                       "waiting for %s to start; Ctrl-C gives up. Its first moments are recorded "
+                       "only with root and no --off-cpu, or with -cmd",
                        run->awaited);
     char *sign = await_line(recorder, request->interrupted);
     if (!sign)

@@ -9,22 +9,28 @@
 enum { EXTENT_SIZE = 16, MOST_SECTION_BYTES = 512 << 20 };
 
 typedef struct {
-    uint64_t offset;
-    uint64_t size;
-} extent;
-
-typedef struct {
     uint64_t attr_entry_size;
-    extent attrs;
-    extent data;
+    sc_extent attrs;
+    sc_extent data;
     uint8_t features[SC_FEATURE_COUNT / 8];
 } file_header;
 
-static extent read_extent(sc_cursor *cursor)
+static sc_extent read_extent(sc_cursor *cursor)
 {
-    extent result = {.offset = sc_cursor_u64(cursor)};
+    sc_extent result = {.offset = sc_cursor_u64(cursor)};
     result.size = sc_cursor_u64(cursor);
     return result;
+}
+
+static file_header decode_header(sc_span bytes)
+{
+    sc_cursor cursor = sc_cursor_of(sc_span_skip(bytes, SC_PIPE_HEADER_SIZE));
+    file_header header = {.attr_entry_size = sc_cursor_u64(&cursor)};
+    header.attrs = read_extent(&cursor);
+    header.data = read_extent(&cursor);
+    sc_cursor_skip(&cursor, EXTENT_SIZE);
+    memcpy(header.features, cursor.at, sizeof header.features);
+    return header;
 }
 
 static bool has_feature(const file_header *header, unsigned number)
@@ -40,13 +46,13 @@ static unsigned count_features(const file_header *header)
     return count;
 }
 
-static bool is_inside(const sc_source *source, extent part)
+static bool is_inside(const sc_source *source, sc_extent part)
 {
     return part.offset <= source->size && part.size <= source->size - part.offset;
 }
 
 // As much of `part` as the file holds, in the catalog's memory.
-static sc_error *copy_extent(sc_source *source, sc_catalog *catalog, extent part, sc_span *out)
+static sc_error *copy_extent(sc_source *source, sc_catalog *catalog, sc_extent part, sc_span *out)
 {
     sc_span bytes;
     SC_TRY(sc_source_view(source, part.offset, part.size, &bytes));
@@ -67,7 +73,7 @@ static sc_error *read_attrs(sc_source *source, sc_catalog *catalog, const file_h
     uint64_t id_bytes_left = SC_MIN(source->size, MOST_SECTION_BYTES); // Entries could share ids.
     for (sc_cursor cursor = sc_cursor_of(table); cursor.left >= entry_size;) {
         sc_span attr = sc_cursor_bytes(&cursor, entry_size - EXTENT_SIZE);
-        extent id_list = read_extent(&cursor);
+        sc_extent id_list = read_extent(&cursor);
         if ((id_list.size && !is_inside(source, id_list)) || id_list.size > id_bytes_left)
             return sc_error_create(SC_ERROR_CORRUPT, "an event's ids lie outside the file");
         id_bytes_left -= id_list.size;
@@ -87,7 +93,7 @@ static bool is_cut_in_features(const sc_source *source, sc_cursor table, unsigne
     unsigned outside = 0;
     bool reaches_end = false;
     while (table.left) {
-        extent section = read_extent(&table);
+        sc_extent section = read_extent(&table);
         if (!is_inside(source, section))
             outside++;
         else if (section.size && section.offset + section.size == source->size)
@@ -96,7 +102,7 @@ static bool is_cut_in_features(const sc_source *source, sc_cursor table, unsigne
     return outside > 1 || (outside && !reaches_end);
 }
 
-static bool is_unused_and_large(unsigned number, extent section)
+static bool is_unused_and_large(unsigned number, sc_extent section)
 {
     enum { DEBUG_UNWIND_FILES = 131, ETM_BRANCH_LIST = 133 };
     return (number == DEBUG_UNWIND_FILES || number == ETM_BRANCH_LIST) && section.size > (1 << 20);
@@ -106,7 +112,7 @@ static sc_error *read_features(sc_source *source, sc_catalog *catalog, const fil
                                const sc_log *log, sc_container *container)
 {
     unsigned count = count_features(header);
-    extent table_extent = {container->data_end, (uint64_t)count * EXTENT_SIZE};
+    sc_extent table_extent = {container->data_end, (uint64_t)count * EXTENT_SIZE};
     sc_span table_bytes;
     SC_TRY(copy_extent(source, catalog, table_extent, &table_bytes));
     sc_cursor table = sc_cursor_of(table_bytes);
@@ -118,7 +124,7 @@ static sc_error *read_features(sc_source *source, sc_catalog *catalog, const fil
     for (unsigned number = 0; number < SC_FEATURE_COUNT; number++) {
         if (!has_feature(header, number))
             continue;
-        extent section = read_extent(&table);
+        sc_extent section = read_extent(&table);
         bool is_sound =
             !table.overran && is_inside(source, section) &&
             (!section.size || section.offset >= table_extent.offset + table_extent.size);
@@ -205,12 +211,7 @@ static sc_error *read_file(sc_source *source, sc_catalog *catalog, const sc_log 
     if (!bytes.data[0])
         return read_unwritten_header(source, catalog, container);
 
-    sc_cursor cursor = sc_cursor_of(sc_span_skip(bytes, SC_PIPE_HEADER_SIZE));
-    file_header header = {.attr_entry_size = sc_cursor_u64(&cursor)};
-    header.attrs = read_extent(&cursor);
-    header.data = read_extent(&cursor);
-    sc_cursor_skip(&cursor, EXTENT_SIZE);
-    memcpy(header.features, cursor.at, sizeof header.features);
+    file_header header = decode_header(bytes);
     return read_finished_header(source, catalog, &header, log, container);
 }
 
@@ -234,4 +235,55 @@ sc_error *sc_container_read(sc_source *source, sc_catalog *catalog, const sc_log
     }
     *out = container;
     return NULL;
+}
+
+static sc_error *copy_between(sc_source *source, uint64_t start, uint64_t end, sc_writer *out)
+{
+    enum { PIECE_SIZE = 1 << 20 };
+    for (; start < end; start += PIECE_SIZE) {
+        sc_span piece;
+        SC_TRY(sc_source_view(source, start, SC_MIN(end - start, PIECE_SIZE), &piece));
+        sc_buffer_add(&out->buffer, piece);
+        sc_writer_drain(out);
+    }
+    return NULL;
+}
+
+// Copies up to the 64-bit number at `offset`, and then that less `amount`. Moves `*at` past it.
+static sc_error *copy_lowering(sc_source *source, uint64_t *at, uint64_t offset, uint64_t amount,
+                               sc_writer *out)
+{
+    SC_TRY(copy_between(source, *at, offset, out));
+    sc_span bytes;
+    SC_TRY(sc_source_view(source, offset, sizeof amount, &bytes));
+    sc_cursor cursor = sc_cursor_of(bytes);
+    uint64_t lowered = sc_cursor_u64(&cursor) - amount;
+    sc_buffer_add_bytes(&out->buffer, &lowered, sizeof lowered);
+    *at = offset + sizeof lowered;
+    return NULL;
+}
+
+sc_error *sc_container_copy_without(sc_source *source, const sc_extent_list *records,
+                                    sc_writer *out)
+{
+    enum { DATA_SIZE_OFFSET = 48 };
+    sc_span bytes;
+    SC_TRY(sc_source_view(source, 0, SC_FILE_HEADER_SIZE, &bytes));
+    file_header header = decode_header(bytes);
+    if (header.attrs.offset > header.data.offset)
+        return sc_error_create(SC_ERROR_UNSUPPORTED, "its events are listed after its records");
+    uint64_t removed = 0;
+    for (size_t i = 0; i < records->count; i++)
+        removed += records->items[i].size;
+
+    uint64_t at = 0;
+    SC_TRY(copy_lowering(source, &at, DATA_SIZE_OFFSET, removed, out));
+    for (size_t i = 0; i < records->count; i++) {
+        SC_TRY(copy_between(source, at, records->items[i].offset, out));
+        at = records->items[i].offset + records->items[i].size;
+    }
+    uint64_t table = header.data.offset + header.data.size;
+    for (uint64_t i = 0; i < count_features(&header); i++)
+        SC_TRY(copy_lowering(source, &at, table + i * EXTENT_SIZE, removed, out));
+    return copy_between(source, at, source->size, out);
 }

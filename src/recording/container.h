@@ -3,8 +3,15 @@
 #define SC_RECORDING_CONTAINER_H
 
 #include "base/log.h"
+#include "base/writer.h"
 #include "recording/catalog.h"
 #include "recording/source.h"
+
+typedef struct {
+    uint64_t offset;
+    uint64_t size;
+} sc_extent;
+typedef SC_ARRAY(sc_extent) sc_extent_list;
 
 typedef struct {
     uint64_t data_offset;
@@ -19,5 +26,9 @@ typedef struct {
 // Fills the catalog, and finds the data. Spools a pipe unless it is in perf's pipe format.
 SC_MUST_USE sc_error *sc_container_read(sc_source *source, sc_catalog *catalog, const sc_log *log,
                                         sc_container *out);
+
+// Writes a file that was read without a fault, less these records, which are in file order.
+SC_MUST_USE sc_error *sc_container_copy_without(sc_source *source, const sc_extent_list *records,
+                                                sc_writer *out);
 
 #endif

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import wait_until
+from support import Simpleperf, wait_until
 from support.device import APP
 from support.device_fixtures import (
     APP_TARGET,
@@ -153,16 +153,71 @@ def test_the_recorder_is_ready_before_a_program_starts(scorch, device, ending):
     assert process.returncode == 0 and os.listdir() == ["perf.data"] and device.state() == before
     *options, pattern = device.recorder_line()[4:]
     assert options[-2:] == ["-a", "--include-process-name"] and "--duration" not in options
-    others = ["android", name + "x", name.replace(".", "_")]
-    assert [n for n in [name, name[:15], *others] if re.search(pattern, n)] == [name, name[:15]]
+    spellings = [name, name[:15], name[-15:], f"/vendor/bin/hw/{name}"]
+    others = ["android", name + "x", "x" + name, name.replace(".", "_"), f"/{name}/tool"]
+    assert [n for n in spellings + others if re.search(pattern, n)] == spellings
 
 
-def test_an_older_device_holds_a_program_until_the_recorder_is_ready(scorch, device):
-    device.put("properties/ro.build.version.release", "11\n")
+def record_a_start(scorch, device, release, recording):
+    device.put("properties/ro.build.version.release", f"{release}\n")
     device.put("su", "magisk")
-    command = [scorch.path, "record", "-nb", "-np", "later"]
+    device.put("recording", recording)
+    command = [scorch.path, "record", "-nb", "-np", "later", "-t", "0.1"]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
         assert b"waiting for later" in process.stderr.readline()
+        assert device.get("signals") == "ready"
+        device.put("processes/later", "70\n")
+        told = process.stderr.read().decode()
+    assert process.returncode == 0 and os.listdir() == ["perf.data"]
+    assert device.recorder_line()[-1] == "-a"
+    return told
+
+
+def busy_system(with_others):
+    recording = Simpleperf()
+
+    def sample(pid, is_wanted):
+        recording.sample("main;work", pid=pid)
+        if not is_wanted and not with_others:
+            recording.records.pop()
+
+    recording.comm(1, "init")
+    recording.library("/lib/a.so", ["main", "work"])
+    recording.comm(1, "later", tid=2)
+    sample(1, False)
+    recording.fork(1, 70)
+    sample(70, False)
+    recording.comm(70, "/system/bin/later", exec=True)
+    recording.fork(70, 70, tid=71)
+    recording.fork(70, 72)
+    recording.comm(72, "helper", exec=True)
+    for pid in 70, 1, 1, 72, 70:
+        sample(pid, pid != 1)
+    recording.exit(72)
+    recording.fork(1, 72)
+    sample(72, False)
+    return recording.to_bytes()
+
+
+@pytest.mark.parametrize("release", ["7.1.2", "8.0.0", "9", "11"])
+def test_an_older_recorder_starts_first_too_and_other_programs_are_cut_out(scorch, device, release):
+    assert "warning" not in record_a_start(scorch, device, release, busy_system(with_others=True))
+    assert Path("perf.data").read_bytes() == busy_system(with_others=False)
+
+
+@pytest.mark.parametrize("cause", ["not a whole recording", "no sampled process has that name"])
+def test_a_recording_that_cannot_be_cut_down_is_kept(scorch, device, cause):
+    whole = busy_system(with_others=True)
+    recording = whole[:-40] if "whole" in cause else whole.replace(b"later", b"other")
+    assert cause in record_a_start(scorch, device, "11", recording)
+    assert Path("perf.data").read_bytes() == recording
+
+
+def test_without_root_a_program_is_held_until_the_recorder_is_ready(scorch, device):
+    device.put("own_pids", "70\n71\n")
+    command = [scorch.path, "record", "-nb", "-np", "later"]
+    with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
+        assert b"first moments are recorded only with root" in process.stderr.readline()
         device.put("starting", "70 71\n").rename(device.folder / "processes/later")
         process.stderr.read()
     assert process.returncode == 0 and device.recorder_options() == f"{DEFAULTS} -p 70,71"
