@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from support import Simpleperf
 
 PASSES, FAILS = 0, 3
 COSTS = {"price": 3000, "checksum": 3000, "sort": 2000, "parse": 2000}
@@ -55,6 +56,27 @@ def test_the_echo_of_a_slowdown_does_not_cancel_it(scorch):
     assert {row["name"]: row["verdict"] for row in rows if row["verdict"] != "noise"} == {
         "price": "slower"
     }
+
+
+@pytest.mark.parametrize("slowdown, status", [(1, PASSES), (1.06, FAILS)])
+def test_a_restless_compiler_does_not_hide_it(scorch, slowdown, status):
+    """As in a JVM: compiling costs what it likes, and inlining moves cost between two methods."""
+    compiling, inlined = [3000, 500, 2800, 900, 1900], [200, 0, 100, 300, 150]
+    words = []
+    for side, speeds in SPEEDS.items():
+        words.append(f"--{side}")
+        for run, speed in enumerate(speeds):
+            recording = Simpleperf()
+            recording.comm(1, "java")
+            recording.library("/app.so", list(COSTS))
+            recording.library("/libjvm.so", ["compile"])
+            costs = COSTS | {"sort": 2000 - inlined[run], "parse": 2000 + inlined[run]}
+            costs["price"] *= slowdown if side == "after" else 1
+            for name, cost in (costs | {"compile": compiling[run] / speed}).items():
+                for _ in range(round(cost * speed / 5)):
+                    recording.sample(name, period=1000)
+            words.append(recording.write(f"{side}{run}.data"))
+    assert scorch("diff", *words, "--fail-above", 1, status=None).status == status
 
 
 @pytest.mark.parametrize(
