@@ -1,17 +1,25 @@
 #include "base/base64.h"
 
-void sc_base64_add(sc_buffer *out, sc_span bytes)
+static inline void encode_group(const uint8_t bytes[3], char out[4])
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t group = (uint32_t)bytes[0] << 16 | (uint32_t)bytes[1] << 8 | bytes[2];
+    out[0] = digits[group >> 18];
+    out[1] = digits[group >> 12 & 63];
+    out[2] = digits[group >> 6 & 63];
+    out[3] = digits[group & 63];
+}
+
+void sc_base64_add(sc_buffer *out, sc_span bytes)
+{
     SC_RESERVE(out, bytes.size / 3 * 4 + 4);
     char *at = out->items + out->count;
-    for (size_t i = 0; i < bytes.size; i += 3) {
-        size_t size = SC_MIN(bytes.size - i, 3);
-        uint32_t group = 0;
-        for (size_t byte = 0; byte < 3; byte++)
-            group = group << 8 | (byte < size ? (uint8_t)bytes.data[i + byte] : 0U);
-        for (size_t digit = 0; digit < 4; digit++)
-            *at++ = (char)(digit <= size ? digits[group >> (18 - 6 * digit) & 63] : '=');
-    }
-    out->count = (size_t)(at - out->items);
+    out->count += (bytes.size + 2) / 3 * 4;
+    for (; bytes.size >= 3; bytes = sc_span_skip(bytes, 3), at += 4)
+        encode_group((const uint8_t *)bytes.data, at);
+    if (!bytes.size)
+        return;
+    uint8_t last[3] = {0};
+    encode_group(memcpy(last, bytes.data, bytes.size), at);
+    memset(at + 1 + bytes.size, '=', 3 - bytes.size);
 }

@@ -76,14 +76,6 @@ void sc_buffer_add_hex(sc_buffer *buffer, uint64_t value)
         digits[size] = "0123456789abcdef"[value & 15];
 }
 
-void sc_buffer_add_uleb(sc_buffer *buffer, uint64_t value)
-{
-    SC_RESERVE(buffer, 10);
-    for (; value >= 0x80; value >>= 7)
-        buffer->items[buffer->count++] = (char)(value | 0x80);
-    buffer->items[buffer->count++] = (char)value;
-}
-
 void sc_buffer_printf(sc_buffer *buffer, const char *format, ...)
 {
     for (size_t room = 128;;) {

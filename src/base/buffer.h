@@ -31,6 +31,17 @@ static inline void sc_buffer_add_char(sc_buffer *buffer, char c)
     SC_PUSH(buffer, c);
 }
 
+// Unsigned LEB128, which is also protobuf's varint.
+static inline void sc_buffer_add_uleb(sc_buffer *buffer, uint64_t value)
+{
+    SC_RESERVE(buffer, 10);
+    char *at = buffer->items + buffer->count;
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (char)(value | 0x80);
+    *at++ = (char)value;
+    buffer->count = (size_t)(at - buffer->items);
+}
+
 // Valid until the buffer next changes.
 static inline sc_span sc_buffer_span(const sc_buffer *buffer)
 {
@@ -44,8 +55,6 @@ void sc_buffer_add_signed(sc_buffer *buffer, int64_t value);
 void sc_buffer_add_padded(sc_buffer *buffer, uint64_t value, size_t width);
 // Lower case, without 0x.
 void sc_buffer_add_hex(sc_buffer *buffer, uint64_t value);
-// Unsigned LEB128, which is also protobuf's varint.
-void sc_buffer_add_uleb(sc_buffer *buffer, uint64_t value);
 SC_PRINTF(2, 3) void sc_buffer_printf(sc_buffer *buffer, const char *format, ...);
 
 // The contents followed by a NUL that is not counted. Valid until the buffer next changes.

@@ -83,10 +83,10 @@ sc_span sc_span_until_nul(sc_span span)
 
 sc_span sc_span_base_name(sc_span path)
 {
-    size_t start = path.size;
-    while (start && path.data[start - 1] != '/' && path.data[start - 1] != '\\')
-        start--;
-    return sc_span_skip(path, start);
+    sc_span folder;
+    sc_span_split_last(path, '/', &folder, &path);
+    sc_span_split_last(path, '\\', &folder, &path);
+    return path;
 }
 
 // Without a branch between digits and letters, which could not be predicted. 16 or more if neither.

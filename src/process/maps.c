@@ -140,12 +140,12 @@ static bool ends_epoch(const sc_mapping *hidden, const sc_mapping *added)
 }
 
 // Every forked process could hide the same many pieces, so past a few the answer is just yes.
-static bool may_end_epoch(const sc_maps *maps, sc_map_piece wanted)
+static bool may_end_epoch(const sc_maps *maps, const sc_map_piece *first, sc_map_piece wanted)
 {
     enum { MOST_EXAMINED = 64 };
     unsigned examined = 0;
-    for (const sc_map_piece *piece = first_ending_after(maps->root, wanted.start);
-         piece && piece->start < wanted.end; piece = first_ending_after(maps->root, piece->end))
+    for (const sc_map_piece *piece = first; piece && piece->start < wanted.end;
+         piece = first_ending_after(maps->root, piece->end))
         if (ends_epoch(piece->mapping, wanted.mapping) || ++examined > MOST_EXAMINED)
             return true;
     return false;
@@ -156,23 +156,27 @@ static void replace(sc_map_store *store, sc_maps *maps, sc_map_piece wanted)
 {
     if (wanted.start >= wanted.end)
         return;
-    if (may_end_epoch(maps, wanted))
+    const sc_map_piece *first = first_ending_after(maps->root, wanted.start);
+    bool overlaps = first && first->start < wanted.end;
+    if (may_end_epoch(maps, first, wanted))
         maps->epoch = next_number(store);
     maps->version = next_number(store);
 
-    const sc_map_piece *at_start = sc_maps_find(maps, wanted.start);
-    const sc_map_piece *at_end = sc_maps_find(maps, wanted.end - 1);
+    const sc_map_piece *at_start = overlaps && first->start <= wanted.start ? first : NULL;
+    const sc_map_piece *at_end = overlaps ? sc_maps_find(maps, wanted.end - 1) : NULL;
     sc_map_piece head = at_start ? *at_start : wanted;
     sc_map_piece tail = at_end ? *at_end : wanted;
     head.end = wanted.start;
     tail.start = wanted.end;
 
     sc_map_node *before;
-    sc_map_node *covered;
     sc_map_node *after;
-    split(store, maps->root, head.start, &before, &covered);
-    split(store, covered, wanted.end, &covered, &after);
-    release(store, covered);
+    split(store, maps->root, head.start, &before, &after);
+    if (overlaps) {
+        sc_map_node *covered;
+        split(store, after, wanted.end, &covered, &after);
+        release(store, covered);
+    }
     const sc_map_piece pieces[] = {head, wanted, tail};
     for (size_t i = 0; i < SC_COUNT(pieces); i++)
         if (pieces[i].mapping && pieces[i].start < pieces[i].end)

@@ -147,8 +147,9 @@ sc_module *sc_modules_get(sc_modules *modules, sc_module_key key, uint32_t pid, 
 {
     if (out_is_new)
         *out_is_new = false;
-    uint64_t hash = sc_hash_bytes(key.path.data, key.path.size) + sc_hash_u64(key.instance) +
-                    sc_hash_bytes(&key.build_id, sizeof key.build_id);
+    uint64_t hash = sc_hash_bytes(key.path.data, key.path.size) + sc_hash_u64(key.instance);
+    if (sc_build_id_is_set(&key.build_id))
+        hash += sc_hash_bytes(&key.build_id, sizeof key.build_id);
     sc_index_probe probe = sc_index_start(&modules->index, hash);
     for (uint32_t number; sc_index_next(&modules->index, &probe, &number);) {
         if (keys_equal(&modules->list.items[number]->key, &key))

@@ -8,7 +8,9 @@ bool sc_path_is_anonymous(sc_span path)
                                            "[stack",    "/memfd:", "/dev/ashmem",
                                            "/dev/zero", "/SYSV",   "/anon_hugepage"};
     for (size_t i = 0; i < SC_COUNT(prefixes); i++) {
-        if (sc_span_starts_with(path, prefixes[i]))
+        // Nearly all paths start with a slash, so the second character tells.
+        if (path.size > 1 && path.data[1] == prefixes[i][1] &&
+            sc_span_starts_with(path, prefixes[i]))
             return true;
     }
     return !path.size;
@@ -16,8 +18,11 @@ bool sc_path_is_anonymous(sc_span path)
 
 bool sc_path_is_jit_range(sc_span path)
 {
-    return sc_span_contains(path, "_jit_app_cache:") ||
-           sc_span_contains(path, "_jit_zygote_cache:");
+    sc_span cache;
+    sc_span range;
+    return sc_span_split_last(path, ':', &cache, &range) &&
+           (sc_span_ends_with(cache, "_jit_app_cache") ||
+            sc_span_ends_with(cache, "_jit_zygote_cache"));
 }
 
 sc_span sc_path_of_jit_cache(sc_span range)

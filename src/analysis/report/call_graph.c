@@ -144,7 +144,7 @@ static size_t agreement(const sc_tail *tails, size_t count, size_t start, size_t
 static size_t shared_length(const sc_tail *tails, size_t count)
 {
     size_t most = (size_t)(tails[0].end - tails[0].next);
-    for (size_t length = 1;;) {
+    for (size_t length = count == 1 ? most : 1;;) {
         size_t reach = SC_MIN(2 * length, most);
         length = agreement(tails, count, length, reach);
         if (length < reach || length == most)

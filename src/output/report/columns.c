@@ -13,6 +13,7 @@ struct sc_report_column {
     size_t which; // The key, or the counter's event.
     char *title;
     size_t width;
+    uint32_t measured_row; // The last that was formatted to find the width.
 };
 
 static void add_column(sc_report_columns *columns, sc_report_column column, const char *title,
@@ -65,45 +66,59 @@ void sc_report_columns_deinit(sc_report_columns *columns)
     SC_ARRAY_DEINIT(&columns->list);
 }
 
-static void add_value(const sc_report *report, const sc_report_column *column, uint32_t event,
-                      uint32_t index, sc_buffer *out)
+static inline uint64_t number_in(const sc_report *report, const sc_report_column *column,
+                                 const sc_rows *rows, uint32_t index)
+{
+    const sc_row *row = &rows->rows.items[index];
+    size_t counter = index * report->profile->counter_count + column->which;
+    if (column->kind == COUNTER)
+        return rows->counters.items[2 * counter + column->is_self];
+    if (column->kind == SAMPLES)
+        return row->samples;
+    return column->is_self ? row->self : row->total;
+}
+
+static inline void add_value(const sc_report *report, const sc_report_column *column,
+                             uint32_t event, uint32_t index, sc_buffer *out)
 {
     const sc_rows *rows = &report->rows[event];
-    const sc_row *row = &rows->rows.items[index];
-    uint64_t weight = column->is_self ? row->self : row->total;
-    size_t counter = index * report->profile->counter_count + column->which;
-    switch (column->kind) {
-    case SHARE:
-        sc_percent_add(out, sc_percent(weight, rows->whole));
-        break;
-    case WEIGHT:
-        sc_buffer_add_decimal(out, weight);
-        break;
-    case SAMPLES:
-        sc_buffer_add_decimal(out, row->samples);
-        break;
-    case COUNTER:
-        sc_buffer_add_decimal(out, rows->counters.items[2 * counter + column->is_self]);
-        break;
-    case KEY:
-        sc_sort_key_format((sc_sort_key)column->which, &row->subject, out);
-        break;
-    case EVENT_NAME:
+    if (column->kind == KEY)
+        sc_sort_key_format((sc_sort_key)column->which, &rows->rows.items[index].subject, out);
+    else if (column->kind == EVENT_NAME)
         sc_buffer_add(out, sc_name_span(report->profile->events.items[event].name));
-        break;
-    }
+    else if (column->kind == SHARE)
+        sc_percent_add(out, sc_percent(number_in(report, column, rows, index), rows->whole));
+    else
+        sc_buffer_add_decimal(out, number_in(report, column, rows, index));
+}
+
+// Spares most cells from being formatted twice.
+static bool could_be_wider(const sc_report *report, const sc_report_column *column,
+                           const sc_rows *rows, uint32_t index)
+{
+    if (column->kind != KEY)
+        return number_in(report, column, rows, index) >
+               number_in(report, column, rows, column->measured_row);
+    sc_key_value own =
+        sc_sort_key_value((sc_sort_key)column->which, &rows->rows.items[index].subject);
+    return !own.name || column->which == SC_KEY_SOURCE_LINE || own.name->size > column->width;
 }
 
 void sc_report_columns_fit(sc_report_columns *columns, uint32_t event, size_t count)
 {
     const sc_report *report = columns->report;
+    const sc_rows *rows = &report->rows[event];
     sc_buffer cell = {0};
     for (size_t i = 0; i < count && !report->style.csv_separator; i++) {
+        uint32_t row = rows->order.items[i];
         for (size_t j = 0; j + 1 < columns->list.count; j++) {
             sc_report_column *column = &columns->list.items[j];
+            if (i && !could_be_wider(report, column, rows, row))
+                continue;
             cell.count = 0;
-            add_value(report, column, event, report->rows[event].order.items[i], &cell);
+            add_value(report, column, event, row, &cell);
             column->width = SC_MAX(column->width, cell.count);
+            column->measured_row = row;
         }
     }
     sc_buffer_deinit(&cell);

@@ -32,7 +32,7 @@ typedef struct {
 } section;
 
 // For what a recording says, outside of the table.
-static void add_recorded(const sc_report *report, sc_span text, sc_buffer *out)
+static inline void add_recorded(const sc_report *report, sc_span text, sc_buffer *out)
 {
     if (report->style.csv_separator && !sc_span_is(text, "@plt"))
         sc_csv_add_prose(out, text, report->style.csv_separator);
@@ -40,7 +40,7 @@ static void add_recorded(const sc_report *report, sc_span text, sc_buffer *out)
         sc_buffer_add(out, text);
 }
 
-static void add_name_line(const section *part, uint32_t row, sc_buffer *out)
+static inline void add_name_line(const section *part, uint32_t row, sc_buffer *out)
 {
     const sc_frame *frame = part->graphs.rows->rows.items[row].subject.frame;
     add_recorded(part->report, sc_name_span(frame->name), out);
