@@ -83,6 +83,14 @@ void sc_os_pages_release(const void *bytes, size_t size)
 }
 
 // madvise(2) has no advice for it.
+void sc_posix_tune_allocator(void)
+{
+}
+
+void sc_posix_prepare_heap(void)
+{
+}
+
 void sc_os_pages_enlarge(void *block)
 {
     (void)block;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "platform/posix/variant.h"
+
 // Linux's C libraries take all zeros for an initialised mutex, and would hide the mistake.
 static void check(bool is_initialised)
 {
@@ -57,6 +59,7 @@ void sc_condition_wake_all(sc_condition *condition)
 static void *enter(void *argument)
 {
     const sc_os_thread *thread = argument;
+    sc_posix_prepare_heap();
     thread->run(thread->context);
     return NULL;
 }

@@ -15,5 +15,8 @@ struct timespec sc_posix_modified(const struct stat *status);
 // Puts the path of the file that is mapped there into `out`, and returns its size; 0 if it is not
 // known. It is safe in a signal handler.
 size_t sc_posix_mapped_path(const void *address, char *out, size_t room);
+// Advice to the allocator: once for the program, and as each thread begins.
+void sc_posix_tune_allocator(void);
+void sc_posix_prepare_heap(void);
 
 #endif
