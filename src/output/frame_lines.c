@@ -1,11 +1,11 @@
 #include "output/frame_lines.h"
 
-enum { ADDRESS_WIDTH = 16, MOST_KEPT_BYTES = 16 << 20, VARIED_LEVELS = 5 };
+enum { ADDRESS_WIDTH = 16, MOST_KEPT_BYTES = 16 << 20, VARIED_LEVELS = 5, COPY_STEP = 64 };
 
 void sc_frame_lines_deinit(sc_frame_lines *lines)
 {
     SC_ARRAY_DEINIT(&lines->by_frame);
-    sc_arena_deinit(&lines->arena);
+    sc_buffer_deinit(&lines->kept);
     for (size_t i = 0; i < SC_COUNT(lines->written); i++)
         SC_ARRAY_DEINIT(&lines->written[i].sizes);
 }
@@ -30,10 +30,10 @@ static void prefetch(const sc_frame_lines *lines, const sc_sample_batch *batch)
         SC_PREFETCH((const char *)name + 64);
         for (size_t level = 1; level < SC_MIN(sample->depth, VARIED_LEVELS); level++)
             if (sample->frames[level].index < lines->by_frame.count) {
-                sc_span line = lines->by_frame.items[sample->frames[level].index];
-                SC_PREFETCH(line.data);
-                SC_PREFETCH(line.size ? line.data + line.size / 2 : NULL);
-                SC_PREFETCH(line.size ? line.data + line.size : NULL);
+                sc_kept_line line = lines->by_frame.items[sample->frames[level].index];
+                SC_PREFETCH(lines->kept.items + line.start);
+                SC_PREFETCH(lines->kept.items + line.start + line.size / 2);
+                SC_PREFETCH(lines->kept.items + line.start + line.size);
             }
     }
 }
@@ -62,24 +62,47 @@ static SC_NO_INLINE void format_and_keep_line(sc_frame_lines *lines, sc_frame_id
 {
     size_t start = out->count;
     format_line(lines, id, out);
-    if (lines->kept_size > MOST_KEPT_BYTES) {
-        sc_arena_clear(&lines->arena);
-        lines->by_frame.count = lines->kept_size = 0;
-    }
-    lines->kept_size += out->count - start;
+    sc_span line = sc_span_skip(sc_buffer_span(out), start);
+    if (line.size > MOST_KEPT_BYTES)
+        return;
+    if (lines->kept.count > MOST_KEPT_BYTES)
+        lines->by_frame.count = lines->kept.count = 0;
     SC_EXTEND(&lines->by_frame, id.index + 1);
     lines->by_frame.items[id.index] =
-        sc_arena_copy_span(&lines->arena, sc_span_skip(sc_buffer_span(out), start));
+        (sc_kept_line){(uint32_t)lines->kept.count, (uint32_t)line.size};
+    SC_RESERVE(&lines->kept, line.size + COPY_STEP);
+    sc_buffer_add(&lines->kept, line);
 }
 
-static inline void add_line(sc_frame_lines *lines, const sc_sample *sample, size_t level,
-                            sc_buffer *out)
+// Adds the callers from `level` on while their lines are kept and the text has room, notes where
+// each starts, and returns where it stopped. Copying in whole steps spares a call for each line.
+static size_t add_kept_lines(const sc_frame_lines *lines, const sc_sample *sample, size_t level,
+                             size_t end, size_t *starts, sc_buffer *text)
+{
+    const sc_frame_id *frames = sample->frames;
+    const sc_kept_line *by_frame = lines->by_frame.items;
+    const size_t known = lines->by_frame.count;
+    const char *kept = lines->kept.items;
+    sc_buffer out = *text;
+    for (; level < end && frames[level].index < known; level++) {
+        sc_kept_line line = by_frame[frames[level].index];
+        if (!line.size || out.capacity - out.count < line.size + COPY_STEP)
+            break;
+        *(starts - level) = out.count;
+        for (size_t at = 0; at < line.size; at += COPY_STEP)
+            memcpy(out.items + out.count + at, kept + line.start + at, COPY_STEP);
+        out.count += line.size;
+    }
+    text->count = out.count;
+    return level;
+}
+
+static void add_line(sc_frame_lines *lines, const sc_sample *sample, size_t level, sc_buffer *out)
 {
     sc_frame_id id = sample->frames[level];
-    if (!level) // Sampled addresses are too varied to be worth keeping.
+    // Sampled addresses are too varied to be worth keeping.
+    if (!level || (id.index < lines->by_frame.count && lines->by_frame.items[id.index].size))
         format_line(lines, id, out);
-    else if (SC_LIKELY(id.index < lines->by_frame.count && lines->by_frame.items[id.index].size))
-        sc_buffer_add(out, lines->by_frame.items[id.index]);
     else
         format_and_keep_line(lines, id, out);
 }
@@ -101,15 +124,18 @@ void sc_frame_lines_add(sc_frame_lines *lines, const sc_sample *sample, sc_buffe
     size_t shared = last->sample ? count_shared_callers(last->sample, sample) : 0;
     SC_EXTEND(&last->sizes, (size_t)sample->depth + 1);
     size_t *sizes = last->sizes.items;
-    for (size_t count = sample->depth; count > shared; count--) {
-        sizes[count] = text->count; // Its start, until the end is known.
-        add_line(lines, sample, sample->depth - count, text);
+    size_t *starts = sizes + sample->depth; // Backwards, until the end is known.
+    for (size_t level = 0, end = sample->depth - shared; level < end;) {
+        *(starts - level) = text->count;
+        add_line(lines, sample, level, text);
+        level = add_kept_lines(lines, sample, level + 1, end, starts, text);
     }
     SC_RESERVE(text, sizes[shared]);
     if (shared)
         sc_buffer_add_bytes(text, text->items + last->end - sizes[shared], sizes[shared]);
+    const size_t text_end = text->count;
     for (size_t count = sample->depth; count > shared; count--)
-        sizes[count] = text->count - sizes[count];
+        sizes[count] = text_end - sizes[count];
     last->sample = sample;
-    last->end = text->count;
+    last->end = text_end;
 }

@@ -2,7 +2,6 @@
 #ifndef SC_OUTPUT_FRAME_LINES_H
 #define SC_OUTPUT_FRAME_LINES_H
 
-#include "base/arena.h"
 #include "base/buffer.h"
 #include "samples/stream.h"
 
@@ -13,12 +12,16 @@ typedef struct {
     SC_ARRAY(size_t) sizes; // Of its outermost lines, by their count.
 } sc_written_stack;
 
+typedef struct {
+    uint32_t start;
+    uint32_t size; // 0 if the line is not kept.
+} sc_kept_line;
+
 // Each worker has one. Fill in the first field and zero the rest.
 typedef struct {
     const sc_frames *frames;
-    SC_ARRAY(sc_span) by_frame; // Each caller's line is formatted once.
-    sc_arena arena;
-    size_t kept_size;
+    SC_ARRAY(sc_kept_line) by_frame; // Each caller's line is formatted once.
+    sc_buffer kept;
     sc_written_stack written[16]; // The latest of each thread, but where threads share a slot.
 } sc_frame_lines;
 
