@@ -27,12 +27,14 @@ typedef struct {
     bool has_graphs;
     bool names_addresses;
     sc_call_graphs graphs;
+    sc_buffer name_lines;
+    SC_ARRAY(size_t) name_starts; // By row, and one more.
     sc_u32_list piece_starts;
     pen *pens;
 } section;
 
 // For what a recording says, outside of the table.
-static inline void add_recorded(const sc_report *report, sc_span text, sc_buffer *out)
+static void add_recorded(const sc_report *report, sc_span text, sc_buffer *out)
 {
     if (report->style.csv_separator && !sc_span_is(text, "@plt"))
         sc_csv_add_prose(out, text, report->style.csv_separator);
@@ -40,13 +42,26 @@ static inline void add_recorded(const sc_report *report, sc_span text, sc_buffer
         sc_buffer_add(out, text);
 }
 
+// Graphs name the same rows over and over.
+static void format_name_lines(section *part)
+{
+    const sc_rows *rows = part->graphs.rows;
+    sc_buffer *out = &part->name_lines;
+    for (size_t row = 0; row < rows->rows.count; row++) {
+        const sc_frame *frame = rows->rows.items[row].subject.frame;
+        SC_PUSH(&part->name_starts, out->count);
+        add_recorded(part->report, sc_name_span(frame->name), out);
+        if (part->names_addresses)
+            sc_buffer_printf(out, " [+0x%" PRIx64 "]", frame->vaddr);
+        sc_buffer_add_char(out, '\n');
+    }
+    SC_PUSH(&part->name_starts, out->count);
+}
+
 static inline void add_name_line(const section *part, uint32_t row, sc_buffer *out)
 {
-    const sc_frame *frame = part->graphs.rows->rows.items[row].subject.frame;
-    add_recorded(part->report, sc_name_span(frame->name), out);
-    if (part->names_addresses)
-        sc_buffer_printf(out, " [+0x%" PRIx64 "]", frame->vaddr);
-    sc_buffer_add_char(out, '\n');
+    const size_t *bounds = &part->name_starts.items[row];
+    sc_buffer_add_bytes(out, part->name_lines.items + bounds[0], bounds[1] - bounds[0]);
 }
 
 static void add_share_label(const section *part, uint64_t weight, uint64_t parent_weight,
@@ -164,10 +179,14 @@ static sc_error *write_section(section part, sc_report_columns *columns, sc_writ
     add_event_heading(report, part.event, &writer->buffer);
     sc_report_columns_add_titles(columns, &writer->buffer);
     sc_report_find_graphs(report, &report->rows[part.event], &part.graphs);
+    if (part.has_graphs)
+        format_name_lines(&part);
     divide_into_pieces(&part, row_count);
     sc_error *error = sc_write_pieces(writer, report->profile->session->jobs,
                                       part.piece_starts.count - 1, format_rows, &part);
     sc_call_graphs_deinit(&part.graphs);
+    sc_buffer_deinit(&part.name_lines);
+    SC_ARRAY_DEINIT(&part.name_starts);
     SC_ARRAY_DEINIT(&part.piece_starts);
     return error;
 }
