@@ -57,8 +57,10 @@ static sc_error *find_others(excerpt *e, sc_framer *framer)
         SC_TRY(sc_framer_next(framer, &record));
         if (!record.type)
             return sc_regex_list_check(&e->names);
-        if (framer->decompressor.stream)
-            return sc_error_create(SC_ERROR_UNSUPPORTED, "it is compressed");
+        // A trace is indexed by its place in the file.
+        if (framer->decompressor.stream || record.type == SC_RECORD_AUXTRACE)
+            return sc_error_create(SC_ERROR_UNSUPPORTED,
+                                   "it is compressed, or has a hardware trace");
         if (record.type == SC_RECORD_SAMPLE)
             note_sample(e, &record, framer->offset);
         else if (record.type == SC_RECORD_COMM)
