@@ -97,16 +97,6 @@ static size_t add_kept_lines(const sc_frame_lines *lines, const sc_sample *sampl
     return level;
 }
 
-static void add_line(sc_frame_lines *lines, const sc_sample *sample, size_t level, sc_buffer *out)
-{
-    sc_frame_id id = sample->frames[level];
-    // Sampled addresses are too varied to be worth keeping.
-    if (!level || (id.index < lines->by_frame.count && lines->by_frame.items[id.index].size))
-        format_line(lines, id, out);
-    else
-        format_and_keep_line(lines, id, out);
-}
-
 static size_t count_shared_callers(const sc_sample *a, const sc_sample *b)
 {
     size_t most = SC_MIN(a->depth, b->depth);
@@ -127,7 +117,10 @@ void sc_frame_lines_add(sc_frame_lines *lines, const sc_sample *sample, sc_buffe
     size_t *starts = sizes + sample->depth; // Backwards, until the end is known.
     for (size_t level = 0, end = sample->depth - shared; level < end;) {
         *(starts - level) = text->count;
-        add_line(lines, sample, level, text);
+        if (level) // Sampled addresses are too varied to be worth keeping.
+            format_and_keep_line(lines, sample->frames[level], text);
+        else
+            format_line(lines, sample->frames[0], text);
         level = add_kept_lines(lines, sample, level + 1, end, starts, text);
     }
     SC_RESERVE(text, sizes[shared]);
