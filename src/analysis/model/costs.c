@@ -47,41 +47,69 @@ int sc_costs_compare_total(const void *left, const void *right)
     return order ? order : sc_function_compare(a->function, b->function);
 }
 
-static void add_call(sc_cost_list *neighbors, uint32_t *place, const sc_function *neighbor,
-                     const sc_stack_list *stacks, size_t stack)
+typedef struct {
+    uint32_t own;
+    uint32_t place; // In that function's list of neighbors, plus one.
+} known_call;
+
+// The calls of one direction.
+typedef struct {
+    const sc_functions *functions;
+    const sc_stack_list *stacks;
+    known_call *latest; // By neighbor. Mostly one function is wanted, and this spares the map.
+    sc_map places;
+} call_count;
+
+static SC_NO_INLINE known_call find_call(call_count *count, sc_cost_list *neighbors, uint32_t own,
+                                         uint32_t neighbor)
 {
+    uint32_t *place = sc_map_get(&count->places, sc_map_key(own, neighbor), 0);
     if (!*place) {
-        SC_PUSH(neighbors, (sc_function_cost){neighbor});
+        SC_PUSH(neighbors, (sc_function_cost){&count->functions->list.items[neighbor]});
         *place = (uint32_t)neighbors->count;
     }
-    sc_function_cost *cost = &neighbors->items[*place - 1];
+    return (known_call){own, *place};
+}
+
+static inline void add_call(call_count *count, sc_cost_list *neighbors, uint32_t own,
+                            uint32_t neighbor, size_t stack)
+{
+    known_call *call = &count->latest[neighbor];
+    if (SC_UNLIKELY(!call->place || call->own != own))
+        *call = find_call(count, neighbors, own, neighbor);
+    sc_function_cost *cost = &neighbors->items[call->place - 1];
     if (sc_is_first_visit(&cost->visit, stack))
-        sc_tally_add(&cost->total, stacks->items[stack]);
+        sc_tally_add(&cost->total, count->stacks->items[stack]);
 }
 
 // `homes` has the neighborhood of each function, or NULL.
 static void add_calls(const sc_functions *functions, const sc_stack_list *stacks,
-                      sc_neighborhood **homes)
+                      sc_neighborhood *const *homes)
 {
-    sc_map caller_places = {0};
-    sc_map callee_places = {0};
+    call_count callers = {functions, stacks,
+                          sc_alloc_zeroed(functions->list.count, sizeof(known_call))};
+    call_count callees = {functions, stacks,
+                          sc_alloc_zeroed(functions->list.count, sizeof(known_call))};
+    const uint32_t *of_frame = functions->of_frame;
     for (size_t i = 0; i < stacks->count; i++) {
-        const sc_stack *stack = stacks->items[i];
-        uint32_t caller = sc_function_number(functions, stack->frames[0]);
-        for (uint32_t level = 1; level < stack->depth; level++) {
-            uint32_t callee = caller;
-            caller = sc_function_number(functions, stack->frames[level]);
-            uint64_t call = sc_map_key(caller, callee);
-            if (homes[callee] && caller != callee)
-                add_call(&homes[callee]->callers, sc_map_get(&caller_places, call, 0),
-                         &functions->list.items[caller], stacks, i);
-            if (homes[caller] && caller != callee)
-                add_call(&homes[caller]->callees, sc_map_get(&callee_places, call, 0),
-                         &functions->list.items[callee], stacks, i);
+        const sc_stack *stack = sc_stack_list_at(stacks, i);
+        const sc_frame_id *frames = stack->frames;
+        for (uint32_t level = 0, depth = stack->depth; level < depth; level++) {
+            uint32_t own = of_frame[frames[level].index];
+            if (SC_LIKELY(!homes[own]))
+                continue;
+            uint32_t callee = level ? of_frame[frames[level - 1].index] : own;
+            uint32_t caller = level + 1 < depth ? of_frame[frames[level + 1].index] : own;
+            if (callee != own)
+                add_call(&callees, &homes[own]->callees, own, callee, i);
+            if (caller != own)
+                add_call(&callers, &homes[own]->callers, own, caller, i);
         }
     }
-    sc_map_deinit(&caller_places);
-    sc_map_deinit(&callee_places);
+    free(callers.latest);
+    free(callees.latest);
+    sc_map_deinit(&callers.places);
+    sc_map_deinit(&callees.places);
 }
 
 static void rank_neighbors(sc_neighborhood *neighborhood)
@@ -112,32 +140,13 @@ sc_neighborhoods sc_neighborhoods_of(const sc_functions *functions, const sc_sta
     return found;
 }
 
-static sc_stack_list stacks_through(const sc_functions *functions, const sc_stack_list *stacks,
-                                    uint32_t number)
-{
-    sc_stack_list through = {0};
-    for (size_t i = 0; i < stacks->count; i++) {
-        const sc_stack *stack = sc_stack_list_at(stacks, i);
-        uint32_t level = 0;
-        while (level < stack->depth &&
-               sc_function_number(functions, stack->frames[level]) != number)
-            level++;
-        if (level < stack->depth)
-            SC_PUSH(&through, stack);
-    }
-    return through;
-}
-
 sc_neighborhood sc_neighborhood_of(const sc_functions *functions, const sc_stack_list *stacks,
                                    const sc_function *function)
 {
     sc_neighborhood found = {{function}};
     sc_neighborhood **homes = sc_alloc_zeroed(functions->list.count, sizeof *homes);
-    uint32_t number = (uint32_t)(function - functions->list.items);
-    homes[number] = &found;
-    sc_stack_list through = stacks_through(functions, stacks, number);
-    add_calls(functions, &through, homes);
-    SC_ARRAY_DEINIT(&through);
+    homes[function - functions->list.items] = &found;
+    add_calls(functions, stacks, homes);
     free((void *)homes);
     rank_neighbors(&found);
     return found;

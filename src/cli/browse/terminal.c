@@ -12,7 +12,7 @@
 
 enum {
     POLL_MS = 2,
-    PATIENCE_MS = 25, // Work that takes longer is said to be under way.
+    PATIENCE_MS = 20, // Work that takes longer is said to be under way.
 };
 
 typedef struct {
