@@ -316,6 +316,14 @@ def test_inlining_passes_with_frame_pointers_and_hides_no_regression(scorch, see
         assert gate(scorch, "old", recorded("slower", new), percent=20) == FAILS
 
 
+@pytest.mark.parametrize("strays", [0, 1, 3])
+def test_a_stray_sample_in_a_skipped_caller_hides_no_regression(scorch, strays):
+    apart = {"start;emit": 140, "start;main": strays, "start;main;lex": 270, "start;main;parse": 15}
+    inlined = {"start;emit": 660, "start;parse": 307}
+    files = recorded("old", +Counter(apart)), recorded("new", inlined)
+    assert gate(scorch, *files, "--normalize", percent=15) == FAILS
+
+
 @pytest.mark.parametrize("runs, status", [(2, PASSES), (5, FAILS)])
 def test_with_enough_repeats_their_spread_decides(scorch, runs, status):
     def side(name, least):

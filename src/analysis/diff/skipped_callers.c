@@ -287,6 +287,14 @@ static void settle(search *s, claim made)
     }
 }
 
+// A stray sample is no sign that a function which calls nothing was above all the callees.
+static bool has_passed_to_heir(const search *s, const call *made, bool side)
+{
+    return is_only_on(made->all, side) && made->inherited > made->last[side] / 2 &&
+           (s->of[made->heir].calls_on_side[!side] ||
+            made->last[side] >= LEAST_LASTING_PART * made->all[side]);
+}
+
 // A caller that a tail call skips is also missing above the callees of what it called.
 static void mend_through_call(search *s, size_t index)
 {
@@ -295,7 +303,7 @@ static void mend_through_call(search *s, size_t index)
     read_path(s, counted.stack);
     for (size_t at = 1; counted.stack->weight && at + 1 < s->path.count; at++) {
         const call *made = call_at(s, at);
-        if (is_only_on(made->all, side) && made->inherited > made->last[side] / 2) {
+        if (has_passed_to_heir(s, made, side)) {
             put_back(s, index, s->levels.items[at], made->heir, fabs(sc_counted_weight(counted)));
             return;
         }
