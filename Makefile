@@ -69,11 +69,10 @@ test: configure
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --progress --output-on-failure
 	$(PYTEST) tests/commands
 
-# Left out: a simulation that takes minutes there, the stand-in's tour of Android's releases, and the
-# tests that load a library, limit memory (which would be qemu's) or look at the machine (not arm64).
+# Left out: a simulation that takes minutes there, and the tests that load a library, limit memory
+# (which would be qemu's) or look at the machine (which is not arm64).
 NOT_UNDER_QEMU = test_library or test_drop_in or the_library or debuginfod or each_allocation or \
-    amount_of_memory or out_of_memory or test_record_local or the_vdso or running_kernel or \
-    test_every_target
+    amount_of_memory or out_of_memory or test_record_local or the_vdso or running_kernel
 test-arm64: arm64
 	@packages/install test
 	cmake --build build-arm64
