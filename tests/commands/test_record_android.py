@@ -213,6 +213,18 @@ def test_a_recording_that_cannot_be_cut_down_is_kept(scorch, device, cause):
     assert Path("perf.data").read_bytes() == recording
 
 
+def test_with_waits_root_holds_a_program_too(scorch, device):
+    device.put("su", "magisk")
+    command = [scorch.path, "record", "-nb", "-np", "later", "--off-cpu"]
+    with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
+        assert any(b"first moments" in line for line in process.stderr)
+        device.put("starting", "70 71\n").rename(device.folder / "processes/later")
+        process.stderr.read()
+    assert process.returncode == 0 and device.recorder_line()[-2:] == ["-p", "70,71"]
+    wait_until(lambda: "-CONT 71" in device.get("signals"))
+    assert device.get("signals").split("\n")[:3] == ["-STOP 70", "-STOP 71", "ready"]
+
+
 def test_without_root_a_program_is_held_until_the_recorder_is_ready(scorch, device):
     device.put("own_pids", "70\n71\n")
     command = [scorch.path, "record", "-nb", "-np", "later"]
