@@ -18,18 +18,17 @@ bool sc_path_is_anonymous(sc_span path)
 
 bool sc_path_is_jit_range(sc_span path)
 {
-    sc_span cache;
-    sc_span range;
-    return sc_span_split_last(path, ':', &cache, &range) &&
-           (sc_span_ends_with(cache, "_jit_app_cache") ||
-            sc_span_ends_with(cache, "_jit_zygote_cache"));
+    sc_span cache = sc_path_of_jit_cache(path);
+    return sc_span_ends_with(cache, "_jit_app_cache:") ||
+           sc_span_ends_with(cache, "_jit_zygote_cache:");
 }
 
 sc_span sc_path_of_jit_cache(sc_span range)
 {
-    while (range.size && range.data[range.size - 1] != ':')
-        range.size--;
-    return range;
+    sc_span cache;
+    sc_span offsets;
+    return sc_span_head(range,
+                        sc_span_split_last(range, ':', &cache, &offsets) ? cache.size + 1 : 0);
 }
 
 bool sc_path_has_base_name(sc_span path, const char *prefix, const char *suffix)

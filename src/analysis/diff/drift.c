@@ -77,8 +77,7 @@ static void fill_table(cost_table *table, const sc_functions *functions,
     for (size_t i = 0; i < stacks->count; i++) {
         const sc_stack *stack = stacks->items[i].stack;
         size_t run = (stacks->items[i].scale > 0 ? (size_t)table->runs[0] : 0) + stack->input;
-        const sc_function *function =
-            &functions->list.items[sc_function_number(functions, stack->frames[0])];
+        const sc_function *function = sc_function_of(functions, stack->frames[0]);
         add_cost(table, run, sc_map_find(&columns, (uintptr_t)function), stack->weight);
         add_cost(table, run, sc_map_find(&columns, (uintptr_t)function->library), stack->weight);
         add_cost(table, run, &(uint32_t){EVERYTHING}, stack->weight);

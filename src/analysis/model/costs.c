@@ -90,16 +90,16 @@ static void add_calls(const sc_functions *functions, const sc_stack_list *stacks
                           sc_alloc_zeroed(functions->list.count, sizeof(known_call))};
     call_count callees = {functions, stacks,
                           sc_alloc_zeroed(functions->list.count, sizeof(known_call))};
-    const uint32_t *of_frame = functions->of_frame;
     for (size_t i = 0; i < stacks->count; i++) {
         const sc_stack *stack = sc_stack_list_at(stacks, i);
         const sc_frame_id *frames = stack->frames;
         for (uint32_t level = 0, depth = stack->depth; level < depth; level++) {
-            uint32_t own = of_frame[frames[level].index];
+            uint32_t own = sc_function_number(functions, frames[level]);
             if (SC_LIKELY(!homes[own]))
                 continue;
-            uint32_t callee = level ? of_frame[frames[level - 1].index] : own;
-            uint32_t caller = level + 1 < depth ? of_frame[frames[level + 1].index] : own;
+            uint32_t callee = level ? sc_function_number(functions, frames[level - 1]) : own;
+            uint32_t caller =
+                level + 1 < depth ? sc_function_number(functions, frames[level + 1]) : own;
             if (callee != own)
                 add_call(&callees, &homes[own]->callees, own, callee, i);
             if (caller != own)

@@ -82,7 +82,6 @@ void sc_os_pages_release(const void *bytes, size_t size)
     sc_posix_advise(bytes, size, MADV_DONTNEED);
 }
 
-// madvise(2) has no advice for it.
 void sc_posix_tune_allocator(void)
 {
 }
@@ -91,6 +90,7 @@ void sc_posix_prepare_heap(void)
 {
 }
 
+// madvise(2) has no advice for it.
 void sc_os_pages_enlarge(void *block)
 {
     (void)block;
