@@ -42,7 +42,7 @@ scorch_keep_own_system(core_sources)
 add_library(scorch_core STATIC ${core_sources})
 target_include_directories(scorch_core PUBLIC src)
 target_link_libraries(scorch_core PUBLIC scorch_dependencies)
-include(cmake/web.cmake)
+include(cmake/embedded.cmake)
 
 include(cmake/program.cmake)
 include(cmake/library.cmake)

@@ -1,5 +1,6 @@
-# Turns web/ into a C header, with no Node.js: cmake -DWEB=web -DHEADER=FILE -P embed_web.cmake
+# Turns web/ into a C header, with no Node.js: cmake -DINPUT=web -DHEADER=FILE -P embed_web.cmake
 cmake_minimum_required(VERSION 3.18)
+include(${CMAKE_CURRENT_LIST_DIR}/c_array.cmake)
 
 # Adds the modules that `name` imports to `script`, and then `name` itself, each once.
 function(add_module name)
@@ -7,7 +8,7 @@ function(add_module name)
     return()
   endif()
   list(APPEND modules ${name})
-  file(READ ${WEB}/src/${name} text)
+  file(READ ${INPUT}/src/${name} text)
   string(REGEX MATCHALL "\nimport {[^}]*} from \"[^\"]+\"" imports "${text}")
   foreach(import IN LISTS imports)
     string(REGEX REPLACE ".*\"\\./(.+)\"" "\\1" imported "${import}")
@@ -20,15 +21,8 @@ function(add_module name)
   set(modules ${modules} PARENT_SCOPE)
 endfunction()
 
-function(add_array name text)
-  string(REGEX REPLACE "\n[ \n]+" "\n" text "${text}")
-  string(HEX "${text}" bytes)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  set(header "${header}static const unsigned char ${name}[] = {${bytes}};\n" PARENT_SCOPE)
-endfunction()
-
 function(add_file name file)
-  file(READ ${WEB}/${file} text)
+  file(READ ${INPUT}/${file} text)
   add_array(${name} "${text}")
   set(header "${header}" PARENT_SCOPE)
 endfunction()

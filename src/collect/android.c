@@ -126,7 +126,7 @@ static sc_error *add_package(plan *p)
 }
 
 // Only a recorder that watches all CPUs can be ready before its target exists. Waits rule that out:
-// it would write down every switch on the device.
+// saving a stack at every switch on the device would slow all of it, and so lengthen them.
 static bool can_start_first(const plan *p)
 {
     const sc_collect_request *request = p->device->request;
@@ -140,25 +140,37 @@ static bool filters_by_name(const plan *p)
 }
 
 // simpleperf knows a process by its program's name, from Android 10 to 13 with the folder; before
-// that, or once it has gone, by the kernel's cut one, which for Java is the name's end.
+// that, or once it has gone, by the kernel's.
 static void add_followed(plan *p)
 {
-    enum { KERNEL_NAME_SIZE = 15 };
     p->run.followed = p->device->request->target.process_name;
-    sc_span name = sc_span_base_name(sc_span_of(p->run.followed));
+    sc_process_names names = sc_process_names_of(p->run.followed);
     sc_buffer *pattern = &p->wanted_names;
     sc_buffer_add_text(pattern, "(^|/)");
-    sc_regex_add_literal(pattern, name);
+    sc_regex_add_literal(pattern, names.whole);
     sc_buffer_add_char(pattern, '$');
-    if (name.size > KERNEL_NAME_SIZE) {
+    if (names.head.size < names.whole.size) {
         sc_buffer_add_char(pattern, '|');
-        sc_regex_add_whole(pattern, sc_span_head(name, KERNEL_NAME_SIZE));
+        sc_regex_add_whole(pattern, names.head);
         sc_buffer_add_char(pattern, '|');
-        sc_regex_add_whole(pattern, sc_span_skip(name, name.size - KERNEL_NAME_SIZE));
+        sc_regex_add_whole(pattern, names.tail);
     }
     sc_words_add(&p->run.line, SC_ARGV("-a"));
     if (filters_by_name(p))
         sc_words_add(&p->run.line, SC_ARGV("--include-process-name", sc_buffer_text(pattern)));
+}
+
+// The recording appears once the events are open, but before the program's mappings are read. A
+// brief program would be gone by then, so a simpleperf that can tell when it is ready is asked to.
+static void add_held(plan *p)
+{
+    p->run.awaited = p->device->request->target.process_name;
+    p->run.hold = (sc_hold){p->run.awaited, p->run.recording};
+    if (p->simpleperf.release < SC_ANDROID_8_1)
+        return;
+    p->run.hold.ready_file = sc_device_path(p->device, "ready");
+    p->run.hold.is_told = true;
+    sc_words_add(&p->run.line, SC_ARGV("--start_profiling_fd", SC_HOLD_READY_FD));
 }
 
 static sc_error *add_target(plan *p)
@@ -170,12 +182,10 @@ static sc_error *add_target(plan *p)
         return add_package(p);
     if (target->command)
         return sc_words_add_line(line, target->command);
-    if (can_start_first(p)) {
+    if (can_start_first(p))
         add_followed(p);
-    } else if (target->process_name && !p->pids.list.count) {
-        p->run.awaited = target->process_name;
-        p->run.holds_awaited = true;
-    }
+    else if (target->process_name && !p->pids.list.count)
+        add_held(p);
     if (target->system_wide)
         sc_words_add(line, SC_ARGV("-a"));
     sc_words_add_list(line, "-p", p->pids.list.count ? &p->pids.list : &target->pids);

@@ -25,27 +25,22 @@ static const struct {
                           "name one with -p"},
 };
 
-// The device does the waiting, as a round trip through adb would lose the first moments. simpleperf
-// needs a while too, so a new process is stopped until the recording's file appears, which is after
-// the events are open. What lets it go on outlives the connection, and gives up after five seconds.
+// The device does the waiting, as a round trip through adb would lose the first moments.
 static void add_waiting(sc_buffer *script, const sc_android_run *run)
 {
     sc_buffer_add_text(script, "trap 'exit 130' INT; until p=$(");
     sc_words_quote(script, SC_ARGV("pidof", run->awaited));
-    sc_buffer_add_text(script, "); do sleep 0.01; done; ");
-    if (!run->holds_awaited)
-        return;
-    sc_buffer_add_text(script, "(trap '' HUP; n=0; until [ -e ");
-    sc_words_quote(script, SC_ARGV(run->recording));
-    sc_buffer_add_text(script, " ] || [ $((n += 1)) -gt 500 ]; do sleep 0.01; "
-                               "kill -0 $$ || break; done; kill -CONT $p) >/dev/null 2>&1 & "
-                               "kill -STOP $p; ");
+    // A hold has its own watcher, from which frequent looks would only take the CPU.
+    sc_buffer_add_text(script, run->hold.name ? "); do sleep 0.1; done; hold $p; "
+                                              : "); do sleep 0.01; done; ");
 }
 
 // The script prints its pid, which becomes the recorder's, and then an empty line as that starts.
 static sc_error *start(sc_device *device, sc_android_run *run, sc_subprocess *out)
 {
     sc_buffer script = {0};
+    if (run->hold.name)
+        sc_hold_add_script(&script, device, &run->hold);
     sc_buffer_add_text(&script, "echo $$; ");
     if (run->awaited)
         add_waiting(&script, run);
@@ -53,6 +48,8 @@ static sc_error *start(sc_device *device, sc_android_run *run, sc_subprocess *ou
     sc_words_quote(&script, sc_words_argv(&run->line));
     if (run->awaited)
         sc_buffer_add_text(&script, " -p \"${p// /,}\"");
+    if (run->hold.is_told)
+        sc_buffer_add_text(&script, " " SC_HOLD_READY_FD ">\"$ready_file\"");
     sc_error *error = sc_adb_start_as_root(&device->adb, sc_buffer_text(&script), out);
     sc_buffer_deinit(&script);
     return error;
@@ -111,11 +108,9 @@ static sc_error *watch(sc_device *device, const sc_android_run *run, sc_subproce
 {
     const sc_collect_request *request = device->request;
     SC_TRY(sc_app_launch(device));
-    if (run->holds_awaited)
-        sc_log_message(request->log, SC_LOG_NOTE,
-                       "waiting for %s to start; Ctrl-C gives up. Its first moments are recorded "
-                       "only with root and no --off-cpu, or with -cmd",
-                       run->awaited);
+    if (run->hold.name)
+        sc_log_message(request->log, SC_LOG_NOTE, "waiting for %s to start; Ctrl-C gives up",
+                       run->hold.name);
     char *sign = await_line(recorder, request->interrupted);
     if (!sign)
         return NULL;
@@ -193,6 +188,8 @@ sc_error *sc_android_run_recorder(sc_device *device, sc_android_run *run)
     sc_error *error = supervise(device, run, &recorder);
     if (!error)
         error = judge(device, &recorder, run->recording);
+    if (!error && run->hold.name)
+        sc_hold_report(device, &run->hold);
     sc_subprocess_deinit(&recorder);
     return error;
 }

@@ -2,14 +2,14 @@
 #ifndef SC_COLLECT_ANDROID_RUN_H
 #define SC_COLLECT_ANDROID_RUN_H
 
-#include "collect/device.h"
+#include "collect/hold.h"
 
 typedef struct {
     sc_words line;
     const char *recording; // Where `line` has it written.
     // If set, the recorder starts once there are processes of this name, and is given their ids.
     const char *awaited;
-    bool holds_awaited; // They are yet to start, and are kept stopped until the recorder is ready.
+    sc_hold hold; // Has a name if they are yet to start.
     // Or else: the recorder starts first, and is ended with the processes of this name.
     const char *followed;
     double limit_s; // For a recorder that cannot end by itself; or 0.

@@ -37,6 +37,14 @@ bool sc_app_find_processes(sc_device *device, const char *name, sc_words *out_pi
     return out_pids->list.count > 0;
 }
 
+sc_process_names sc_process_names_of(const char *name)
+{
+    enum { KERNEL_NAME_SIZE = 15 };
+    sc_span whole = sc_span_base_name(sc_span_of(name));
+    sc_span head = sc_span_head(whole, KERNEL_NAME_SIZE);
+    return (sc_process_names){whole, head, sc_span_skip(whole, whole.size - head.size)};
+}
+
 bool sc_app_allows_profiling(sc_device *device)
 {
     sc_adb *adb = &device->adb;

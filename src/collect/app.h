@@ -9,6 +9,16 @@ bool sc_app_find(sc_device *device, const char *package, uint64_t *out_version);
 // Adds the pids of the processes with this name, and tells whether there are any.
 bool sc_app_find_processes(sc_device *device, const char *name, sc_words *out_pids);
 
+// What a process of a given name can be called. The kernel keeps only the head of a long name, or
+// for Java its tail.
+typedef struct {
+    sc_span whole; // Without its folder.
+    sc_span head;
+    sc_span tail;
+} sc_process_names;
+
+sc_process_names sc_process_names_of(const char *name);
+
 // Whether the request's app can be recorded without root: it is debuggable or profileable.
 bool sc_app_allows_profiling(sc_device *device);
 // Adds the paths of the package's APKs, less those that hold only resources or libraries.

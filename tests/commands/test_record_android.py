@@ -213,28 +213,43 @@ def test_a_recording_that_cannot_be_cut_down_is_kept(scorch, device, cause):
     assert Path("perf.data").read_bytes() == recording
 
 
-def test_with_waits_root_holds_a_program_too(scorch, device):
-    device.put("su", "magisk")
-    command = [scorch.path, "record", "-nb", "-np", "later", "--off-cpu"]
+@pytest.mark.parametrize(
+    "release, su, flags",
+    [("7.1.2", "", []), ("8.0.0", "", []), ("8.1.0", "", []), ("14", "magisk", ["--off-cpu"])],
+)
+def test_a_program_that_is_seen_late_is_still_held(scorch, device, release, su, flags):
+    """tests/clients/test_program_start.py has those that are seen at once."""
+    device.put("properties/ro.build.version.release", f"{release}\n")
+    device.put("su", su)
+    device.put("own_pids", "70\n71\n")
+    before = device.state()
+    command = [scorch.path, "record", "-nb", "-np", "later", "-t", "0.1", *flags]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
-        assert any(b"first moments" in line for line in process.stderr)
+        assert b"waiting for later" in process.stderr.readline()
         device.put("starting", "70 71\n").rename(device.folder / "processes/later")
-        process.stderr.read()
+        assert b"warning: later: it was already running" in process.stderr.read()
     assert process.returncode == 0 and device.recorder_line()[-2:] == ["-p", "70,71"]
     wait_until(lambda: "-CONT 71" in device.get("signals"))
     assert device.get("signals").split("\n")[:3] == ["-STOP 70", "-STOP 71", "ready"]
+    assert device.state() == before
 
 
-def test_without_root_a_program_is_held_until_the_recorder_is_ready(scorch, device):
-    device.put("own_pids", "70\n71\n")
+@pytest.mark.parametrize(
+    "times, verdict",
+    [
+        ("1798000000.999900 1798000001.000700", "scorch: later is recorded from within 0.8 ms"),
+        ("1798000000.100000 1798000000.112500", "warning: later: up to 12.5 ms of its start"),
+        ("1798000000.100000 1797000000.100000", "warning: later: it was already running"),
+    ],
+)
+def test_what_a_start_can_lack_is_told(scorch, device, times, verdict):
     command = [scorch.path, "record", "-nb", "-np", "later"]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
-        assert b"first moments are recorded only with root" in process.stderr.readline()
-        device.put("starting", "70 71\n").rename(device.folder / "processes/later")
-        process.stderr.read()
-    assert process.returncode == 0 and device.recorder_options() == f"{DEFAULTS} -p 70,71"
-    wait_until(lambda: "-CONT 71" in device.get("signals"))
-    assert device.get("signals").split("\n")[:3] == ["-STOP 70", "-STOP 71", "ready"]
+        assert b"waiting for later" in process.stderr.readline()
+        (folder,) = device.folder.glob("root/data/local/tmp/scorch-*")
+        (folder / "held").write_text(times)
+        device.put("starting", "7\n").rename(device.folder / "processes/later")
+        assert verdict in process.stderr.read().decode()
 
 
 def test_no_adb(scorch):

@@ -57,6 +57,18 @@ class Device:
         self.put("can_root")
         self.put("properties/ro.build.type", "userdebug\n")
 
+    def come_alive(self) -> None:
+        """Runs the recorder's script among this machine's processes, with Android's own tools."""
+        live = self.folder / "live"
+        live.mkdir()
+        (live / "sh").symlink_to("/bin/mksh")
+        (live / "loadavg").symlink_to("/proc/loadavg")
+        for tool in "pidof", "renice", "sleep":
+            (live / tool).symlink_to(shutil.which("toybox") or "toybox is not installed")
+        surroundings = f"BASH_ENV='{STAND_INS}/tools.bash' PATH=/usr/bin:/bin"
+        wrapper = f"#!/bin/sh\n{surroundings} exec '{self.own_simpleperf}' \"$@\"\n"
+        self.put("live/simpleperf", wrapper).chmod(0o755)
+
     def state(self) -> dict[Path, bytes | None]:
         """All that a recording must leave as it was: everything but the shelf."""
         paths = [*self.folder.glob("root/**/*"), *self.folder.glob("properties/*")]

@@ -110,6 +110,8 @@ kill() {
         if grep -qsF "$DEVICE" "/proc/$pid/cmdline"; then
             [ "$(whoami)" = root ] || ! grep -qsxz IN_SU=1 "/proc/$pid/environ" || return
             builtin kill "$1" "$pid" || return
+        elif [[ -e $DEVICE/live && $1 = -0 ]]; then
+            builtin kill -0 "$pid" || return
         elif [ "$1" = -9 ]; then
             rm "$DEVICE"/processes/*
         else
