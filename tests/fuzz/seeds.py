@@ -3,14 +3,14 @@
 import gzip
 from typing import Callable, Iterable
 
-from support import Symbol, elf_file
+from support import Simpleperf, Symbol, elf_file
 from support import jitdump as jit
 from support.dex import Class, Method, dex_file
 from support.encoding import pad, protobuf_field, sized, u32, varint, zstd
 from support.go_table import MAGICS, go_program
 
 from .debug_files import debug_files, frame_tables, sframe_table
-from .recordings import recordings, small_library
+from .recordings import recordings, small_library, with_tasks
 
 COMMAND_CHOICES = 32
 Seeds = Callable[[], Iterable[bytes]]
@@ -171,6 +171,18 @@ def recording() -> Iterable[bytes]:
     for number, content in enumerate([*recordings(), *trace(), *folded(), *script(), *text_file()]):
         for command in range(number % 4, COMMAND_CHOICES, 4):
             yield content + bytes([command])
+
+
+@target
+def excerpt() -> Iterable[bytes]:
+    whole = with_tasks(Simpleperf())
+    whole.fork(100, 300)
+    whole.comm(300, "child", exec=True)
+    whole.fork(300, 301)
+    for pid in 300, 100, 301:
+        whole.sample("main", pid=pid)
+    yield whole.to_bytes()
+    yield from recordings()
 
 
 @target
