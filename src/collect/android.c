@@ -20,8 +20,7 @@ typedef struct {
     sc_simpleperf simpleperf;
     const char *package; // The target, if it is an installed app.
     uint64_t version_code;
-    sc_words pids;          // Of the process that is named as the target, if it runs.
-    sc_buffer wanted_names; // An expression for the processes to keep of a whole system's.
+    sc_words pids; // Of the process that is named as the target, if it runs.
     sc_android_run run;
 } plan;
 
@@ -134,30 +133,12 @@ static bool can_start_first(const plan *p)
            sc_adb_has_root(&p->device->adb);
 }
 
-static bool filters_by_name(const plan *p)
-{
-    return p->simpleperf.release >= SC_ANDROID_12;
-}
-
-// simpleperf knows a process by its program's name, from Android 10 to 13 with the folder; before
-// that, or once it has gone, by the kernel's.
+// simpleperf's own filter would lose a program's children, and all that follows when it renames its
+// main thread, as Binder's services do. So the other processes are dropped after the pull.
 static void add_followed(plan *p)
 {
     p->run.followed = p->device->request->target.process_name;
-    sc_process_names names = sc_process_names_of(p->run.followed);
-    sc_buffer *pattern = &p->wanted_names;
-    sc_buffer_add_text(pattern, "(^|/)");
-    sc_regex_add_literal(pattern, names.whole);
-    sc_buffer_add_char(pattern, '$');
-    if (names.head.size < names.whole.size) {
-        sc_buffer_add_char(pattern, '|');
-        sc_regex_add_whole(pattern, names.head);
-        sc_buffer_add_char(pattern, '|');
-        sc_regex_add_whole(pattern, names.tail);
-    }
     sc_words_add(&p->run.line, SC_ARGV("-a"));
-    if (filters_by_name(p))
-        sc_words_add(&p->run.line, SC_ARGV("--include-process-name", sc_buffer_text(pattern)));
 }
 
 // The recording appears once the events are open, but before the program's mappings are read. A
@@ -209,6 +190,12 @@ static sc_error *prepare(plan *p, const sc_libraries *libraries)
         p->run.limit_s = request->sampling.duration_s;
         passed_on.duration_s = 0;
     }
+    if (passed_on.compress && can_start_first(p)) {
+        passed_on.compress = false;
+        sc_log_message(
+            request->log, SC_LOG_WARNING,
+            "-z is left out, as other processes' samples must be cut from the recording");
+    }
     SC_TRY(sc_simpleperf_add_sampling(&p->run.line, device, p->simpleperf, passed_on));
     SC_TRY(add_symbols(p, libraries));
     SC_TRY(add_target(p));
@@ -228,10 +215,26 @@ static sc_error *pull(sc_device *device, const char *recording, const char *path
                         recording);
 }
 
+// simpleperf knows a process by its program's name, from Android 10 to 13 with the folder; before
+// that, or once it has gone, by the kernel's.
+static void add_name_pattern(sc_buffer *pattern, const char *name)
+{
+    sc_process_names names = sc_process_names_of(name);
+    sc_buffer_add_text(pattern, "(^|/)");
+    sc_regex_add_literal(pattern, names.whole);
+    sc_buffer_add_text(pattern, "$|");
+    sc_regex_add_whole(pattern, names.head);
+    sc_buffer_add_char(pattern, '|');
+    sc_regex_add_whole(pattern, names.tail);
+}
+
 // A recording that cannot be cut down is still worth having.
 static void drop_other_processes(plan *p, const char *path)
 {
-    sc_error *error = sc_excerpt_keep_processes(path, sc_buffer_text(&p->wanted_names));
+    sc_buffer pattern = {0};
+    add_name_pattern(&pattern, p->run.followed);
+    sc_error *error = sc_excerpt_keep_processes(path, sc_buffer_text(&pattern));
+    sc_buffer_deinit(&pattern);
     if (error)
         sc_log_message(
             p->device->request->log, SC_LOG_WARNING,
@@ -249,10 +252,9 @@ sc_error *sc_android_record(sc_device *device, const sc_libraries *libraries, co
         error = sc_android_run_recorder(device, &p.run);
     if (!error)
         error = pull(device, p.run.recording, path);
-    if (!error && p.run.followed && !filters_by_name(&p))
+    if (!error && p.run.followed)
         drop_other_processes(&p, path);
     sc_words_deinit(&p.run.line);
     sc_words_deinit(&p.pids);
-    sc_buffer_deinit(&p.wanted_names);
     return error;
 }

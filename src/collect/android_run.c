@@ -96,6 +96,13 @@ static bool await_followed(sc_device *device, const sc_android_run *run, sc_subp
 {
     if (!await_success(device, recorder, SC_ARGV("test", "-e", run->recording)))
         return false;
+    if (sc_adb_shell(&device->adb, SC_ARGV("pidof", run->followed))) {
+        sc_log_message(device->request->log, SC_LOG_WARNING,
+                       "%s: its start may not be recorded, as simpleperf was still getting ready; "
+                       "start it once scorch says that it is waiting",
+                       run->followed);
+        return true;
+    }
     sc_log_message(device->request->log, SC_LOG_NOTE,
                    "waiting for %s to start; if it is too brief to be noticed, Ctrl-C ends the "
                    "recording and keeps it",

@@ -42,17 +42,22 @@ def recording(scorch, device, path):
 
 
 def scripts(device):
-    found = subprocess.run(["pgrep", "-f", f"times_file={device.folder}/"], capture_output=True)
+    found = subprocess.run(["pgrep", "-f", f"log_file={device.folder}/"], capture_output=True)
     return [int(pid) for pid in found.stdout.split()]
 
 
 @contextmanager
 def start(shell, line):
-    with subprocess.Popen([shell, "-c", line], stdin=PIPE, stdout=PIPE) as process:
+    command = [shell, "-c", line]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True) as process:
         try:
             yield process
         finally:
             process.kill()
+
+
+def told_by(recorder):
+    return recorder.communicate(timeout=60)[1]
 
 
 def read_soon(descriptor):
@@ -66,11 +71,11 @@ def count_naps(device, sleep):
     wrapper = f'#!{device.folder}/live/sh\necho >>"$DEVICE/naps"; exec {sleep} "$@"\n'
     device.put("live/sleep", wrapper).chmod(0o755)
     naps = device.put("naps")
-    return lambda: wait_until(lambda: naps.stat().st_size > 3)
+    return lambda: wait_until(lambda: naps.stat().st_size > 5)
 
 
 def assert_caught(recorder, device, process):
-    assert CAUGHT.search(recorder.stderr.read()) and recorder.wait() == 0
+    assert CAUGHT.search(told_by(recorder)) and recorder.wait() == 0
     assert re.fullmatch(rf"{process.pid} \(.*\) T .*", device.get("targets"))
     assert process.communicate(b"goes on", timeout=60)[0] == b"goes on"
 
@@ -88,6 +93,17 @@ def test_an_older_shell_that_becomes_the_program(scorch, device, shell):
     cat = program("cat")
     await_naps = count_naps(device, shutil.which("sleep"))
     with start(shell, f"read; exec {cat}") as process, recording(scorch, device, cat) as recorder:
+        await_naps()
+        os.write(process.stdin.fileno(), b"\n")
+        assert_caught(recorder, device, process)
+
+
+def test_a_new_script_that_becomes_the_program_late(scorch, device, shell):
+    cat = program("cat")
+    script = device.put("run.sh", f"#!{shell}\nread; exec {cat}\n")
+    script.chmod(0o755)
+    await_naps = count_naps(device, shutil.which("sleep"))
+    with recording(scorch, device, cat) as recorder, start(shell, f"exec {script}") as process:
         await_naps()
         os.write(process.stdin.fileno(), b"\n")
         assert_caught(recorder, device, process)
@@ -113,23 +129,56 @@ def test_the_scripts_own_programs_are_not_taken_for_it(scorch, device, shell):
         assert not list(device.folder.glob("root/data/local/tmp/scorch-*/held"))
 
 
-def test_a_job_stays_in_the_foreground_of_its_terminal(scorch, device, shell):
-    sed = program("sed")
+@pytest.fixture
+def keyboard(shell):
+    """The other end of an interactive shell's terminal."""
     keyboard, terminal = pty.openpty()
     command = ["setsid", "--ctty", shell, "-i"]
     with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, env={}):
-        try:
-            with recording(scorch, device, sed) as recorder:
-                os.write(keyboard, f"{sed} s/ping/pong/\n".encode())
-                assert CAUGHT.search(recorder.stderr.read())
-            os.write(keyboard, b"ping\n")
-            shown = b""
-            while not re.search(b"pong\r\n$|Stopped", shown):
-                shown += read_soon(keyboard)
-            assert b"Stopped" not in shown
-        finally:
-            os.close(keyboard)
-            os.close(terminal)
+        os.close(terminal)
+        yield keyboard
+        os.close(keyboard)
+
+
+def shown_until(keyboard, pattern):
+    shown = b""
+    while not re.search(pattern, shown):
+        shown += read_soon(keyboard)
+    return shown
+
+
+def test_a_job_stays_in_the_foreground_of_its_terminal(scorch, device, keyboard):
+    sed = program("sed")
+    with recording(scorch, device, sed) as recorder:
+        os.write(keyboard, f"{sed} s/ping/pong/\n".encode())
+        assert CAUGHT.search(told_by(recorder))
+    os.write(keyboard, b"ping\n")
+    assert b"Stopped" not in shown_until(keyboard, b"pong\r\n$|Stopped")
+
+
+def test_a_program_outlives_the_script_that_leaves_it_behind(scorch, device, shell, keyboard):
+    cat = program("cat")
+    os.mkfifo("later")
+    script = device.put("run.sh", f"#!{shell}\n({cat} later &)\n/bin/sleep 0.05\n")
+    script.chmod(0o755)
+    with recording(scorch, device, cat) as recorder, open("later", "r+b", buffering=0) as later:
+        os.write(keyboard, f"{script}\n".encode())
+        assert CAUGHT.search(told_by(recorder))
+        later.write(b"alive")
+        shown_until(keyboard, b"alive")
+
+
+def test_a_slow_recorder_is_not_waited_for_and_that_is_told(scorch, device, shell):
+    recorder_script = device.get("live/simpleperf")
+    waits = 'until [ -e "$DEVICE/hurry" ]; do /bin/sleep 0.1; done\n'
+    device.put("live/simpleperf", recorder_script.replace("\n", "\n" + waits, 1))
+    cat = program("cat")
+    with recording(scorch, device, cat) as recorder, start(shell, f"exec {cat}") as process:
+        wait_until(lambda: list(device.folder.glob("root/data/local/tmp/scorch-*/ready")))
+        os.write(process.stdin.fileno(), b"goes on")
+        assert read_soon(process.stdout.fileno()) == b"goes on"
+        device.put("hurry")
+        assert "not ready after five seconds" in told_by(recorder)
 
 
 def test_a_lost_connection_leaves_nothing_stopped(scorch, device, shell):

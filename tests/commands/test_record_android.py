@@ -151,26 +151,34 @@ def test_the_recorder_is_ready_before_a_program_starts(scorch, device, ending):
             started.unlink()
         process.stderr.read()
     assert process.returncode == 0 and os.listdir() == ["perf.data"] and device.state() == before
-    *options, pattern = device.recorder_line()[4:]
-    assert options[-2:] == ["-a", "--include-process-name"] and "--duration" not in options
-    spellings = [name, name[:15], name[-15:], f"/vendor/bin/hw/{name}"]
-    others = ["android", name + "x", "x" + name, name.replace(".", "_"), f"/{name}/tool"]
-    assert [n for n in spellings + others if re.search(pattern, n)] == spellings
+    assert device.recorder_line()[-1] == "-a" and "--duration" not in device.recorder_line()
 
 
-def record_a_start(scorch, device, release, recording):
+def test_a_start_before_the_recorder_is_ready_is_told(scorch, device):
+    device.put("su", "magisk")
+    device.put("recording", busy_system(with_others=True))
+    script = device.own_simpleperf.read_text()
+    starts = 'echo 70 >"$DEVICE/processes/later"\n'
+    device.own_simpleperf.write_text(script.replace("trap finish", starts + "trap finish"))
+    told = scorch("record", "-nb", "-np", "later", "-t", "0.1", env=device.env).err
+    assert "warning: later: its start may not be recorded" in told
+
+
+def record_a_start(scorch, device, release, recording, *flags, name="later"):
     device.put("properties/ro.build.version.release", f"{release}\n")
     device.put("su", "magisk")
     device.put("recording", recording)
-    command = [scorch.path, "record", "-nb", "-np", "later", "-t", "0.1"]
+    command = [scorch.path, "record", "-nb", "-np", name, "-t", "0.1", *flags]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
-        assert b"waiting for later" in process.stderr.readline()
+        told = b""
+        while b"waiting for" not in told:
+            told += next(process.stderr)
         assert device.get("signals") == "ready"
-        device.put("processes/later", "70\n")
-        told = process.stderr.read().decode()
+        device.put(f"processes/{name}", "70\n")
+        told += process.stderr.read()
     assert process.returncode == 0 and os.listdir() == ["perf.data"]
     assert device.recorder_line()[-1] == "-a"
-    return told
+    return told.decode()
 
 
 def busy_system(with_others):
@@ -188,6 +196,7 @@ def busy_system(with_others):
     recording.fork(1, 70)
     sample(70, False)
     recording.comm(70, "/system/bin/later", exec=True)
+    recording.comm(70, "binder:70_2")
     recording.fork(70, 70, tid=71)
     recording.fork(70, 72)
     recording.comm(72, "helper", exec=True)
@@ -199,10 +208,24 @@ def busy_system(with_others):
     return recording.to_bytes()
 
 
-@pytest.mark.parametrize("release", ["7.1.2", "8.0.0", "9", "11"])
-def test_an_older_recorder_starts_first_too_and_other_programs_are_cut_out(scorch, device, release):
+@pytest.mark.parametrize("release", ["7.1.2", "8.0.0", "9", "11", "14"])
+def test_other_programs_are_cut_out_of_a_start(scorch, device, release):
     assert "warning" not in record_a_start(scorch, device, release, busy_system(with_others=True))
     assert Path("perf.data").read_bytes() == busy_system(with_others=False)
+
+
+def test_a_start_is_found_under_any_of_its_names_and_is_not_compressed(scorch, device):
+    name = "android.hardware.foo@1.0"
+    spellings = [name, name[:15], name[-15:], f"/vendor/bin/hw/{name}"]
+    others = ["android", name + "x", "x" + name, name.replace(".", "_"), f"/{name}/tool"]
+    recording = Simpleperf()
+    for pid, comm in enumerate(spellings + others, 100):
+        recording.comm(pid, comm)
+        recording.sample([0x1000], pid=pid)
+    told = record_a_start(scorch, device, "16", recording.to_bytes(), "-z", name=name)
+    assert "-z is left out" in told and "-z" not in device.recorder_line()
+    rows = scorch("report", "--sort", "pid").out
+    assert sorted(re.findall(r"% +(\d+)", rows)) == ["100", "101", "102", "103"]
 
 
 @pytest.mark.parametrize("cause", ["not a whole recording", "no sampled process has that name"])
@@ -227,7 +250,7 @@ def test_a_program_that_is_seen_late_is_still_held(scorch, device, release, su, 
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
         assert b"waiting for later" in process.stderr.readline()
         device.put("starting", "70 71\n").rename(device.folder / "processes/later")
-        assert b"warning: later: it was already running" in process.stderr.read()
+        assert b"warning: later: its start is not recorded" in process.stderr.read()
     assert process.returncode == 0 and device.recorder_line()[-2:] == ["-p", "70,71"]
     wait_until(lambda: "-CONT 71" in device.get("signals"))
     assert device.get("signals").split("\n")[:3] == ["-STOP 70", "-STOP 71", "ready"]
@@ -235,19 +258,21 @@ def test_a_program_that_is_seen_late_is_still_held(scorch, device, release, su, 
 
 
 @pytest.mark.parametrize(
-    "times, verdict",
+    "log, verdict",
     [
-        ("1798000000.999900 1798000001.000700", "scorch: later is recorded from within 0.8 ms"),
-        ("1798000000.100000 1798000000.112500", "warning: later: up to 12.5 ms of its start"),
-        ("1798000000.100000 1797000000.100000", "warning: later: it was already running"),
+        ("caught 7 1798000000.999900 1798000001.000700", "later is recorded from within 0.8 ms"),
+        ("caught 7 1798000000.100000 1798000000.112500", "warning: later: up to 12.5 ms of"),
+        ("caught 7 1798000000.100000 1797000000.100000", "ran before it was seen"),
+        ("caught 8 1798000000.999900 1798000001.000700", "ran before it was seen"),
+        ("caught 7 1798000000.999900 1798000001.000700\ngave-up", "not ready after five seconds"),
     ],
 )
-def test_what_a_start_can_lack_is_told(scorch, device, times, verdict):
+def test_what_a_start_can_lack_is_told(scorch, device, log, verdict):
     command = [scorch.path, "record", "-nb", "-np", "later"]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
         assert b"waiting for later" in process.stderr.readline()
         (folder,) = device.folder.glob("root/data/local/tmp/scorch-*")
-        (folder / "held").write_text(times)
+        (folder / "held").write_text(log + "\n")
         device.put("starting", "7\n").rename(device.folder / "processes/later")
         assert verdict in process.stderr.read().decode()
 

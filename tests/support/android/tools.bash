@@ -106,6 +106,7 @@ am() {
 # user's processes are listed in $DEVICE/own_pids.
 kill() {
     local pid
+    [ "$2" != -- ] || set -- "$1" "${@:3}"
     for pid in "${@:2}"; do
         if grep -qsF "$DEVICE" "/proc/$pid/cmdline"; then
             [ "$(whoami)" = root ] || ! grep -qsxz IN_SU=1 "/proc/$pid/environ" || return
