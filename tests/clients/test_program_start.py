@@ -32,7 +32,13 @@ def program(like, prefix="p"):
 @contextmanager
 def recording(scorch, device, path):
     command = [scorch.path, "record", "-nb", "-np", path.name]
-    with subprocess.Popen(command, env=scorch.env | device.env, stderr=PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        env=scorch.env | device.env,
+        stderr=PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # Even under nohup.
+    ) as process:
         try:
             assert "waiting for" in process.stderr.readline()
             yield process
@@ -182,7 +188,7 @@ def test_a_slow_recorder_is_not_waited_for_and_that_is_told(scorch, device, shel
 
 
 def test_a_lost_connection_leaves_nothing_stopped(scorch, device, shell):
-    device.put("live/simpleperf", '#!/bin/sh\n: >"$DEVICE/stuck"; exec /bin/sleep 600\n')
+    device.put("live/simpleperf", '#!/bin/sh\n: >"$DEVICE/stuck"; exec /bin/sleep 60\n')
     cat = program("cat")
     with recording(scorch, device, cat), start(shell, f"exec {cat}") as process:
         wait_until(lambda: device.has("stuck"))
