@@ -19,7 +19,7 @@ static LEX unsigned long lex(unsigned long state, long length)
 
 APART static unsigned long parse(unsigned long state, long length)
 {
-    for (int token = 0; token < 1000; token++) {
+    for (int token = 0; token < 10000; token++) {
         state = lex(state, length);
         for (int i = 0; i < 20; i++)
             state = state * 31 + (state >> 7);
@@ -29,14 +29,15 @@ APART static unsigned long parse(unsigned long state, long length)
 
 APART static unsigned long emit(unsigned long state, long length)
 {
-    for (long i = 0; i < 500 * length; i++)
+    for (long i = 0; i < 5000 * length; i++)
         state = state * 2862933555777941757UL + (state >> 27);
     return state;
 }
 
+// A round spans many samples. One as short as their period would fall into step with them.
 int main(int argc, char **argv)
 {
-    for (int round = 0; argc == 3 && round < 500; round++) {
+    for (int round = 0; argc == 3 && round < 50; round++) {
         sink = parse(sink + 1, 200 * strtol(argv[1], NULL, 10));
         sink = emit(sink + 1, 200 * strtol(argv[2], NULL, 10));
     }

@@ -11,7 +11,7 @@ fn lex(mut state: u64, length: u64) -> u64 {
 
 #[inline(never)]
 fn parse(mut state: u64, length: u64) -> u64 {
-    for _ in 0..1000 {
+    for _ in 0..10000 {
         state = lex(state, length);
         for _ in 0..20 {
             state = state.wrapping_mul(31).wrapping_add(state >> 7);
@@ -22,7 +22,7 @@ fn parse(mut state: u64, length: u64) -> u64 {
 
 #[inline(never)]
 fn emit(mut state: u64, length: u64) -> u64 {
-    for _ in 0..500 * length {
+    for _ in 0..5000 * length {
         state = state.wrapping_mul(2862933555777941757).wrapping_add(state >> 27);
     }
     state
@@ -31,7 +31,7 @@ fn emit(mut state: u64, length: u64) -> u64 {
 fn main() {
     let factors: Vec<u64> = std::env::args().skip(1).map(|word| word.parse().unwrap()).collect();
     let mut state = 1;
-    for _ in 0..500 {
+    for _ in 0..50 {
         state = parse(state + 1, 200 * factors[0]);
         state = emit(state + 1, 200 * factors[1]);
     }
