@@ -324,6 +324,17 @@ def test_a_stray_sample_in_a_skipped_caller_hides_no_regression(scorch, strays):
     assert gate(scorch, *files, "--normalize", percent=15) == FAILS
 
 
+@pytest.mark.parametrize("own", [0, 13, 19])
+@pytest.mark.parametrize("flags", [[], ["--normalize"]])
+def test_a_function_that_is_still_called_was_not_inlined_into_its_sibling(scorch, own, flags):
+    inlined = {"main;emit": 129, "main;parse": 293}
+    apart = {"main;emit": 673, "main;parse": own, "main;parse;lex": 277}
+    files = recorded("old", inlined), recorded("new", +Counter(apart))
+    assert gate(scorch, *files, *flags, percent=15) == FAILS
+    rows = json.loads(scorch("diff", "--json", *files, *flags).out)["functions"]
+    assert [row["verdict"] for row in rows if row["name"] == "emit"] == ["slower"]
+
+
 @pytest.mark.parametrize("runs, status", [(2, PASSES), (5, FAILS)])
 def test_with_enough_repeats_their_spread_decides(scorch, runs, status):
     def side(name, least):

@@ -182,7 +182,8 @@ static void offer_stack(search *s, size_t index)
     const call *made = call_at(s, 0);
     const double *last = made->last;
     double part = 1 - last[!side] / last[side];
-    bool has_vanished = last[!side] < LEAST_LASTING_CALL * last[side];
+    // One that is still called there may only have passed its work to a callee.
+    bool has_vanished = made->all[!side] < LEAST_LASTING_CALL * last[side];
     if (own->left <= 0 || own->richer_side != side || part < NOTABLE_PART ||
         !(has_vanished || own->is_notable))
         return;
