@@ -8,9 +8,11 @@
 #   log_file                gets the lines "caught PID LAST_ABSENT STOPPED", "held PID..." and "gave-up"
 #
 # What runs in the background is orphaned, because simpleperf ends as soon as any child of its own does.
+# `read` is not used on a process's files: if that dies meanwhile, Android 7's retries for ever.
 
 read_stat() {
-    read -rn 80 stat <"/proc/$1/stat" || return
+    stat=$(<"/proc/$1/stat")
+    [[ -n $stat ]] || return
     set -- ${stat##*') '}
     state=$1 parent=$2 group=$3 terminal=$5
 }
@@ -89,7 +91,8 @@ fi 2>/dev/null
 look_at() {
     alive=''
     for id; do
-        if read -r comm <"/proc/$id/comm"; then
+        comm=$(<"/proc/$id/comm")
+        if [[ -n $comm ]]; then
             [[ $comm != "$name_head" && $comm != "$name_tail" ]] || catch $id
         elif ((id < newest - 3 || id > newest)); then
             continue
