@@ -119,7 +119,7 @@ void sc_device_preserve(sc_device *device, const char *property)
         sc_words_add(&device->properties, SC_ARGV(property, sc_adb_reply(&device->adb)));
 }
 
-static const char *setting_of(sc_device *device, const char *path)
+const char *sc_device_read(sc_device *device, const char *path)
 {
     return sc_adb_shell_as_root(&device->adb, SC_ARGV("cat", path)) ? sc_adb_reply(&device->adb)
                                                                     : "";
@@ -131,7 +131,7 @@ void sc_device_preserve_setting(sc_device *device, const char *path)
     for (size_t i = 0; i < saved->count; i += 2)
         if (strcmp(saved->items[i], path) == 0)
             return;
-    const char *value = setting_of(device, path);
+    const char *value = sc_device_read(device, path);
     if (*value)
         sc_words_add(&device->settings, SC_ARGV(path, value));
 }
@@ -152,7 +152,7 @@ static void put_back_settings(sc_device *device)
 {
     const sc_text_list *saved = &device->settings.list;
     for (size_t i = 0; i < saved->count; i += 2)
-        if (strcmp(setting_of(device, saved->items[i]), saved->items[i + 1]) != 0 &&
+        if (strcmp(sc_device_read(device, saved->items[i]), saved->items[i + 1]) != 0 &&
             !sc_adb_write_as_root(&device->adb, saved->items[i], saved->items[i + 1]))
             sc_log_message(device->request->log, SC_LOG_WARNING,
                            "device %s: could not set %s back to %s", device->adb.serial,

@@ -43,6 +43,9 @@ bool sc_device_get_root(sc_device *device);
 
 // A path in the device's folder. It lasts as long as the device.
 SC_NEVER_NULL const char *sc_device_path(sc_device *device, const char *name);
+// A file's text, read with root if there is any; empty if it cannot be. It lasts until adb's next
+// use.
+const char *sc_device_read(sc_device *device, const char *path);
 // Has the property's present value put back at the end.
 void sc_device_preserve(sc_device *device, const char *property);
 // The same for a file under /proc/sys, whose first value counts. Needs root.

@@ -46,8 +46,8 @@ static outcome read_log(sc_device *device)
     outcome found = {0};
     sc_span caught = {0};
     sc_span held = {0};
-    sc_adb_shell_as_root(&device->adb, SC_ARGV("cat", sc_device_path(device, LOG_FILE)));
-    sc_lines lines = sc_lines_of(sc_span_of(sc_adb_reply(&device->adb)));
+    const char *text = sc_device_read(device, sc_device_path(device, LOG_FILE));
+    sc_lines lines = sc_lines_of(sc_span_of(text));
     for (sc_span line; sc_lines_next(&lines, &line);) {
         sc_span event = sc_span_next_word(&line);
         found.gave_up |= sc_span_is(event, "gave-up");
