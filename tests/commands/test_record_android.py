@@ -171,7 +171,7 @@ def record_a_start(scorch, device, release, recording, *flags, name="later"):
     command = [scorch.path, "record", "-nb", "-np", name, "-t", "0.1", *flags]
     with subprocess.Popen(command, env=scorch.env | device.env, stderr=subprocess.PIPE) as process:
         told = b""
-        while b"waiting for" not in told:
+        while f"waiting for {name}".encode() not in told:
             told += next(process.stderr)
         assert device.get("signals") == "ready"
         device.put(f"processes/{name}", "70\n")
@@ -275,6 +275,8 @@ def test_what_a_start_can_lack_is_told(scorch, device, log, verdict):
         (folder / "held").write_text(log + "\n")
         device.put("starting", "7\n").rename(device.folder / "processes/later")
         assert verdict in process.stderr.read().decode()
+    assert process.returncode == 0
+    assert device.recorder_options() == f"{DEFAULTS} --start_profiling_fd 3 -p 7"
 
 
 def test_no_adb(scorch):
